@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(Fixscope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# With the compiler's macros, Qt 6.4's moc reads on into <concepts>, which it cannot parse.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Folded floats must be rounded after each operation, so no multiply may be fused with an add.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
+                    -ffp-contract=off)
+
+include(cmake/Layers.cmake)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Test)
+find_package(SPIRV-Headers REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(SpirvTools REQUIRED IMPORTED_TARGET SPIRV-Tools)
+
+add_subdirectory(core)
+add_subdirectory(app)
+
+# Each part that needs a library of its own, which may be missing, has a file here.
+file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
+foreach(part IN LISTS parts)
+    include(${part})
+endforeach()
+
+enable_testing()
+add_subdirectory(tests)

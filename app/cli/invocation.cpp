@@ -1,0 +1,206 @@
+#include "app/cli/invocation.h"
+
+#include "core/ir/error.h"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <fmt/core.h>
+
+namespace fixscope {
+namespace {
+
+using Command = Invocation::Command;
+
+/// An option whose value is two numbers with `separator` between them.
+template <typename Number>
+CLI::Option* addPair(CLI::App& app, const std::string& name, std::string_view separator,
+                     std::optional<std::pair<Number, Number>>& pair, const std::string& help) {
+    const auto parse = [&pair, name, separator](const std::string& text) {
+        const char* end = text.data() + text.size();
+        auto& [first, second] = pair.emplace();
+        const auto [middle, firstError] = std::from_chars(text.data(), end, first);
+        if (firstError == std::errc() && std::string_view(middle, end).starts_with(separator)) {
+            const auto [last, error] = std::from_chars(middle + separator.size(), end, second);
+            if (error == std::errc() && last == end) {
+                return;
+            }
+        }
+        throw CLI::ValidationError(name, fmt::format("expected two numbers and `{}`", separator));
+    };
+    return app.add_option_function<std::string>(name, parse, help);
+}
+
+/// An option that may be repeated, with one value each time.
+CLI::Option* addRepeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                         const std::string& help) {
+    return app.add_option(name, values, help)->allow_extra_args(false);
+}
+
+void addReadOptions(CLI::App& app, ReadOptions& read) {
+    app.add_option("--prepare", read.prepare, "Run these optimiser passes first")
+        ->type_name("PASSES");
+    app.add_option("--stage", read.stage, "A shader source's stage: vert, frag, comp, ...")
+        ->type_name("STAGE");
+    app.add_option("--entry", read.entry, "A shader source's entry point")->type_name("NAME");
+    addRepeated(app, "-D,--define", read.defines, "Define a macro for a shader source")
+        ->type_name("NAME[=VALUE]");
+    addRepeated(app, "-I,--include", read.includeFolders, "Look here for a shader's includes")
+        ->type_name("FOLDER");
+}
+
+void addRunOptions(CLI::App& app, Invocation& invocation) {
+    RunOptions& run = invocation.run;
+    app.add_option("-a,--analysis", run.analysis, "What to compute; see `fixscope list`")
+        ->type_name("NAME");
+    app.add_option("--rules", run.rules, "default, or upstream to follow the original compiler")
+        ->type_name("NAME");
+    app.add_option_function<std::string>(
+           "--order", [&run](const std::string& text) { run.order = Order::parse(text); },
+           "fifo (the default), lifo, rpo, round-robin or random:SEED")
+        ->type_name("ORDER");
+    app.add_option("--function", run.function, "Only this function")->type_name("NAME");
+    addRepeated(app, "--spec", run.specializations, "Set a specialization constant")
+        ->type_name("ID=VALUE");
+    addRepeated(app, "--pin", run.pins, "Hold a fact at a value")->type_name("ID=VALUE");
+    addReadOptions(app, invocation.read);
+    app.add_option("--max-steps", run.maxSteps, "Stop after this many steps")->type_name("N");
+    app.add_option_function<std::int64_t>(
+           "--step", [&](std::int64_t step) { invocation.step = step; },
+           "Show the state after this step, not at the end")
+        ->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""))
+        ->type_name("N");
+}
+
+void addLookOptions(CLI::App& app, Invocation& invocation) {
+    app.add_option("--graph", invocation.graph, "Which graph to show; see `fixscope list`")
+        ->type_name("KIND");
+    app.add_option("--theme", invocation.theme, "The colours")
+        ->check(CLI::IsMember({"dark", "light"}));
+}
+
+CLI::App& addCommand(CLI::App& app, Invocation& invocation, Command command,
+                     const std::string& name, const std::string& help) {
+    CLI::App& added = *app.add_subcommand(name, help);
+    added.callback([&invocation, command] { invocation.command = command; });
+    if (command != Command::List && command != Command::Lint) {
+        added.add_option("FILE", invocation.file, "A module, or - for standard input")->required();
+    }
+    return added;
+}
+
+void describe(CLI::App& app, Invocation& invocation) {
+    app.set_version_flag("--version", "fixscope " FIXSCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    app.add_option("FILE", invocation.file, "A module to open in the window");
+    addRunOptions(app, invocation);
+    addLookOptions(app, invocation);
+    app.add_option("--screenshot", invocation.output, "Save a picture of the window, and exit")
+        ->type_name("OUT.png");
+    addPair(app, "--size", "x", invocation.size, "The size of the window")->type_name("WxH");
+
+    CLI::App& solve = addCommand(app, invocation, Command::Solve, "solve", "Print the facts");
+    addRunOptions(solve, invocation);
+    solve.add_option("--format", invocation.format, "How to print them")
+        ->check(CLI::IsMember({"table", "tsv", "json"}));
+    solve.add_flag("--quiet", invocation.quiet, "Solve and record, but print no facts");
+    solve.add_flag("--stats", invocation.stats, "Print times and sizes on standard error");
+
+    CLI::App& why = addCommand(app, invocation, Command::Why, "why", "Print why a fact holds");
+    why.add_option("ID", invocation.id, "A value or block: %12, a name, or FUNCTION/NAME")
+        ->required();
+    addRunOptions(why, invocation);
+
+    CLI::App& render = addCommand(app, invocation, Command::Render, "render",
+                                  "Save a graph, or a table of the steps");
+    addRunOptions(render, invocation);
+    addLookOptions(render, invocation);
+    addPair(render, "--steps", "..", invocation.steps, "A page, a file or a row for each step")
+        ->type_name("A..B")
+        ->excludes("--step");
+    render.add_flag("--expand-all", invocation.expandAll, "Unfold every region");
+    render.add_option("-o,--output", invocation.output, "An .svg .png .pdf .dot .md .tex or .csv")
+        ->type_name("OUT")
+        ->required();
+
+    addRunOptions(
+        addCommand(app, invocation, Command::Trace, "trace", "Print the steps as JSON Lines"),
+        invocation);
+
+    CLI::App& lint = addCommand(app, invocation, Command::Lint, "lint", "Print the findings");
+    lint.add_option("FILE", invocation.files, "Modules, or folders of them")->required();
+    lint.add_option("--rules", invocation.run.rules, "default or upstream")->type_name("NAME");
+    lint.add_option("--format", invocation.format, "How to print them")
+        ->check(CLI::IsMember({"text", "tsv", "sarif"}));
+    addRepeated(lint, "--spec", invocation.run.specializations, "Set a specialization constant")
+        ->type_name("ID=VALUE");
+    addReadOptions(lint, invocation.read);
+
+    CLI::App& compare =
+        addCommand(app, invocation, Command::Compare, "compare", "Print where two runs differ");
+    compare.add_option("FILE2", invocation.files, "Another module, trace or session")
+        ->expected(0, 1);
+    addRunOptions(compare, invocation);
+    compare.add_option("--against-rules", invocation.againstRules, "The second run's rules");
+    compare.add_option("--against-order", invocation.againstOrder, "The second run's order");
+    compare.add_option("--against-analysis", invocation.againstAnalysis, "The second analysis");
+    compare.add_option("--against-facts", invocation.againstFacts, "Final facts, as TSV");
+
+    CLI::App& fold = addCommand(app, invocation, Command::Fold, "fold",
+                                "Write a SPIR-V module with its proven constants substituted");
+    addRunOptions(fold, invocation);
+    fold.add_option("-o,--output", invocation.output)->type_name("OUT.spv")->required();
+
+    CLI::App& save = addCommand(app, invocation, Command::Save, "save", "Write a session");
+    addRunOptions(save, invocation);
+    save.add_option("-o,--output", invocation.output)->type_name("OUT.fixscope")->required();
+
+    addCommand(app, invocation, Command::Validate, "validate",
+               "Check a SPIR-V module with SPIRV-Tools");
+    addCommand(app, invocation, Command::List, "list",
+               "List the formats, analyses, rules, orders and graphs");
+    app.footer("Exit status: 0 done, 1 something was found, 2 bad input or usage, 3 no fixpoint.");
+}
+
+std::string displayName(const Invocation& invocation) {
+    return invocation.file.empty()  ? "fixscope"
+           : invocation.file == "-" ? "<stdin>"
+                                    : invocation.file;
+}
+
+} // namespace
+
+int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&, char**)) {
+    Invocation invocation;
+    try {
+        CLI::App app("Fixscope, a step debugger for compiler analyses.", "fixscope");
+        describe(app, invocation);
+        try {
+            app.parse(count, arguments);
+        } catch (const CLI::Success& answered) {
+            return app.exit(answered);
+        }
+        const ExitStatus status = run(invocation, arguments);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            throw InputError("cannot write to standard output");
+        }
+        return static_cast<int>(status);
+    } catch (const CLI::ParseError& error) {
+        fmt::print(stderr, "fixscope: error: {}\nRun `fixscope --help` for usage.\n", error.what());
+    } catch (const InputError& error) {
+        fmt::print(stderr, "{}\n", error.describe(displayName(invocation)));
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}: error: {}\n", displayName(invocation), error.what());
+    }
+    return static_cast<int>(ExitStatus::BadInput);
+}
+
+ExitStatus reportConvergence(const Invocation& invocation, const Trace& trace) {
+    if (trace.converged) {
+        return ExitStatus::Done;
+    }
+    fmt::print(stderr, "{}: error: no fixpoint after {} steps\n", displayName(invocation),
+               trace.end());
+    return ExitStatus::NoFixpoint;
+}
+
+} // namespace fixscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/analyses/registry.h"
+#include "core/formats/input.h"
+
+#include <optional>
+
+namespace fixscope {
+
+enum class ExitStatus : std::uint8_t { Done, FoundSomething, BadInput, NoFixpoint };
+
+/// A parsed command line. `fixscope` and the programs that it hands over to all read the same one.
+struct Invocation {
+    enum class Command : std::uint8_t {
+        Window,
+        Solve,
+        Why,
+        Trace,
+        Render,
+        Lint,
+        Compare,
+        Fold,
+        Save,
+        Validate,
+        List
+    };
+
+    Command command = Command::Window;
+    std::string file;
+    ReadOptions read;
+    RunOptions run;
+    std::optional<std::uint64_t> step;
+
+    // solve and why
+    std::string format = "table";
+    bool quiet = false;
+    bool stats = false;
+    std::string id;
+
+    // lint, and compare's second file
+    std::vector<std::string> files;
+
+    // compare
+    std::string againstRules;
+    std::string againstOrder;
+    std::string againstAnalysis;
+    std::string againstFacts;
+
+    // render and the window
+    std::string graph;
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> steps;
+    bool expandAll = false;
+    std::string output;
+    std::string theme;
+    std::optional<std::pair<int, int>> size;
+
+    /// The moment that was asked for, or the end. A step past the end means the end.
+    Moment moment(const Trace& trace) const {
+        return static_cast<Moment>(
+            std::min<std::uint64_t>(step.value_or(trace.end()), trace.end()));
+    }
+};
+
+/// Parses the arguments and calls `run`. It answers --help and --version itself, and turns bad
+/// usage or an InputError into a message and an exit status.
+int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&, char** arguments));
+
+/// Tells the user if the run stopped short, and gives the status to exit with.
+ExitStatus reportConvergence(const Invocation& invocation, const Trace& trace);
+
+} // namespace fixscope

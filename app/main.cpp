@@ -1,0 +1,73 @@
+// `fixscope` links neither Qt nor SPIRV-Tools, because loading them takes longer than solving a
+// small shader. For a command that needs one, it turns into a program that has it.
+
+#include "app/cli/companion.h"
+#include "app/commands/commands.h"
+#if __has_include("app/commands/trace.h")
+#include "app/commands/trace.h"
+#endif
+#if __has_include("app/commands/lint.h")
+#include "app/commands/lint.h"
+#endif
+#if __has_include("app/commands/compare.h")
+#include "app/commands/compare.h"
+#endif
+#if __has_include("app/commands/fold.h")
+#include "app/commands/fold.h"
+#endif
+#if __has_include("app/commands/save.h")
+#include "app/commands/save.h"
+#endif
+
+#include <unistd.h>
+
+using namespace fixscope;
+
+namespace {
+
+[[noreturn]] void handOver(std::string_view program, char** arguments) {
+    const std::string path = companionPath(program);
+    execv(path.c_str(), arguments);
+    throw std::system_error(errno, std::generic_category(), "cannot start " + path);
+}
+
+ExitStatus run(const Invocation& invocation, char** arguments) {
+    switch (invocation.command) {
+    case Invocation::Command::Solve:
+        return solveCommand(invocation);
+    case Invocation::Command::Why:
+        return whyCommand(invocation);
+#if __has_include("app/commands/trace.h")
+    case Invocation::Command::Trace:
+        return traceCommand(invocation);
+#endif
+#if __has_include("app/commands/lint.h")
+    case Invocation::Command::Lint:
+        return lintCommand(invocation);
+#endif
+#if __has_include("app/commands/compare.h")
+    case Invocation::Command::Compare:
+        return compareCommand(invocation);
+#endif
+#if __has_include("app/commands/fold.h")
+    case Invocation::Command::Fold:
+        return foldCommand(invocation);
+#endif
+#if __has_include("app/commands/save.h")
+    case Invocation::Command::Save:
+        return saveCommand(invocation);
+#endif
+    case Invocation::Command::List:
+        return listCommand();
+    case Invocation::Command::Validate:
+        handOver("fixscope-spirv", arguments);
+    default:
+        handOver("fixscope-window", arguments);
+    }
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+    return runProgram(count, arguments, run);
+}

@@ -1,0 +1,126 @@
+#include "core/analyses/registry.h"
+
+#include "core/analyses/ccp.h"
+#include "core/analyses/divergence.h"
+#if __has_include("core/analyses/hlo_liveness.h")
+#include "core/analyses/hlo_liveness.h"
+#endif
+#if __has_include("core/analyses/hlo_dataflow.h")
+#include "core/analyses/hlo_dataflow.h"
+#endif
+#if __has_include("core/analyses/side_effects.h")
+#include "core/analyses/side_effects.h"
+#endif
+#if __has_include("core/analyses/resource_aliases.h")
+#include "core/analyses/resource_aliases.h"
+#endif
+#if __has_include("core/analyses/live_variables.h")
+#include "core/analyses/live_variables.h"
+#endif
+#if __has_include("core/analyses/reaching_definitions.h")
+#include "core/analyses/reaching_definitions.h"
+#endif
+#if __has_include("core/analyses/available_expressions.h")
+#include "core/analyses/available_expressions.h"
+#endif
+#if __has_include("core/analyses/dominance.h")
+#include "core/analyses/dominance.h"
+#endif
+#if __has_include("core/analyses/intervals.h")
+#include "core/analyses/intervals.h"
+#endif
+#include "core/ir/error.h"
+#include "core/ir/lookup.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace fixscope {
+namespace {
+
+constexpr std::array allAnalyses{
+    &ccp::info,
+    &divergence::info,
+#if __has_include("core/analyses/hlo_liveness.h")
+    &hlo_liveness::info,
+#endif
+#if __has_include("core/analyses/hlo_dataflow.h")
+    &hlo_dataflow::info,
+#endif
+#if __has_include("core/analyses/side_effects.h")
+    &side_effects::info,
+#endif
+#if __has_include("core/analyses/resource_aliases.h")
+    &resource_aliases::info,
+#endif
+#if __has_include("core/analyses/live_variables.h")
+    &live_variables::info,
+#endif
+#if __has_include("core/analyses/reaching_definitions.h")
+    &reaching_definitions::info,
+#endif
+#if __has_include("core/analyses/available_expressions.h")
+    &available_expressions::info,
+#endif
+#if __has_include("core/analyses/dominance.h")
+    &dominance::info,
+#endif
+#if __has_include("core/analyses/intervals.h")
+    &intervals::info,
+#endif
+};
+
+void checkRules(const AnalysisInfo& analysis, std::string_view rules) {
+    std::vector<std::string_view> names;
+    std::ranges::transform(analysis.ruleSets, std::back_inserter(names), &RuleSet::name);
+    if (std::ranges::find(names, rules) == names.end()) {
+        throw InputError(fmt::format("{} has no rules named `{}`; it has {}", analysis.name, rules,
+                                     fmt::join(names, ", ")));
+    }
+}
+
+std::vector<FunctionId> chooseFunctions(const Program& program, std::string_view name) {
+    const FunctionId first = name.empty() ? program.entryFunction() : findFunction(program, name);
+    if (!first || program.functions[first].blocks.empty()) {
+        throw InputError(name.empty() ? "no function in the module has a body"
+                                      : fmt::format("the function `{}` has no body", name));
+    }
+    std::vector<FunctionId> chosen{first};
+    for (const FunctionId function : program.functions.ids()) {
+        if (name.empty() && function != first && !program.functions[function].blocks.empty()) {
+            chosen.push_back(function);
+        }
+    }
+    return chosen;
+}
+
+} // namespace
+
+std::span<const AnalysisInfo* const> analyses() {
+    return allAnalyses;
+}
+
+const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const AnalysisInfo* analysis : allAnalyses) {
+        if (analysis->appliesTo(program)) {
+            if (name.empty() || analysis->name == name || analysis->alias == name) {
+                return *analysis;
+            }
+            names.push_back(analysis->name);
+        }
+    }
+    throw InputError(fmt::format("there is no analysis `{}` for {}; there are {}", name,
+                                 program.format(), fmt::join(names, ", ")));
+}
+
+Trace solve(const Program& program, const RunOptions& options, std::stop_token stop) {
+    const AnalysisInfo& info = findAnalysis(program, options.analysis);
+    checkRules(info, options.rules);
+    Solver solver({options.order, options.maxSteps, std::move(stop)});
+    const auto analysis = info.make(solver, {program, chooseFunctions(program, options.function),
+                                             options.rules, options.specializations});
+    return std::move(solver).run(*analysis);
+}
+
+} // namespace fixscope

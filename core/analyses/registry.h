@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/analyses/analysis_info.h"
+
+namespace fixscope {
+
+/// A user's choices for a run, as typed.
+struct RunOptions {
+    /// Empty for the first that applies to the program.
+    std::string analysis;
+    std::string rules = "default";
+    Order order;
+    /// Empty for all of them.
+    std::string function;
+    /// Each is ID=VALUE.
+    std::vector<std::string> specializations;
+    std::vector<std::string> pins;
+    Moment maxSteps = SolverSettings().maxSteps;
+
+    bool operator==(const RunOptions&) const = default;
+};
+
+std::span<const AnalysisInfo* const> analyses();
+
+// These throw InputError for an option that does not fit the program, and say what would.
+const AnalysisInfo& findAnalysis(const Program& program, std::string_view name);
+Trace solve(const Program& program, const RunOptions& options, std::stop_token stop = {});
+
+} // namespace fixscope

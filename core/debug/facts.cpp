@@ -1,0 +1,67 @@
+#include "core/debug/facts.h"
+
+#include <ranges>
+
+namespace fixscope {
+namespace {
+
+/// The id of the first cause of the cell's last change.
+std::string causeOf(const History& history, CellId cell, Moment moment) {
+    const Trace& trace = history.trace();
+    for (const UpdateId update :
+         std::views::reverse(history.updatesBefore(cell, history.horizonAt(moment)))) {
+        if (trace.updates[update].changed()) {
+            const auto causes = trace.causesOf(update);
+            return causes.empty() ? std::string()
+                                  : history.program().id(trace.cells[causes[0]].anchor.operation);
+        }
+    }
+    return {};
+}
+
+Fact factAbout(const History& history, CellId cell, Moment moment, std::string_view scope) {
+    using enum Domain::Report;
+    const Program& program = history.program();
+    const CellRecord& record = history.trace().cells[cell];
+    const OperationId operation = record.anchor.operation;
+    const std::string& part = history.trace().partOf(record.anchor);
+    const Domain::Report report = record.domain->report();
+    const Value value = history.valueAt(cell, moment);
+    Fact fact{cell, operation, scope, program.id(operation), {}, {}};
+    if (report == PartWithValue) {
+        fact.state = part.substr(part.starts_with(' ') ? 1 : 0);
+    } else {
+        fact.id += part;
+        fact.state = report == MnemonicWithValue ? program.mnemonic(operation)
+                                                 : std::string(record.domain->state(value).name);
+    }
+    if (report == WithCause) {
+        fact.detail = causeOf(history, cell, moment);
+    } else if (report != StateAlone) {
+        fact.detail = record.domain->detail(value, std::string::npos);
+    }
+    return fact;
+}
+
+} // namespace
+
+void forEachFact(const History& history, Moment moment,
+                 const std::function<void(const Fact&)>& visit) {
+    const Program& program = history.program();
+    for (const FunctionId id : program.functions.ids()) {
+        const Function& function = program.functions[id];
+        const std::string scope = program.id(program.functions[program.outermost(id)].header);
+        for (const OperationId operation : function.operations) {
+            for (const CellId cell : history.cellsOf(operation)) {
+                const CellRecord& record = history.trace().cells[cell];
+                const bool isFunction = operation == function.header && record.anchor.part == 0;
+                if (!isFunction && record.anchor.context == 0 &&
+                    record.domain->report() != Domain::Report::Nothing) {
+                    visit(factAbout(history, cell, moment, scope));
+                }
+            }
+        }
+    }
+}
+
+} // namespace fixscope

@@ -1,0 +1,160 @@
+#include "core/debug/narrator.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t itemsListed = 4;
+constexpr std::size_t sentencesTold = 3;
+
+/// "a", "a and b", "a, b, c, d and 7 more"
+std::string list(std::vector<std::string> items, std::size_t total) {
+    if (total > items.size()) {
+        items.push_back(fmt::format("{} more", total - items.size()));
+    }
+    std::string text;
+    for (std::size_t item = 0; item < items.size(); ++item) {
+        text += (item == 0 ? "" : item + 1 == items.size() ? " and " : ", ") + items[item];
+    }
+    return text;
+}
+
+} // namespace
+
+std::string Narrator::name(const Anchor& anchor) const {
+    const Program& program = m_history.program();
+    if (const EdgeId edge = anchor.edge()) {
+        const auto [from, to] = program.edges[edge];
+        return program.name(program.label(from)) + " → " + program.name(program.label(to));
+    }
+    const Operation& operation = program.operations[anchor.operation];
+    std::string name;
+    if (operation.hasResult || !program.hasControlFlow()) {
+        name = program.name(anchor.operation);
+    } else if (operation.kind == OperationKind::Terminator) {
+        name = "the branch in " + program.name(program.label(operation.block));
+    } else {
+        name = program.mnemonic(anchor.operation);
+    }
+    const Trace& trace = m_history.trace();
+    name += trace.partOf(anchor);
+    return anchor.context == 0 ? name : name + " (" + trace.contexts[anchor.context] + ")";
+}
+
+std::string Narrator::value(CellId cell, Value value, std::size_t limit) const {
+    return m_history.trace().cells[cell].domain->text(value, limit);
+}
+
+std::string Narrator::fill(std::string_view pattern, CellId cell, UpdateId update) const {
+    std::string text;
+    while (true) {
+        const std::size_t open = pattern.find('{');
+        const std::size_t close = pattern.find('}', open);
+        if (close == std::string_view::npos) {
+            return text.append(pattern);
+        }
+        text += pattern.substr(0, open);
+        text += expand(pattern.substr(open + 1, close - open - 1), cell, update);
+        pattern.remove_prefix(close + 1);
+    }
+}
+
+std::string Narrator::expand(std::string_view placeholder, CellId cell, UpdateId id) const {
+    const Trace& trace = m_history.trace();
+    const Program& program = m_history.program();
+    const Value initial = cell ? trace.cells[cell].initial : Value();
+    const Update update =
+        id ? trace.updates[id] : Update{nullptr, cell, initial, initial, 0, 0, {}};
+    const Anchor& self = cell ? trace.cells[cell].anchor : trace.anchorOf(update.step);
+    const BlockId block = program.operations[self.operation].block;
+    if (placeholder == "self") {
+        return name(self);
+    }
+    if (cell && (placeholder == "old" || placeholder == "new")) {
+        return value(cell, placeholder == "old" ? update.before : update.after);
+    }
+    if (placeholder == "op") {
+        return program.mnemonic(self.operation);
+    }
+    if (placeholder == "block" && block) {
+        return name(Anchor::of(program, block));
+    }
+    if (placeholder == "about" && update.about) {
+        return name(Anchor{update.about});
+    }
+    if (placeholder == "causes.aside" && id) {
+        return aside(id);
+    }
+    const auto causes = id ? trace.causesOf(id) : std::span<const CellId>();
+    const auto number = static_cast<std::size_t>(placeholder.empty() ? -1 : placeholder[0] - '0');
+    if (number < std::min<std::size_t>(causes.size(), 10)) {
+        const CellId cause = causes[number];
+        const EdgeId edge = trace.cells[cause].anchor.edge();
+        if (placeholder.ends_with(".value")) {
+            return value(cause, m_history.valueBefore(cause, id));
+        }
+        return placeholder.ends_with(".from") && edge
+                   ? name(Anchor::of(program, program.edges[edge].from))
+                   : name(cause);
+    }
+    return fmt::format("{{{}}}", placeholder);
+}
+
+std::string Narrator::aside(UpdateId update) const {
+    std::vector<std::string> items;
+    for (const CellId cause : m_history.trace().causesOf(update)) {
+        const std::string held = value(cause, m_history.valueBefore(cause, update));
+        const std::string item = name(cause) + " is " + held;
+        if (name(cause) != held && std::ranges::find(items, item) == items.end()) {
+            items.push_back(items.size() == itemsListed ? "so on" : item);
+        }
+        if (items.size() > itemsListed) {
+            break;
+        }
+    }
+    return items.empty() ? "" : " (" + list(items, 0) + ")";
+}
+
+std::string Narrator::tell(Moment step) const {
+    const Trace& trace = m_history.trace();
+    std::string text;
+    std::size_t told = 0;
+    for (const UpdateId id : trace.updatesOf(step)) {
+        // After the first, a conclusion that only keeps a reason for later would repeat it.
+        const Update& update = trace.updates[id];
+        if (told == 0 || update.changed() || update.rule->role == Rule::Role::Idle) {
+            text += (told == 0 ? "" : " ") + fill(update.rule->sentence, update.cell, id);
+            if (++told == sentencesTold) {
+                break;
+            }
+        }
+    }
+    return text;
+}
+
+std::string Narrator::tellQueued(Moment step) const {
+    const Trace& trace = m_history.trace();
+    const auto queued = trace.queuedBy(step);
+    std::vector<std::string> names;
+    for (const TaskId task : queued.first(std::min(queued.size(), itemsListed))) {
+        names.push_back(name(trace.tasks[task].anchor));
+    }
+    return "Queued " + (queued.empty() ? "nothing" : list(names, queued.size())) + ".";
+}
+
+std::string Narrator::tellOrigin(const Visit& visit) const {
+    const Trace& trace = m_history.trace();
+    if (visit.wokenBy) {
+        const Anchor& anchor = trace.cells[visit.wokenBy].anchor;
+        return anchor.edge() ? "edge " + name(anchor) : name(anchor) + " changed";
+    }
+    if (std::ranges::binary_search(trace.phases, visit.queuedAt, {}, &Phase::start)) {
+        return "at the start";
+    }
+    const Anchor& queuer = trace.anchorOf(visit.queuedAt);
+    return (queuer.edge() ? "edge " : "by ") + name(queuer);
+}
+
+} // namespace fixscope

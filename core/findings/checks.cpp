@@ -1,0 +1,38 @@
+#include "core/findings/checks.h"
+
+#if __has_include("core/findings/shader_checks.h")
+#include "core/findings/shader_checks.h"
+#endif
+#if __has_include("core/findings/hlo_checks.h")
+#include "core/findings/hlo_checks.h"
+#endif
+#if __has_include("core/findings/effect_checks.h")
+#include "core/findings/effect_checks.h"
+#endif
+
+#include <algorithm>
+
+namespace fixscope {
+
+std::vector<const Check*> checksFor(const Program& program) {
+    std::vector<const Check*> checks{
+#if __has_include("core/findings/shader_checks.h")
+        &shaderCheck,
+#endif
+#if __has_include("core/findings/hlo_checks.h")
+        &hloLivenessCheck,
+        &hloDataflowCheck,
+#endif
+#if __has_include("core/findings/effect_checks.h")
+        &effectCheck,
+#endif
+    };
+    std::erase_if(checks, [&](const Check* check) {
+        return std::ranges::none_of(analyses(), [&](const AnalysisInfo* analysis) {
+            return analysis->name == check->analysis && analysis->appliesTo(program);
+        });
+    });
+    return checks;
+}
+
+} // namespace fixscope

@@ -1,0 +1,71 @@
+#include "core/formats/formats.h"
+
+#include "core/formats/file.h"
+#include "core/formats/spirv/read.h"
+#if __has_include("core/formats/hlo/read.h")
+#include "core/formats/hlo/read.h"
+#endif
+#if __has_include("core/formats/mlir/read.h")
+#include "core/formats/mlir/read.h"
+#endif
+#if __has_include("core/formats/llvm/read.h")
+#include "core/formats/llvm/read.h"
+#endif
+#if __has_include("core/formats/bril/read.h")
+#include "core/formats/bril/read.h"
+#endif
+#if __has_include("core/formats/shader/read.h")
+#include "core/formats/shader/read.h"
+#endif
+#include "core/ir/error.h"
+
+#include <array>
+
+namespace fixscope {
+namespace {
+
+constexpr std::array allFormats{
+    Format{"spirv", "SPIR-V binary", spirv::isBinary, spirv::readBinary},
+    Format{"spirv-assembly", "SPIR-V assembly", spirv::isAssembly, spirv::readAssembly},
+#if __has_include("core/formats/hlo/read.h")
+    Format{"hlo", "XLA HLO text", hlo::recognises, hlo::read},
+#endif
+#if __has_include("core/formats/mlir/read.h")
+    Format{"mlir", "MLIR", mlir::recognises, mlir::read},
+#endif
+#if __has_include("core/formats/llvm/read.h")
+    Format{"llvm", "LLVM IR", llvm::recognises, llvm::read},
+#endif
+#if __has_include("core/formats/bril/read.h")
+    Format{"bril", "Bril", bril::recognises, bril::read},
+#endif
+#if __has_include("core/formats/shader/read.h")
+    Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
+#endif
+};
+
+} // namespace
+
+std::span<const Format> formats() {
+    return allFormats;
+}
+
+std::unique_ptr<Program> readProgram(Input input) {
+    if (input.bytes.find_first_not_of(" \t\r\n") == std::string::npos) {
+        throw InputError({1, 1}, "the file is empty");
+    }
+    std::string titles;
+    for (const Format& format : allFormats) {
+        if (format.recognises(input.bytes)) {
+            return format.read(std::move(input));
+        }
+        titles += (titles.empty() ? "" : ", ") + std::string(format.title);
+    }
+    throw InputError({1, 1}, "this is none of the formats that Fixscope reads: " + titles);
+}
+
+std::unique_ptr<Program> openProgram(const std::string& path, const ReadOptions& options) {
+    return readProgram({readFile(path), path, options});
+}
+
+} // namespace fixscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace fixscope {
+
+/// A user's choices about how a file becomes a module, as typed.
+struct ReadOptions {
+    /// Passes of the format's own optimiser, to run first.
+    std::string prepare;
+
+    // For shader source.
+    std::string stage;
+    std::string entry;
+    std::vector<std::string> defines;
+    std::vector<std::string> includeFolders;
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+/// What a reader is given.
+struct Input {
+    /// As readFile() returns them.
+    std::string bytes;
+    /// Never decides the format. It suggests a shader's stage, and where its includes are.
+    std::string path;
+    ReadOptions options;
+};
+
+} // namespace fixscope

@@ -1,0 +1,32 @@
+#include "core/formats/spirv/module.h"
+#include "core/formats/spirv/read.h"
+
+#include <cstring>
+
+namespace fixscope::spirv {
+
+bool isBinary(std::string_view bytes) {
+    return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+std::unique_ptr<Program> readBinary(Input&& input) {
+    std::string& bytes = input.bytes;
+    const InputError::Place end{1, bytes.size() + 1};
+    if (bytes.size() < headerWords * sizeof(Word)) {
+        throw InputError(end, "the file ends in the middle of the SPIR-V header");
+    }
+    if (bytes.size() % sizeof(Word) != 0) {
+        throw InputError(end, "the file ends in the middle of a SPIR-V word");
+    }
+    std::vector<Word> words(bytes.size() / sizeof(Word));
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    std::string().swap(bytes);
+    if (words.front() != spv::MagicNumber) {
+        for (Word& word : words) {
+            word = __builtin_bswap32(word);
+        }
+    }
+    return std::make_unique<Module>(std::move(words));
+}
+
+} // namespace fixscope::spirv

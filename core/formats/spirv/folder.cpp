@@ -1,0 +1,365 @@
+// SPIR-V's answers to constant propagation.
+
+#include "core/formats/spirv/arithmetic.h"
+#include "core/formats/spirv/composites.h"
+#include "core/formats/spirv/decoder.h"
+#include "core/formats/spirv/memory.h"
+
+#include <algorithm>
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace fixscope::spirv {
+namespace {
+
+bool isIn(Word word, Word first, Word last) {
+    return word >= first && word <= last;
+}
+
+/// The specification numbers related instructions consecutively.
+bool isComputed(Word opcode) {
+    return isIn(opcode, spv::OpVectorExtractDynamic, spv::OpTranspose) ||
+           isIn(opcode, spv::OpConvertFToU, spv::OpQuantizeToF16) || opcode == spv::OpBitcast ||
+           isIn(opcode, spv::OpSNegate, spv::OpDot) || isIn(opcode, spv::OpAny, spv::OpIsInf) ||
+           isIn(opcode, spv::OpLogicalEqual, spv::OpFUnordGreaterThanEqual) ||
+           isIn(opcode, spv::OpShiftRightLogical, spv::OpBitCount) ||
+           opcode == spv::OpCopyLogical || opcode == newer::opCompositeConstructReplicate;
+}
+
+bool upstreamFolds(Word opcode) {
+    constexpr std::array<Word, 10> never{spv::OpBitcast,
+                                         spv::OpAll,
+                                         spv::OpAny,
+                                         spv::OpIsNan,
+                                         spv::OpIsInf,
+                                         spv::OpFRem,
+                                         spv::OpMatrixTimesScalar,
+                                         spv::OpMatrixTimesMatrix,
+                                         spv::OpOuterProduct,
+                                         spv::OpVectorInsertDynamic};
+    return std::ranges::find(never, opcode) == never.end() &&
+           !isIn(opcode, spv::OpBitFieldInsert, spv::OpBitCount);
+}
+
+bool upstreamFoldsGlsl(Word number) {
+    return isIn(number, GLSLstd450Sin, GLSLstd450Atan) ||
+           isIn(number, GLSLstd450Atan2, GLSLstd450Sqrt) ||
+           isIn(number, GLSLstd450FMin, GLSLstd450FMix) ||
+           isIn(number, GLSLstd450NMin, GLSLstd450NClamp);
+}
+
+/// Whether the module asks for arithmetic other than round-to-nearest with denormals kept.
+bool hasFloatControls(const Module& module) {
+    return std::ranges::any_of(module.globals(), [&](OperationId operation) {
+        if (module.opcode(operation) != spv::OpExecutionMode) {
+            return false;
+        }
+        const Word mode = module.instruction(operation).arguments[1];
+        return mode == spv::ExecutionModeDenormFlushToZero ||
+               mode == spv::ExecutionModeRoundingModeRTZ;
+    });
+}
+
+class ModuleFolder final : public Folder {
+public:
+    ModuleFolder(const Module& module, bool upstream)
+        : m_module(module), m_constants(module, upstream), m_upstream(upstream),
+          m_hasFloatControls(hasFloatControls(module)) {}
+
+    Nature nature(OperationId operation) const override {
+        const Word opcode = m_module.opcode(operation);
+        if (m_upstream && opcode == spv::OpSelect) {
+            // Upstream knows a select only as one of its integer and boolean operations.
+            const auto type = m_constants.laneType(m_module.instruction(operation).type);
+            return type && type->kind != ScalarType::Float ? Nature::Computed : Nature::Unfoldable;
+        }
+        if (isComputed(opcode)) {
+            return !m_upstream || upstreamFolds(opcode) ? Nature::Computed : Nature::Unfoldable;
+        }
+        if (const Extended extended = m_module.extended(operation);
+            extended.set == "GLSL.std.450" && extended.term != nullptr) {
+            return !m_upstream || upstreamFoldsGlsl(extended.term->value) ? Nature::Computed
+                                                                          : Nature::Unfoldable;
+        }
+        if (isRead(opcode)) {
+            return Nature::ReadsMemory;
+        }
+        if (derivesPointer(opcode) ||
+            m_module.operations[operation].kind == OperationKind::Variable) {
+            return Nature::Address;
+        }
+        if (opcode == spv::OpUndef || opcode == newer::opPoison) {
+            return Nature::Undefined;
+        }
+        return isIn(opcode, spv::OpSpecConstantTrue, spv::OpSpecConstantOp) ? Nature::Specializable
+                                                                            : Nature::Unfoldable;
+    }
+
+    ConstantId literal(OperationId operation) override { return m_constants.declaredBy(operation); }
+
+    Result fold(OperationId operation, Operands operands) override {
+        if (operands.empty()) {
+            return {};
+        }
+        const auto [opcode, type, result, arguments] = m_module.instruction(operation);
+        const Instruction declaration = m_module.definingInstruction(type);
+        switch (opcode) {
+        case spv::OpCopyObject:
+        case spv::OpCopyLogical:
+            return {operands[0]};
+        case spv::OpCompositeExtract:
+            return {operands[0] ? extract(m_constants, operands[0], arguments.subspan(1))
+                                : extractFromSpecializable(arguments[0], arguments.subspan(1))};
+        case spv::OpCompositeInsert:
+            return {insert(m_constants, operands[0], operands[1], arguments.subspan(2))};
+        case spv::OpCompositeConstruct:
+            if (declaration.opcode == spv::OpTypeVector) {
+                return {concatenate(m_constants, operands)};
+            }
+            return {isIn(declaration.opcode, spv::OpTypeMatrix, spv::OpTypeStruct)
+                        ? m_constants.add({operands.begin(), operands.end()})
+                        : ConstantId()};
+        case newer::opCompositeConstructReplicate:
+            return {m_constants.addRepeated(type, operands[0])};
+        case spv::OpVectorShuffle:
+            if (m_upstream && (!operands[0] || !operands[1])) {
+                return {};
+            }
+            return shuffle(m_constants, operands, lengthOf(arguments[0]), arguments.subspan(2));
+        case spv::OpVectorExtractDynamic:
+        case spv::OpVectorInsertDynamic:
+            return foldDynamicIndex(operands);
+        case spv::OpTranspose:
+            return {transpose(m_constants, operands[0])};
+        case spv::OpSelect:
+            if (const ConstantId chosen = select(operands)) {
+                return {chosen};
+            }
+            break;
+        default:
+            break;
+        }
+        if (std::ranges::count(operands, ConstantId()) != 0) {
+            return {foldAbsorbing(operation, operands)};
+        }
+        return mayCompute(operation, operands) ? compute(operation, operands) : Result();
+    }
+
+    EdgeId takenEdge(BlockId block, ConstantId condition) const override {
+        const OperationId branch = m_module.terminator(block);
+        const auto targets = m_module.operands(branch);
+        const Scalar* value = m_constants.scalar(condition);
+        OperationId target;
+        if (value != nullptr && m_module.opcode(branch) == spv::OpBranchConditional) {
+            target = targets[value->bits != 0 ? 1 : 2];
+        } else if (value != nullptr && m_module.opcode(branch) == spv::OpSwitch) {
+            Decoder decoder(m_module);
+            const auto cases = decoder.decode(branch).subspan(2);
+            target = targets[1];
+            for (std::size_t pair = 0; pair < cases.size(); pair += 2) {
+                if (Scalar::fromWords(value->type, cases[pair].words) == *value) {
+                    target = m_module.definition(cases[pair + 1].words.front());
+                    break;
+                }
+            }
+        }
+        return target ? m_module.edgeBetween(block, m_module.operations[target].block) : EdgeId();
+    }
+
+    std::string text(ConstantId constant, std::size_t limit) const override {
+        return m_constants.text(constant, limit);
+    }
+
+private:
+    /// The number of components in the vector `id`.
+    std::size_t lengthOf(Word id) const {
+        const auto type = m_module.definingInstruction(m_module.definingInstruction(id).type);
+        return type.opcode == spv::OpTypeVector ? type.arguments[1] : 0;
+    }
+
+    /// Specializing a composite replaces only those members that are specializable themselves.
+    ConstantId extractFromSpecializable(Word composite, Words indices) const {
+        for (; !indices.empty(); indices = indices.subspan(1)) {
+            const Instruction parent = m_module.definingInstruction(composite);
+            if (parent.opcode != spv::OpSpecConstantComposite ||
+                indices.front() >= parent.arguments.size()) {
+                break;
+            }
+            composite = parent.arguments[indices.front()];
+        }
+        return extract(m_constants, m_constants.declaredBy(m_module.definition(composite)),
+                       indices);
+    }
+
+    Result foldDynamicIndex(Operands operands) {
+        const Scalar* index = m_constants.scalar(operands.back());
+        if (index == nullptr || !operands[0]) {
+            return {};
+        }
+        if (index->bits >= m_constants.members(operands[0]).size()) {
+            return {{}, true};
+        }
+        const std::array path{static_cast<Word>(index->bits)};
+        return {operands.size() == 2 ? extract(m_constants, operands[0], path)
+                                     : insert(m_constants, operands[1], operands[0], path)};
+    }
+
+    ConstantId select(Operands operands) const {
+        if (m_upstream && std::ranges::count(operands, ConstantId()) != 0) {
+            return {};
+        }
+        if (const Scalar* condition = m_constants.scalar(operands[0])) {
+            return operands[condition->bits != 0 ? 1 : 2];
+        }
+        return operands[1] == operands[2] ? operands[1] : ConstantId();
+    }
+
+    ConstantId foldAbsorbing(OperationId operation, Operands operands) {
+        if (operands.size() != 2 || operands[0] == operands[1]) {
+            return {};
+        }
+        const Instruction instruction = m_module.instruction(operation);
+        const auto type = m_constants.laneType(instruction.type);
+        std::vector<Scalar> lanes = lanesOf(m_constants, std::min(operands[0], operands[1]));
+        for (Scalar& lane : lanes) {
+            const auto result =
+                type ? absorb(instruction.opcode, *type, lane, !operands[1]) : std::nullopt;
+            if (!result) {
+                return {};
+            }
+            lane = *result;
+        }
+        return fromLanes(m_constants, lanes);
+    }
+
+    /// Whether the module leaves this operation with the arithmetic that we implement.
+    bool mayCompute(OperationId operation, Operands operands) const {
+        const auto has = [&](Word decoration) {
+            return m_module.decoration(operation, decoration).has_value();
+        };
+        if (has(spv::DecorationFPRoundingMode) || has(spv::DecorationSaturatedConversion)) {
+            return false;
+        }
+        ConstantId leaf = operands.front();
+        while (!m_constants.members(leaf).empty()) {
+            leaf = m_constants.members(leaf).front();
+        }
+        const auto result = m_constants.laneType(m_module.instruction(operation).type);
+        const bool involvesFloats = m_constants.scalar(leaf)->type.kind == ScalarType::Float ||
+                                    (result && result->kind == ScalarType::Float);
+        return !involvesFloats ||
+               !(m_hasFloatControls || (m_upstream && has(spv::DecorationNoContraction)));
+    }
+
+    Result compute(OperationId operation, Operands operands) {
+        const Instruction instruction = m_module.instruction(operation);
+        const ConstantId x = operands.front();
+        const ConstantId y = operands.back();
+        const auto eachColumn = [&](ConstantId matrix, auto transform) {
+            std::vector<ConstantId> columns;
+            std::ranges::transform(m_constants.members(matrix), std::back_inserter(columns),
+                                   transform);
+            return Result{m_constants.add(std::move(columns))};
+        };
+        const auto timesX = [&](ConstantId vector) {
+            return vectorTimesMatrix(m_constants, vector, transpose(m_constants, x));
+        };
+        const auto scaled = [&](ConstantId vector, ConstantId factor) {
+            const Scalar* scalar = m_constants.scalar(factor);
+            const auto multiply = [&](auto lane) {
+                return evaluateCore(spv::OpFMul, scalar->type, lane);
+            };
+            return scalar == nullptr ? ConstantId()
+                                     : mapLanes({{vector, factor}}, multiply).constant;
+        };
+        switch (instruction.opcode) {
+        case spv::OpDot:
+            return {dot(m_constants, x, y)};
+        case spv::OpVectorTimesMatrix:
+            return {vectorTimesMatrix(m_constants, x, y)};
+        case spv::OpMatrixTimesVector:
+            return {timesX(y)};
+        case spv::OpMatrixTimesMatrix:
+            return eachColumn(y, timesX);
+        case spv::OpMatrixTimesScalar:
+            return eachColumn(x, [&](ConstantId column) { return scaled(column, y); });
+        case spv::OpOuterProduct:
+            return eachColumn(y, [&](ConstantId factor) { return scaled(x, factor); });
+        case spv::OpAny:
+        case spv::OpAll: {
+            const std::vector<Scalar> lanes = lanesOf(m_constants, x);
+            const auto falseCount = std::ranges::count(lanes, 0U, &Scalar::bits);
+            const bool isAll = instruction.opcode == spv::OpAll;
+            return {m_constants.add(
+                Scalar::fromBoolean(isAll ? falseCount == 0 : falseCount < std::ssize(lanes)))};
+        }
+        default:
+            return computeLanes(operation, operands);
+        }
+    }
+
+    Result computeLanes(OperationId operation, Operands operands) {
+        const Instruction instruction = m_module.instruction(operation);
+        const auto type = m_constants.laneType(instruction.type);
+        if (!type) {
+            return {};
+        }
+        if (instruction.opcode == spv::OpBitcast) {
+            return {bitcast(m_constants, operands[0], *type)};
+        }
+        if (const Term* glsl = m_module.extended(operation).term) {
+            if (isIn(glsl->value, GLSLstd450Length, GLSLstd450Normalize)) {
+                return {geometry(m_constants, glsl->value, operands)};
+            }
+            return mapLanes(operands,
+                            [&](auto lane) { return evaluateGlsl(glsl->value, *type, lane); });
+        }
+        const bool noSignedWrap = !!m_module.decoration(operation, spv::DecorationNoSignedWrap);
+        const bool noUnsignedWrap = !!m_module.decoration(operation, spv::DecorationNoUnsignedWrap);
+        return mapLanes(operands, [&](auto lane) {
+            const bool breaksPromise = (noSignedWrap && wraps(instruction.opcode, true, lane)) ||
+                                       (noUnsignedWrap && wraps(instruction.opcode, false, lane));
+            return breaksPromise ? Outcome::undefinedResult()
+                                 : evaluateCore(instruction.opcode, *type, lane);
+        });
+    }
+
+    /// Evaluates each lane alone. A scalar among vectors stands in every lane.
+    template <typename Evaluate>
+    Result mapLanes(Operands operands, Evaluate evaluate) {
+        std::vector<std::vector<Scalar>> inputs;
+        std::size_t width = 1;
+        for (const ConstantId operand : operands) {
+            inputs.push_back(lanesOf(m_constants, operand));
+            width = std::max(width, inputs.back().size());
+        }
+        std::vector<Scalar> results;
+        for (std::size_t lane = 0; lane < width; ++lane) {
+            std::vector<Scalar> scalars;
+            for (const std::vector<Scalar>& input : inputs) {
+                if (input.size() != 1 && input.size() != width) {
+                    return {};
+                }
+                scalars.push_back(input[lane % input.size()]);
+            }
+            const Outcome outcome = evaluate(std::span<const Scalar>(scalars));
+            if (!outcome.value) {
+                return {{}, outcome.undefined};
+            }
+            results.push_back(*outcome.value);
+        }
+        return {fromLanes(m_constants, results)};
+    }
+
+    const Module& m_module;
+    Constants m_constants;
+    bool m_upstream;
+    bool m_hasFloatControls;
+};
+
+} // namespace
+
+std::unique_ptr<Folder> Module::makeFolder(bool upstream) const {
+    return std::make_unique<ModuleFolder>(*this, upstream);
+}
+
+} // namespace fixscope::spirv

@@ -1,0 +1,29 @@
+#pragma once
+
+// How SPIR-V's operations reach memory.
+
+#include "core/formats/spirv/module.h"
+
+namespace fixscope::spirv {
+
+/// Whether the result comes from the memory or the image that the first operand names.
+bool isRead(Word opcode);
+/// Whether the result points into whatever the first operand points to.
+bool derivesPointer(Word opcode);
+
+/// Finds where pointers start, following each chain of derived pointers only once.
+class PointerBases {
+public:
+    explicit PointerBases(const Module& module)
+        : m_module(module), m_bases(module.operations.size()) {}
+
+    /// The operation at the start of the chain: an OpVariable, if it is known what is pointed to.
+    OperationId of(OperationId pointer);
+
+private:
+    const Module& m_module;
+    Table<OperationId, OperationId> m_bases;
+    std::vector<OperationId> m_chain;
+};
+
+} // namespace fixscope::spirv

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/ir/program.h"
+
+#include <memory>
+
+namespace fixscope {
+
+/// A constant that a Folder has interned: equal constants have equal ids.
+using ConstantId = Index<struct ConstantTag>;
+
+/// What a format's operations compute. It is all that constant propagation asks of a format.
+class Folder {
+public:
+    struct Result {
+        /// None unless the result is one constant for all that the varying operands may be.
+        ConstantId constant = {};
+        /// The format gives these operands no defined result, as for a division by zero.
+        bool undefined = false;
+    };
+
+    /// Whether an operation's result can be computed from its operands at all, or why not.
+    enum class Nature : std::uint8_t {
+        Computed,
+        ReadsMemory,
+        Address,
+        Undefined,
+        Specializable, ///< A constant that the application may still replace.
+        Unfoldable,
+    };
+
+    Folder() = default;
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+    virtual ~Folder() = default;
+
+    virtual Nature nature(OperationId operation) const = 0;
+    /// The value of an operation of kind Constant. None if we cannot represent it.
+    virtual ConstantId literal(OperationId operation) = 0;
+    /// `operands` runs parallel to the operation's operands, with none for each that varies.
+    virtual Result fold(OperationId operation, std::span<const ConstantId> operands) = 0;
+    /// The edge that `block` leaves by when its condition is `condition`. None if we cannot tell.
+    virtual EdgeId takenEdge(BlockId block, ConstantId condition) const = 0;
+    /// Stops with an ellipsis once the text is longer than `limit`.
+    virtual std::string text(ConstantId constant, std::size_t limit) const = 0;
+};
+
+/// Implemented by the Programs on which constant propagation can run.
+class Foldable {
+public:
+    /// With `upstream`, the folder leaves alone what the format's own compiler never folds.
+    virtual std::unique_ptr<Folder> makeFolder(bool upstream) const = 0;
+
+protected:
+    ~Foldable() = default;
+};
+
+} // namespace fixscope

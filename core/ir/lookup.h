@@ -1,0 +1,14 @@
+#pragma once
+
+// Finding what a user names. A name may be an id or a friendly name, with or without its sigil.
+// Both functions throw InputError, and for an ambiguous name they list the choices.
+
+#include "core/ir/program.h"
+
+namespace fixscope {
+
+FunctionId findFunction(const Program& program, std::string_view name);
+/// `name` may be written SCOPE/NAME. Otherwise it is looked for in `scope`, if there is one.
+OperationId findOperation(const Program& program, std::string_view name, FunctionId scope = {});
+
+} // namespace fixscope

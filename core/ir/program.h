@@ -1,0 +1,152 @@
+#pragma once
+
+#include "core/ir/index.h"
+
+#include <string>
+#include <string_view>
+
+namespace fixscope {
+
+using FunctionId = Index<struct FunctionTag>;
+using BlockId = Index<struct BlockTag>;
+using EdgeId = Index<struct EdgeTag>;
+using OperationId = Index<struct OperationTag>;
+
+/// What an operation means to code that knows no format.
+enum class OperationKind : std::uint8_t {
+    Declaration, ///< A type, decoration, name or function header: never evaluated.
+    Annotation,  ///< Debug or structural information inside a function.
+    Constant,    ///< A literal. It is shown in place of its name.
+    Parameter,   ///< A value that the caller supplies.
+    Variable,    ///< The address of storage.
+    Label,       ///< The first operation of a block. Facts about the block hang on it.
+    Phi,         ///< Its operands alternate: a value, then the label that it comes from.
+    Call,
+    Ordinary,
+    Terminator, ///< Its first operand is the condition, where that is not a label.
+    Opaque,     ///< Not in our tables. Analyses must assume the worst of it.
+};
+
+/// One line of a program. An operation stands for its result too: operands name operations.
+struct Operation {
+    std::uint32_t firstOperand = 0;
+    BlockId block;
+    std::uint16_t opcode = 0; ///< In the format's own numbering.
+    OperationKind kind = OperationKind::Declaration;
+    bool hasResult = false;
+};
+
+struct Block {
+    FunctionId function;
+    IndexRange<OperationId> operations;
+    /// One edge for each distinct target, in the order that the terminator names them.
+    IndexRange<EdgeId> successors;
+    /// Where the format declares that the control flow which starts here comes together.
+    BlockId merge;
+};
+
+struct Edge {
+    BlockId from;
+    BlockId to;
+};
+
+struct Function {
+    OperationId header;
+    IndexRange<OperationId> operations;
+    /// The entry block is the first. A declaration has none.
+    IndexRange<BlockId> blocks;
+    /// Where an operation holds code of its own, each of its regions is a function that it owns.
+    OperationId owner;
+    bool isEntryPoint = false;
+};
+
+enum class TokenKind : std::uint8_t { Plain, Name, Opcode, Literal, Faint };
+
+/// A piece of a printed operation. The pieces of a line join without separators.
+struct Token {
+    TokenKind kind = TokenKind::Plain;
+    std::string text;
+    OperationId target = {}; ///< What a name or an inlined literal refers to.
+};
+
+enum class Verbosity : std::uint8_t {
+    Brief, ///< Friendly names, constants as literals, no types, long lists cut short.
+    Full,  ///< The file's own ids, types and every operand.
+};
+
+/// A place in the text that a module was compiled from. Lines and columns count from 1.
+struct SourcePosition {
+    std::string_view file;
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+
+    explicit operator bool() const { return line != 0; }
+};
+
+/// A module in any format: flat tables of its structure, and its text on demand. A format's
+/// reader fills the tables; after that a Program is immutable and safe to share between threads.
+class Program {
+public:
+    Program() = default;
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    virtual ~Program() = default;
+
+    Table<FunctionId, Function> functions;
+    Table<BlockId, Block> blocks;
+    Table<EdgeId, Edge> edges;
+    Table<OperationId, Operation> operations;
+    std::vector<OperationId> operandPool;
+    Lists<BlockId, EdgeId> predecessors;
+    /// What the reader tolerated but a user should hear of.
+    std::vector<std::string> notes;
+
+    virtual std::string_view format() const = 0;
+    /// The file's own id for a result, as it appears in printed facts.
+    virtual std::string id(OperationId operation) const = 0;
+    /// The name that a person would use. Distinct within a function, literals aside.
+    virtual std::string name(OperationId operation) const = 0;
+    virtual std::string mnemonic(OperationId operation) const = 0;
+    virtual std::vector<Token> tokens(OperationId operation, Verbosity verbosity) const = 0;
+    /// When an edge is taken, such as "true" or "case 3". Empty for a plain jump.
+    virtual std::string edgeLabel(EdgeId edge) const = 0;
+    /// The line to show beside an operation: the file's own where the file is text.
+    virtual std::uint32_t line(OperationId operation) const { return operation.value + 1; }
+    virtual SourcePosition source(OperationId /*operation*/) const { return {}; }
+    /// The text of a file that source() names, where the module carries it.
+    virtual std::string_view sourceText(std::string_view /*file*/) const { return {}; }
+
+    /// False where each function is one block, whose operations are ordered by their data alone.
+    virtual bool hasControlFlow() const { return true; }
+    /// The functions that an operation runs: a callee, a loop's condition and body, its regions.
+    virtual std::vector<FunctionId> callees(OperationId /*operation*/) const { return {}; }
+    /// Where the author placed an operation, as names between slashes: "encoder/layer_3/dense".
+    virtual std::string_view nameScope(OperationId /*operation*/) const { return {}; }
+    /// A few words on the result, such as its shape and size.
+    virtual std::string caption(OperationId /*operation*/) const { return {}; }
+
+    std::span<const OperationId> operands(OperationId operation) const {
+        const OperationId next(operation.value + 1);
+        const std::size_t last =
+            next.value < operations.size() ? operations[next].firstOperand : operandPool.size();
+        return {operandPool.data() + operations[operation].firstOperand, operandPool.data() + last};
+    }
+    OperationId label(BlockId block) const { return blocks[block].operations.front(); }
+    OperationId terminator(BlockId block) const { return blocks[block].operations.back(); }
+    /// The value that chooses among a block's successors, if any does.
+    OperationId condition(BlockId block) const;
+    /// None for a global.
+    FunctionId functionOf(OperationId operation) const;
+    /// The function itself or, for a region, the named function around it.
+    FunctionId outermost(FunctionId function) const;
+    EdgeId edgeBetween(BlockId from, BlockId to) const;
+    /// The first entry point, or else the first function with a body, or else none.
+    FunctionId entryFunction() const;
+    std::string functionName(FunctionId function) const;
+    std::string text(OperationId operation, Verbosity verbosity) const;
+
+    /// Fills `predecessors`. A reader calls it once the edges are complete.
+    void linkPredecessors();
+};
+
+} // namespace fixscope

@@ -1,0 +1,43 @@
+# add_suite(<program> <folder>... LINKS <library>...)
+#
+# Builds the tests under the folders into one program. Each <name>_test.cpp is a CTest test.
+function(add_suite program)
+    cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "LINKS")
+    list(TRANSFORM suite_UNPARSED_ARGUMENTS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    group_by_folder(${sources})
+    add_executable(${program} ${sources})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD_MODE GROUP)
+    target_link_libraries(${program} PRIVATE test_support ${suite_LINKS})
+    # Optimising the tests would take longer than running them.
+    target_compile_options(${program} PRIVATE -O0)
+    add_dependencies(${program} programs)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source IN LISTS sources)
+        file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+        string(REGEX REPLACE "_test\\.cpp$" "" name ${path})
+        add_test(NAME ${name} COMMAND ${program} ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    endforeach()
+endfunction()
+
+find_package(rapidcheck REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support OBJECT ${support})
+target_compile_options(test_support PRIVATE -O0)
+target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC fixscope_commands Qt6::Test rapidcheck)
+
+add_suite(core-tests core app)
+
+# The corpus is not part of the project. Where it stands beside it, its answers are checked too.
+set(check ${PROJECT_SOURCE_DIR}/../shared/conformance/check)
+if(EXISTS ${check})
+    file(GLOB selections CONFIGURE_DEPENDS conformance/*.args)
+    foreach(selection IN LISTS selections)
+        get_filename_component(name ${selection} NAME_WE)
+        file(STRINGS ${selection} arguments)
+        add_test(NAME conformance/${name} COMMAND ${check} --program $<TARGET_FILE:fixscope> ${arguments})
+    endforeach()
+endif()

@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Write resources/tables/spirv_grammar.inc from the grammars in SPIRV-Headers.
+
+    tools/spirv_table.py spirv.core.grammar.json FOLDER_OF_EXTINST_GRAMMARS > TABLE
+
+The table is committed so that the opcodes we know do not depend on the distribution's headers.
+core/formats/spirv/grammar.h describes its rows.
+"""
+
+import argparse
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+EXTENDED_SETS = {
+    "GLSL.std.450": "glsl.std.450",
+    "OpenCL.std": "opencl.std.100",
+    "DebugInfo": "debuginfo",
+    "OpenCL.DebugInfo.100": "opencl.debuginfo.100",
+    "NonSemantic.Shader.DebugInfo.100": "nonsemantic.shader.debuginfo.100",
+    "NonSemantic.DebugPrintf": "nonsemantic.debugprintf",
+    "SPV_AMD_gcn_shader": "spv-amd-gcn-shader",
+    "SPV_AMD_shader_ballot": "spv-amd-shader-ballot",
+    "SPV_AMD_shader_explicit_vertex_parameter": "spv-amd-shader-explicit-vertex-parameter",
+    "SPV_AMD_shader_trinary_minmax": "spv-amd-shader-trinary-minmax",
+}
+SHAPES = {
+    "IdRef": "Id",
+    "IdScope": "Id",
+    "IdMemorySemantics": "Id",
+    "PairIdRefIdRef": "Id",
+    "LiteralInteger": "Number",
+    "LiteralString": "String",
+    "LiteralFloat": "Float",
+    "LiteralContextDependentNumber": "Literal",
+    "LiteralExtInstInteger": "ExtendedOpcode",
+    "LiteralSpecConstantOpInteger": "NestedOpcode",
+    "PairLiteralIntegerIdRef": "Case",
+    "PairIdRefLiteralInteger": "IdAndNumber",
+}
+COUNTS = {"": "One", "?": "Optional", "*": "Any"}
+RESULT_KINDS = ("IdResultType", "IdResult")
+
+# For each enumeration in scope, its shape and the number of its vocabulary.
+Kinds = dict[str, tuple[str, int]]
+
+
+@dataclass
+class Tables:
+    operands: list[str] = field(default_factory=list)
+    terms: list[str] = field(default_factory=list)
+    vocabularies: list[str] = field(default_factory=list)
+    signatures: dict[tuple[str, ...], int] = field(default_factory=dict)
+
+    def add_signature(self, operands: list[Json], kinds: Kinds) -> str:
+        rows = []
+        for operand in operands:
+            if operand["kind"] not in RESULT_KINDS:
+                shape, vocabulary = kinds.get(operand["kind"]) or (SHAPES[operand["kind"]], 0)
+                rows.append(f"{{{shape}, {COUNTS[operand.get('quantifier', '')]}, {vocabulary}}}")
+        if tuple(rows) not in self.signatures:
+            self.signatures[tuple(rows)] = len(self.operands)
+            self.operands += rows
+        results = sum(operand["kind"] in RESULT_KINDS for operand in operands)
+        return f"{self.signatures[tuple(rows)]}, {len(rows)}, {results}"
+
+    def add_vocabulary(self, name: str, entries: list[Json], kinds: Kinds) -> None:
+        first = len(self.terms)
+        for entry in sorted(entries, key=value_of):
+            operands = entry.get("operands", entry.get("parameters", []))
+            signature = self.add_signature(operands, kinds)
+            for spelling in [entry.get("opname") or entry["enumerant"], *entry.get("aliases", [])]:
+                self.terms.append(f'{{"{spelling}", {value_of(entry)}, {signature}}}')
+        self.vocabularies.append(f'{{"{name}", {first}, {len(self.terms) - first}}}')
+
+    def add_grammar(self, name: str, grammar: Json, inherited: Kinds) -> Kinds:
+        enumerations = [kind for kind in grammar.get("operand_kinds", []) if "enumerants" in kind]
+        kinds = dict(inherited)
+        for number, kind in enumerate(enumerations, start=len(self.vocabularies) + 1):
+            kinds[kind["kind"]] = ("Mask" if kind["category"] == "BitEnum" else "Choice", number)
+        self.add_vocabulary(name, grammar["instructions"], kinds)
+        for kind in enumerations:
+            self.add_vocabulary(kind["kind"], kind["enumerants"], kinds)
+        return kinds
+
+
+def value_of(entry: Json) -> int:
+    return int(str(entry.get("opcode", entry.get("value"))), 0)
+
+
+def print_array(row_type: str, name: str, rows: list[str]) -> None:
+    print(f"\nconstexpr std::array<{row_type}, {len(rows)}> {name}{{{{")
+    line = ""
+    for row in rows:
+        if len(line) + len(row) + 2 > 100:
+            print(line)
+            line = ""
+        line += f" {row},"
+    print(line, "}};", sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("core", type=Path)
+    parser.add_argument("extended", type=Path)
+    arguments = parser.parse_args()
+
+    tables = Tables()
+    core = json.loads(arguments.core.read_text(encoding="utf-8"))
+    kinds = tables.add_grammar("Op", core, {})
+    for name, stem in EXTENDED_SETS.items():
+        path = arguments.extended / f"extinst.{stem}.grammar.json"
+        tables.add_grammar(name, json.loads(path.read_text(encoding="utf-8")), kinds)
+
+    version = f"{core['major_version']}.{core['minor_version']} revision {core['revision']}"
+    print(f"// Generated by tools/spirv_table.py from the grammar of SPIR-V {version}.")
+    print("// The grammar is copyright The Khronos Group Inc., under the MIT licence.")
+    print_array("OperandForm", "allOperands", tables.operands)
+    print_array("Term", "allTerms", tables.terms)
+    print_array("Vocabulary", "allVocabularies", tables.vocabularies)
+
+
+if __name__ == "__main__":
+    main()

@@ -94,6 +94,23 @@ std::vector<FunctionId> chooseFunctions(const Program& program, std::string_view
     return chosen;
 }
 
+SolverSettings settingsFor(const Program& program, const RunOptions& options,
+                           std::stop_token stop) {
+    SolverSettings settings{options.order, options.maxSteps, std::move(stop)};
+    // No set has more members than the program has operations, so no set grows this often. A user
+    // who names a number of steps wants to see a climb go that far.
+    if (options.maxSteps == SolverSettings::usualMaxSteps) {
+        settings.maxChanges = 2000 + 2 * program.operations.size();
+    }
+    settings.choices = options.choices;
+    const FunctionId scope =
+        options.function.empty() ? FunctionId() : findFunction(program, options.function);
+    for (const std::string& pin : options.pins) {
+        settings.pins.push_back(Pin::parse(program, pin, scope));
+    }
+    return settings;
+}
+
 } // namespace
 
 std::span<const AnalysisInfo* const> analyses() {
@@ -117,7 +134,7 @@ const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) 
 Trace solve(const Program& program, const RunOptions& options, std::stop_token stop) {
     const AnalysisInfo& info = findAnalysis(program, options.analysis);
     checkRules(info, options.rules);
-    Solver solver({options.order, options.maxSteps, std::move(stop)});
+    Solver solver(settingsFor(program, options, std::move(stop)));
     const auto analysis = info.make(solver, {program, chooseFunctions(program, options.function),
                                              options.rules, options.specializations});
     return std::move(solver).run(*analysis);

@@ -15,8 +15,13 @@ struct RunOptions {
     /// Each is ID=VALUE.
     std::vector<std::string> specializations;
     std::vector<std::string> pins;
-    Moment maxSteps = SolverSettings().maxSteps;
+    Moment maxSteps = SolverSettings::usualMaxSteps;
+    /// The steps at which the user picked the task, in order.
+    std::vector<Choice> choices;
+    /// The text of the script, where `analysis` is the path of one. Empty until it has been read.
+    std::string script;
 
+    bool namesScript() const { return analysis.ends_with(".js"); }
     bool operator==(const RunOptions&) const = default;
 };
 

@@ -1,11 +1,20 @@
 #include "core/solver/solver.h"
 
+#include "core/solver/convergence.h"
+
 #include <algorithm>
 #include <ranges>
 
 namespace fixscope {
 
 Trace Solver::run(Analysis& analysis) && {
+    // Pins wait until now, since a domain may need the whole analysis in order to read a value.
+    m_pinsInForce = !m_settings.pins.empty();
+    if (m_pinsInForce) {
+        for (const CellId cell : m_trace.cells.ids()) {
+            applyPins(m_settings.pins, m_trace, cell);
+        }
+    }
     markStepBoundary();
     while (true) {
         Worklist* worklist = firstBusyWorklist();
@@ -16,15 +25,58 @@ Trace Solver::run(Analysis& analysis) && {
             m_trace.converged = true;
             break;
         }
-        if (now() >= m_settings.maxSteps || m_settings.stop.stop_requested()) {
+        m_trace.stop = reasonToStop();
+        if (m_trace.stop != Stop::Unstated) {
             break;
         }
-        runStep(analysis, worklist->pop());
+        runStep(analysis, nextVisit(*worklist));
     }
     while (Worklist* unfinished = firstBusyWorklist()) {
         m_trace.visits.push_back(unfinished->pop());
     }
+    if (m_trace.stop != Stop::Cancelled) {
+        checkPinsApplied(m_settings.pins, m_trace);
+    }
     return std::move(m_trace);
+}
+
+Stop Solver::reasonToStop() {
+    if (now() >= m_settings.maxSteps) {
+        return Stop::StepLimit;
+    }
+    if (m_settings.stop.stop_requested()) {
+        return Stop::Cancelled;
+    }
+    if (now() % 64 != 0) {
+        return Stop::Unstated;
+    }
+    if (m_trace.bytes() > m_settings.maxTraceBytes) {
+        return Stop::MemoryLimit;
+    }
+    // Most runs end before the first inspection. Each later one waits until the run has doubled,
+    // so that together they cost a fixed share of it.
+    const std::size_t usual = 128 + 4 * (std::size_t{m_tasks.size()} + m_trace.cells.size());
+    if (now() < usual || now() < m_nextInspection) {
+        return Stop::Unstated;
+    }
+    m_nextInspection = 2 * now();
+    return inspectProgress(m_trace, m_settings.maxChanges);
+}
+
+Visit Solver::nextVisit(Worklist& worklist) {
+    const auto& choices = m_settings.choices;
+    while (m_choicesMade < choices.size() && choices[m_choicesMade].step <= now() + 1) {
+        const auto [step, task] = choices[m_choicesMade++];
+        if (step == now() + 1 && m_tasks.ids().contains(task) && m_tasks[task].waiting &&
+            m_trace.phases.back().kind != Phase::Kind::Sweep) {
+            return m_worklists[m_trace.tasks[task].worklist].take(task);
+        }
+    }
+    return worklist.pop();
+}
+
+bool Solver::isPinned(CellId cell) const {
+    return std::ranges::binary_search(m_trace.pinned, cell);
 }
 
 void Solver::runStep(Analysis& analysis, const Visit& visit) {
@@ -57,6 +109,12 @@ Worklist* Solver::firstBusyWorklist() {
 }
 
 void Solver::conclude(CellId cell, Value value, const Because& because) {
+    if (m_pinsInForce && isPinned(cell)) {
+        const Value held = m_trace.finalValues[cell];
+        m_trace.updates.add({&pinHolds, cell, held, held, now(),
+                             static_cast<std::uint32_t>(m_trace.causePool.size())});
+        return;
+    }
     const Value before = cell ? std::exchange(m_trace.finalValues[cell], value) : value;
     m_trace.updates.add({&because.rule, cell, before, value, now(),
                          static_cast<std::uint32_t>(m_trace.causePool.size()), because.about});
@@ -129,7 +187,11 @@ std::uint32_t Solver::addContext(std::string name) {
 CellId Solver::addErasedCell(const CellRecord& record) {
     m_trace.finalValues.add(record.initial);
     m_readers.add({});
-    return m_trace.cells.add(record);
+    const CellId cell = m_trace.cells.add(record);
+    if (m_pinsInForce) {
+        applyPins(m_settings.pins, m_trace, cell);
+    }
+    return cell;
 }
 
 TaskId Solver::addTask(Anchor anchor, std::uint32_t worklist, std::uint32_t rank) {

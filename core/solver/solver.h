@@ -15,6 +15,7 @@
 // height, the run ends at the least fixpoint, whatever the order.
 
 #include "core/solver/lattice_domain.h"
+#include "core/solver/pins.h"
 #include "core/solver/worklist.h"
 
 #include <initializer_list>
@@ -54,17 +55,34 @@ struct Because {
     OperationId about;
 };
 
+/// A user's wish that a step run one particular task. It is ignored unless that task is waiting.
+struct Choice {
+    Moment step = 0;
+    TaskId task;
+
+    bool operator==(const Choice&) const = default;
+};
+
 struct SolverSettings {
+    static constexpr Moment usualMaxSteps = 50'000'000;
+
     Order order;
-    Moment maxSteps = 50'000'000;
+    Moment maxSteps = usualMaxSteps;
     std::stop_token stop = {};
+    /// A cell that changes more often than this is taken to climb for ever.
+    std::uint32_t maxChanges = std::numeric_limits<std::uint32_t>::max();
+    std::size_t maxTraceBytes = std::size_t{1} << 30U;
+    /// In the order of their steps.
+    std::vector<Choice> choices = {};
+    std::vector<Pin> pins = {};
 };
 
 class Solver {
 public:
     explicit Solver(SolverSettings settings) : m_settings(std::move(settings)) {}
 
-    /// Runs to the fixpoint, to the step limit, or until a stop is requested.
+    /// Runs to the fixpoint, or until Trace::stop says why not. Throws InputError for a pin that
+    /// fits no cell.
     Trace run(Analysis& analysis) &&;
 
     // Declaring. Cells and tasks may be added at any time, during a visit too.
@@ -92,6 +110,13 @@ public:
     /// Tasks of lower `rank` are further upstream in the direction in which facts flow.
     TaskId addTask(Anchor anchor, std::uint32_t worklist, std::uint32_t rank);
     void beginPhase(std::string name, Phase::Kind kind);
+
+    /// A pinned cell has its value from the start and ignores conclusions, which is all that an
+    /// analysis needs if its tasks read what they depend on. One that queues tasks itself when it
+    /// changes a cell must queue them for these cells too, in beginNextPhase().
+    std::span<const CellId> pinnedCells() const { return m_trace.pinned; }
+    bool isPinned(CellId cell) const;
+    const Anchor& anchorOf(CellId cell) const { return m_trace.cells[cell].anchor; }
 
     // Visiting.
 
@@ -136,6 +161,8 @@ public:
     /// Records what a task did that has no cell to speak of.
     void remark(const Because& because) { conclude({}, {}, because); }
 
+    void warn(std::string line) { m_trace.warnings.push_back(std::move(line)); }
+
     /// Has no effect on a task that is already waiting, or retired.
     void queue(TaskId task) { enqueue(task, {}); }
     /// Promises that the task can change nothing more, so that it is never queued again.
@@ -166,6 +193,8 @@ private:
     void wakeReaders(CellId cell);
     void enqueue(TaskId task, CellId wokenBy);
     Worklist* firstBusyWorklist();
+    Visit nextVisit(Worklist& worklist);
+    Stop reasonToStop();
     void runStep(Analysis& analysis, const Visit& visit);
     void markStepBoundary();
     Moment now() const { return static_cast<Moment>(m_trace.visits.size()); }
@@ -179,6 +208,9 @@ private:
     std::vector<std::uint32_t> m_changedSlots;
     std::vector<SubscriptionId> m_waking;
     TaskId m_running;
+    std::size_t m_choicesMade = 0;
+    Moment m_nextInspection = 0;
+    bool m_pinsInForce = false;
 };
 
 } // namespace fixscope

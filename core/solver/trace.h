@@ -3,6 +3,7 @@
 #include "core/ir/program.h"
 
 #include <memory>
+#include <optional>
 
 namespace fixscope {
 
@@ -91,6 +92,13 @@ public:
     /// Values that a picture of the lattice should show even if no cell ever holds them.
     virtual std::vector<Value> landmarks() const = 0;
     virtual std::vector<Link> links(Value /*value*/) const { return {}; }
+    /// The value that a user means by `text` for a pin on a cell, or none if there is no such
+    /// value. This one knows the landmarks; a lattice with more values reads what text() writes.
+    virtual std::optional<Value> parse(const Anchor& cell, std::string_view text);
+    /// For values that hold identities made during the run: in a detail, this mark followed by
+    /// digits is one, and no two have the same number. A run that comes back to the same state but
+    /// for those numbers is in a cycle.
+    virtual std::string_view freshMark() const { return {}; }
 
     /// The detail, or the state's name where there is none.
     std::string text(Value value, std::size_t limit) const {
@@ -167,6 +175,16 @@ struct Phase {
     Moment start = 0;
 };
 
+/// Why a run ended short of a fixpoint.
+enum class Stop : std::uint8_t {
+    Unstated, ///< It did reach one, or an imported trace just ends.
+    Cycle,
+    Climb,
+    StepLimit,
+    MemoryLimit,
+    Cancelled,
+};
+
 /// Everything that a run did. It is plain data: nothing that reads it knows the analysis.
 struct Trace {
     std::vector<std::unique_ptr<Domain>> domains;
@@ -190,6 +208,18 @@ struct Trace {
     std::vector<CellId> causePool;
     std::vector<TaskId> queuedPool;
     bool converged = false;
+    Stop stop = Stop::Unstated;
+    /// The cells that a user holds at their first values.
+    std::vector<CellId> pinned;
+    /// What the analysis wants its user to hear of, each a whole line.
+    std::vector<std::string> warnings;
+
+    /// Another solver wrote it, so nothing vouches that a change woke the tasks that had read it.
+    bool imported = false;
+    /// The tasks of an imported trace that are known to need no waking.
+    std::vector<TaskId> settledTasks;
+    /// Keeps alive any rules that are not constants of the program.
+    std::shared_ptr<const void> ruleStorage;
 
     Moment end() const { return static_cast<Moment>(steps.size() - 1); }
     const Anchor& anchorOf(Moment step) const { return tasks[visits[step - 1].task].anchor; }
@@ -214,6 +244,10 @@ struct Trace {
         return parts[anchor.edge() ? 0 : anchor.part];
     }
     const State& state(CellId cell, Value value) const { return cells[cell].domain->state(value); }
+    /// The phase that a step belongs to.
+    const Phase& phaseOf(Moment step) const;
+    /// Whether the update moves its cell against the direction of its phase, or sideways.
+    bool breaksMonotonicity(const Update& update) const;
     std::size_t bytes() const;
 };
 

@@ -46,4 +46,15 @@ Visit Worklist::pop() {
     return m_last.visit;
 }
 
+Visit Worklist::take(TaskId task) {
+    const auto found =
+        std::ranges::find(m_waiting, task, [](const Entry& entry) { return entry.visit.task; });
+    const Visit visit = found->visit;
+    m_waiting.erase(found);
+    if (isRanked()) {
+        std::ranges::make_heap(m_waiting, runsLater);
+    }
+    return visit;
+}
+
 } // namespace fixscope

@@ -16,6 +16,8 @@ public:
     /// `rank` is the task's place in the order in which facts flow, for the orders that use one.
     void push(const Visit& visit, std::uint32_t rank);
     Visit pop();
+    /// Hands out a task that waits here, out of turn.
+    Visit take(TaskId task);
 
 private:
     struct Entry {

@@ -24,6 +24,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Test)
 find_package(SPIRV-Headers REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc)
+find_library(GRAPHVIZ_DOT_PLUGIN gvplugin_dot_layout HINTS ${Graphviz_LIBDIR}/graphviz REQUIRED)
 pkg_check_modules(SpirvTools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 
 add_subdirectory(core)

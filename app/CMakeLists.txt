@@ -1,12 +1,16 @@
 add_layer(cli USES analyses LINKS CLI11::CLI11)
 target_compile_definitions(fixscope_cli PRIVATE FIXSCOPE_VERSION="${PROJECT_VERSION}")
 
-add_layer(commands USES cli findings ${session} LINKS nlohmann_json::nlohmann_json)
+add_layer(commands USES cli findings graph ${session} LINKS nlohmann_json::nlohmann_json)
 add_executable(fixscope main.cpp)
 target_link_libraries(fixscope PRIVATE fixscope_commands)
 
 add_executable(fixscope-spirv spirv/main.cpp)
 target_link_libraries(fixscope-spirv PRIVATE fixscope_cli PkgConfig::SpirvTools)
 
+add_executable(fixscope-layout layout/main.cpp)
+target_include_directories(fixscope-layout PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(fixscope-layout PRIVATE PkgConfig::Graphviz ${GRAPHVIZ_DOT_PLUGIN})
+
 add_custom_target(programs)
-add_dependencies(programs fixscope fixscope-spirv)
+add_dependencies(programs fixscope fixscope-spirv fixscope-layout)

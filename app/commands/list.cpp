@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "core/formats/formats.h"
+#include "core/graph/graph.h"
 
 #include <fmt/core.h>
 
@@ -24,6 +25,10 @@ ExitStatus listCommand() {
     fmt::print("\nOrders (--order)\n");
     for (const OrderInfo& order : orders) {
         printRow(order.kind == Order::Kind::Random ? "random:SEED" : order.name, order.title);
+    }
+    fmt::print("\nGraphs (--graph)\n");
+    for (const GraphKindInfo& graph : graphKinds()) {
+        printRow(graph.name, graph.title);
     }
     return ExitStatus::Done;
 }

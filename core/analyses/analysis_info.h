@@ -12,6 +12,9 @@ struct Request {
     std::string_view rules;
     /// Each is ID=VALUE, for a constant that the application may replace.
     std::span<const std::string> specializations;
+    /// As typed: for a script, its path.
+    std::string_view analysis = {};
+    std::stop_token stop = {};
 
     bool followsUpstream() const { return rules == "upstream"; }
 };

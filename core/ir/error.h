@@ -17,10 +17,15 @@ public:
 
     explicit InputError(const std::string& cause) : std::runtime_error(cause) {}
     InputError(Place place, const std::string& cause) : std::runtime_error(cause), m_place(place) {}
+    /// For a fault in another file than the one that was opened: a script, an included file.
+    InputError(std::string file, Place place, const std::string& cause)
+        : std::runtime_error(cause), m_file(std::move(file)), m_place(place) {}
+
+    Place place() const { return m_place; }
 
     /// `FILE:LINE:COLUMN: error: cause`, or `FILE: error: cause` for a fault that has no place.
     std::string describe(const std::string& file) const {
-        std::string text = file;
+        std::string text = m_file.empty() ? file : m_file;
         if (m_place.line != 0) {
             text += ':' + std::to_string(m_place.line) + ':' + std::to_string(m_place.column);
         }
@@ -28,6 +33,7 @@ public:
     }
 
 private:
+    std::string m_file;
     Place m_place;
 };
 

@@ -112,6 +112,9 @@ public:
     virtual std::string edgeLabel(EdgeId edge) const = 0;
     /// The line to show beside an operation: the file's own where the file is text.
     virtual std::uint32_t line(OperationId operation) const { return operation.value + 1; }
+    /// Whether the reader supplied an operation that the file has no line for. Views show it only
+    /// where the trace has a fact about it.
+    virtual bool isImplicit(OperationId /*operation*/) const { return false; }
     virtual SourcePosition source(OperationId /*operation*/) const { return {}; }
     /// The text of a file that source() names, where the module carries it.
     virtual std::string_view sourceText(std::string_view /*file*/) const { return {}; }

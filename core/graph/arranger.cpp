@@ -1,0 +1,152 @@
+#include "core/graph/arranger.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <poll.h>
+#include <span>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t rememberedPieces = 20'000;
+constexpr std::int32_t longestReply = 1 << 22;
+
+std::vector<std::int32_t> encode(const Piece& piece) {
+    std::vector<std::int32_t> message{0, static_cast<std::int32_t>(piece.items.size())};
+    for (const auto [width, pin] : piece.items) {
+        message.insert(message.end(), {width, static_cast<std::int32_t>(pin)});
+    }
+    for (const auto [from, to, length] : piece.bundles) {
+        message.insert(message.end(),
+                       {static_cast<std::int32_t>(from), static_cast<std::int32_t>(to), length});
+    }
+    message.front() = static_cast<std::int32_t>(message.size() - 1);
+    return message;
+}
+
+/// None unless every item and every bundle came back, and each bundle leads down.
+std::optional<Arrangement> decode(const Piece& piece, std::span<const std::int32_t> reply) {
+    Arrangement arrangement;
+    for (; arrangement.rows.size() < piece.items.size(); reply = reply.subspan(2)) {
+        if (reply.size() < 2 || reply[0] < 0 || reply[0] > longestReply) {
+            return std::nullopt;
+        }
+        arrangement.rows.push_back(reply[0]);
+        arrangement.middles.push_back(reply[1]);
+    }
+    for (const Piece::Bundle& bundle : piece.bundles) {
+        const auto between = arrangement.rows[bundle.to] - arrangement.rows[bundle.from] - 1;
+        if (between < 0 || between > std::ssize(reply)) {
+            return std::nullopt;
+        }
+        arrangement.crossings.emplace_back(reply.begin(), reply.begin() + between);
+        reply = reply.subspan(static_cast<std::size_t>(between));
+    }
+    return reply.empty() ? std::optional(arrangement) : std::nullopt;
+}
+
+} // namespace
+
+Arranger::Arranger(std::string workerPath, std::chrono::milliseconds deadline)
+    : m_workerPath(std::move(workerPath)), m_deadline(deadline) {
+    startWorker();
+}
+
+Arranger::~Arranger() {
+    stopWorker();
+}
+
+Arrangement Arranger::arrange(const Piece& piece) {
+    const std::scoped_lock lock(m_mutex);
+    if (const auto known = m_answers.find(piece); known != m_answers.end()) {
+        return known->second;
+    }
+    if (m_answers.size() == rememberedPieces) {
+        m_answers.clear();
+    }
+    std::optional<Arrangement> answer = ask(piece);
+    if (!answer) {
+        ++m_failures;
+        stopWorker();
+        startWorker();
+        answer = arrangePlainly(piece);
+    }
+    return m_answers[piece] = *answer;
+}
+
+std::size_t Arranger::failureCount() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_failures;
+}
+
+std::optional<Arrangement> Arranger::ask(const Piece& piece) {
+    const auto until = std::chrono::steady_clock::now() + m_deadline;
+    const std::vector<std::int32_t> request = encode(piece);
+    const std::size_t bytes = std::span(request).size_bytes();
+    std::int32_t count = 0;
+    if (send(m_socket, request.data(), bytes, MSG_NOSIGNAL | MSG_DONTWAIT) !=
+            static_cast<ssize_t>(bytes) ||
+        !receive(&count, sizeof count, until) || count < 0 || count > longestReply) {
+        return std::nullopt;
+    }
+    std::vector<std::int32_t> reply(static_cast<std::size_t>(count));
+    return receive(reply.data(), std::span(reply).size_bytes(), until) ? decode(piece, reply)
+                                                                       : std::nullopt;
+}
+
+bool Arranger::receive(void* buffer, std::size_t size,
+                       std::chrono::steady_clock::time_point until) const {
+    for (std::size_t filled = 0; filled < size;) {
+        const auto left =
+            std::chrono::ceil<std::chrono::milliseconds>(until - std::chrono::steady_clock::now());
+        pollfd waiting{m_socket, POLLIN, 0};
+        const int ready = poll(&waiting, 1, std::max(0, static_cast<int>(left.count())));
+        if (ready < 0 && errno == EINTR) {
+            continue;
+        }
+        const ssize_t got =
+            ready > 0 ? read(m_socket, static_cast<char*>(buffer) + filled, size - filled) : 0;
+        if (got <= 0) {
+            return false;
+        }
+        filled += static_cast<std::size_t>(got);
+    }
+    return true;
+}
+
+void Arranger::startWorker() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        return;
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    const std::array<char*, 2> arguments{m_workerPath.data(), nullptr};
+    if (posix_spawn(&m_process, arguments[0], &actions, nullptr, arguments.data(), environ) != 0) {
+        m_process = 0;
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    m_socket = ends[0];
+}
+
+void Arranger::stopWorker() {
+    if (m_socket >= 0) {
+        close(m_socket);
+    }
+    if (m_process != 0) {
+        kill(m_process, SIGKILL);
+        waitpid(m_process, nullptr, 0);
+    }
+    m_socket = -1;
+    m_process = 0;
+}
+
+} // namespace fixscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/graph/piece.h"
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace fixscope {
+
+/// Arranges pieces with Graphviz's dot. Graphviz is not thread-safe, cannot be interrupted and can
+/// crash, so it runs in a worker process, which is replaced if it dies or passes the deadline.
+///
+/// Each message is a count and then that many 32-bit integers. A request has the number of items,
+/// the width and pin of each, and then the fields of each bundle. The reply has the row and middle
+/// of each item, and then the crossings of each bundle.
+class Arranger {
+public:
+    explicit Arranger(std::string workerPath,
+                      std::chrono::milliseconds deadline = std::chrono::seconds(3));
+    Arranger(const Arranger&) = delete;
+    Arranger& operator=(const Arranger&) = delete;
+    ~Arranger();
+
+    /// Safe on any thread. Answers are remembered, so unfolding a region asks only about the
+    /// pieces that changed.
+    Arrangement arrange(const Piece& piece);
+    /// How many pieces had to make do with a plain placement.
+    std::size_t failureCount() const;
+
+private:
+    std::optional<Arrangement> ask(const Piece& piece);
+    bool receive(void* buffer, std::size_t size, std::chrono::steady_clock::time_point until) const;
+    void startWorker();
+    void stopWorker();
+
+    std::string m_workerPath;
+    std::chrono::milliseconds m_deadline;
+    mutable std::mutex m_mutex;
+    std::map<Piece, Arrangement> m_answers;
+    std::size_t m_failures = 0;
+    int m_process = 0;
+    int m_socket = -1;
+};
+
+} // namespace fixscope

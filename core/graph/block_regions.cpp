@@ -1,0 +1,169 @@
+// Groups a function's blocks into loops and branches. Each region is headed by a block that
+// dominates the rest of it, so control enters a region only at its top.
+
+#include "core/graph/builders.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace fixscope {
+namespace {
+
+/// A smaller function reads best with its branches in the open.
+constexpr std::uint32_t blocksShownFlat = 24;
+
+/// Tells in constant time whether one vertex of a forest is above another.
+class Ancestry {
+public:
+    /// `order` lists each parent before its children.
+    Ancestry(const Table<Vertex, Vertex>& parents, std::span<const Vertex> order)
+        : m_first(parents.size()), m_size(parents.size()) {
+        for (const Vertex vertex : std::views::reverse(order)) {
+            ++m_size[vertex];
+            if (parents[vertex]) {
+                m_size[parents[vertex]] += m_size[vertex];
+            }
+        }
+        Table<Vertex, std::uint32_t> next(parents.size());
+        std::uint32_t nextRoot = 0;
+        for (const Vertex vertex : order) {
+            std::uint32_t& free = parents[vertex] ? next[parents[vertex]] : nextRoot;
+            m_first[vertex] = std::exchange(free, free + m_size[vertex]);
+            next[vertex] = m_first[vertex] + 1;
+        }
+    }
+
+    bool holds(Vertex above, Vertex below) const {
+        return m_size[below] > 0 && m_first[below] - m_first[above] < m_size[above];
+    }
+
+private:
+    Table<Vertex, std::uint32_t> m_first;
+    Table<Vertex, std::uint32_t> m_size;
+};
+
+/// For each block, the header of the innermost natural loop around it, itself aside.
+Table<Vertex, Vertex> enclosingLoops(const Digraph& graph, std::span<const Vertex> order,
+                                     const Ancestry& dominance) {
+    Table<Vertex, Vertex> enclosing(graph.size);
+    // Inner loops are found first, and then stand for all of their blocks.
+    Table<Vertex, Vertex> mergedInto(graph.size);
+    const auto outermost = [&](Vertex vertex) {
+        Vertex top = vertex;
+        while (mergedInto[top]) {
+            top = mergedInto[top];
+        }
+        while (vertex != top) {
+            vertex = std::exchange(mergedInto[vertex], top);
+        }
+        return top;
+    };
+    for (const Vertex header : std::views::reverse(order)) {
+        for (std::vector<Vertex> pending{header}; !pending.empty();) {
+            const Vertex vertex = pending.back();
+            pending.pop_back();
+            for (const Vertex source : graph.predecessors[vertex]) {
+                const Vertex member = outermost(source);
+                if (member != header && dominance.holds(header, member)) {
+                    enclosing[member] = header;
+                    mergedInto[member] = header;
+                    pending.push_back(member);
+                }
+            }
+        }
+    }
+    return enclosing;
+}
+
+std::vector<Vertex> verticesInOrder(const ControlFlow& flow) {
+    std::vector<Vertex> order;
+    for (const BlockId block : flow.reversePostorder()) {
+        order.push_back(flow.vertex(block));
+    }
+    return order;
+}
+
+class BlockGrouper {
+public:
+    BlockGrouper(Draft& draft, const Program& program, const ControlFlow& flow, NodeId parent)
+        : m_draft(draft), m_program(program), m_flow(flow), m_top(parent),
+          m_order(verticesInOrder(flow)), m_dominators(flow.dominators()),
+          m_postDominators(flow.postDominators()), m_dominance(m_dominators, m_order),
+          m_loops(enclosingLoops(flow.graph(), m_order, m_dominance), m_order) {}
+
+    Table<Vertex, NodeId> addAll(Node::Kind kind) {
+        Table<Vertex, NodeId> nodes(m_flow.graph().size);
+        double position = 0;
+        for (const Vertex vertex : m_order) {
+            const Vertex dominator = m_dominators[vertex];
+            NodeId region = dominator ? regionFor(vertex, parentOf(nodes[dominator])) : m_top;
+            const OperationId label = m_program.label(m_flow.block(vertex));
+            const bool branches = m_flow.graph().successors[vertex].size() > 1 &&
+                                  m_flow.graph().size > blocksShownFlat;
+            const bool loops = isLoopHeader(vertex);
+            if ((loops || branches) && m_draft.entries[region].depth < Draft::deepestRegion) {
+                region = m_draft.add({loops ? Node::Kind::Loop : Node::Kind::Branch, label, region},
+                                     position);
+            }
+            nodes[vertex] = m_draft.add({kind, label, region}, position++);
+        }
+        for (const Vertex vertex : nodes.ids()) {
+            if (!nodes[vertex]) {
+                nodes[vertex] =
+                    m_draft.add({kind, m_program.label(m_flow.block(vertex)), m_top}, position++);
+            }
+        }
+        return nodes;
+    }
+
+private:
+    NodeId parentOf(NodeId node) const { return m_draft.entries[node].node.parent; }
+
+    bool isLoopHeader(Vertex vertex) const {
+        return std::ranges::any_of(m_flow.graph().predecessors[vertex], [&](Vertex source) {
+            return m_dominance.holds(vertex, source);
+        });
+    }
+
+    /// A block stays in the region of its dominator, unless it is past the end of that or of one
+    /// around it.
+    NodeId regionFor(Vertex vertex, NodeId dominatorRegion) const {
+        NodeId chosen = dominatorRegion;
+        for (NodeId region = dominatorRegion; region != m_top; region = parentOf(region)) {
+            const Node& node = m_draft.entries[region].node;
+            const BlockId block = m_program.operations[node.operation].block;
+            const Vertex header = m_flow.vertex(block);
+            const BlockId merge = m_program.blocks[block].merge;
+            const bool isLoop = node.kind == Node::Kind::Loop;
+            const bool isPast = merge    ? merge == m_flow.block(vertex)
+                                : isLoop ? !m_loops.holds(header, vertex)
+                                         : m_postDominators[header] == vertex;
+            const auto successors = m_flow.graph().successors[vertex];
+            if (isPast) {
+                chosen = parentOf(region);
+            } else if (isLoop && successors.size() == 1 && successors.front() == header) {
+                chosen = region;
+            }
+        }
+        return chosen;
+    }
+
+    Draft& m_draft;
+    const Program& m_program;
+    const ControlFlow& m_flow;
+    NodeId m_top;
+    std::vector<Vertex> m_order;
+    Table<Vertex, Vertex> m_dominators;
+    Table<Vertex, Vertex> m_postDominators;
+    Ancestry m_dominance;
+    Ancestry m_loops;
+};
+
+} // namespace
+
+Table<Vertex, NodeId> addBlocks(Draft& draft, const Program& program, const ControlFlow& flow,
+                                NodeId parent, Node::Kind kind) {
+    return BlockGrouper(draft, program, flow, parent).addAll(kind);
+}
+
+} // namespace fixscope

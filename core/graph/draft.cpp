@@ -1,0 +1,153 @@
+#include "core/graph/draft.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fixscope {
+namespace {
+
+/// Up to this many boxes are quick to lay out, and to take in.
+constexpr std::size_t mostChildren = 32;
+constexpr std::uint32_t smallestRegion = 4;
+
+} // namespace
+
+Draft::Draft(const Program& program, FunctionId function) : m_program(program) {
+    entries.add({{Node::Kind::Function, program.functions[function].header, {}}});
+}
+
+NodeId Draft::add(Node node, double position) {
+    const std::uint32_t depth = entries[node.parent].depth + 1;
+    return entries.add({std::move(node), position, depth});
+}
+
+std::uint32_t Draft::word(const std::string& text) {
+    const auto [found, isNew] = m_words.try_emplace(text, m_words.size());
+    if (isNew) {
+        m_graph.words.push_back(text);
+    }
+    return found->second;
+}
+
+void Draft::weigh() {
+    std::vector<double> moments(entries.size());
+    for (std::uint32_t index = entries.size() - 1; index > 0; --index) {
+        Entry& entry = entries[NodeId(index)];
+        entry.node.weight += entry.node.isLeafKind() && entry.isKept ? 1 : 0;
+        if (entry.position < 0 && entry.node.weight > 0) {
+            entry.position = moments[index] / entry.node.weight;
+        }
+        entries[entry.node.parent].node.weight += entry.node.weight;
+        moments[entry.node.parent.value] += entry.position * entry.node.weight;
+    }
+}
+
+/// Afterwards the nodes that stay are those that are kept, and each has a parent that stays.
+void Draft::dissolveSmallRegions() {
+    Table<NodeId, std::uint32_t> childCounts(entries.size());
+    for (const Entry& entry : entries) {
+        if (entry.node.parent && entry.node.weight > 0) {
+            ++childCounts[entry.node.parent];
+        }
+    }
+    for (const NodeId id : IndexRange<NodeId>{1, entries.size()}) {
+        Entry& entry = entries[id];
+        Node& node = entry.node;
+        const Entry& parent = entries[node.parent];
+        const bool isOnlyChild = childCounts[node.parent] == 1;
+        if (!parent.isKept) {
+            if (isOnlyChild && !parent.node.title.empty() && !node.title.empty()) {
+                node.title = parent.node.title + "/" + node.title;
+            }
+            entry.position = isOnlyChild ? parent.position : entry.position;
+            node.parent = parent.node.parent;
+        }
+        const bool mayDissolve = node.kind == Node::Kind::Branch || node.kind == Node::Kind::Group;
+        const bool isNeedless = node.weight < smallestRegion || childCounts[id] == 1 ||
+                                node.weight == entries[Graph::root].node.weight;
+        entry.isKept = node.weight > 0 && !(mayDissolve && isNeedless);
+    }
+}
+
+/// Groups siblings into slices of about equal length, and those again, until few are left.
+std::vector<NodeId> Draft::slice(std::vector<NodeId> siblings,
+                                 std::vector<std::vector<NodeId>>& children) {
+    while (siblings.size() > mostChildren) {
+        const auto count = static_cast<double>(siblings.size());
+        const double levels = std::ceil(std::log(count) / std::log(mostChildren));
+        const double length = std::max(12.0, std::pow(count, 1 / levels));
+        const auto sliceCount = static_cast<std::size_t>(std::ceil(count / length));
+        std::vector<NodeId> slices;
+        for (std::size_t number = 0; number < sliceCount; ++number) {
+            const std::size_t first = siblings.size() * number / sliceCount;
+            const std::size_t last = siblings.size() * (number + 1) / sliceCount;
+            const auto members = std::span(siblings).subspan(first, last - first);
+            Node node{Node::Kind::Slice, entries[members.front()].node.operation, {}};
+            for (const NodeId member : members) {
+                node.weight += entries[member].node.weight;
+            }
+            slices.push_back(entries.add({std::move(node)}));
+            children.emplace_back(members.begin(), members.end());
+        }
+        siblings = std::move(slices);
+    }
+    return siblings;
+}
+
+Graph Draft::finish() && {
+    weigh();
+    dissolveSmallRegions();
+    const IndexRange<NodeId> drafted = entries.ids();
+    std::vector<std::vector<NodeId>> children(entries.size());
+    for (const NodeId id : drafted) {
+        if (entries[id].isKept && entries[id].node.parent) {
+            children[entries[id].node.parent.value].push_back(id);
+        }
+    }
+    for (const NodeId id : drafted) {
+        std::vector<NodeId> siblings = std::move(children[id.value]);
+        std::ranges::sort(siblings, {},
+                          [&](NodeId child) { return std::pair(entries[child].position, child); });
+        siblings = slice(std::move(siblings), children);
+        children[id.value] = std::move(siblings);
+    }
+
+    Table<NodeId, NodeId> numbers(entries.size());
+    m_graph.nodes.reserve(entries.size());
+    for (std::vector<std::pair<NodeId, NodeId>> pending{{Graph::root, {}}}; !pending.empty();) {
+        const auto [id, parent] = pending.back();
+        pending.pop_back();
+        entries[id].node.parent = parent;
+        entries[id].node.end = m_graph.nodes.size() + 1;
+        numbers[id] = m_graph.nodes.add(std::move(entries[id].node));
+        for (auto child = children[id.value].rbegin(); child != children[id.value].rend();
+             ++child) {
+            pending.emplace_back(*child, numbers[id]);
+        }
+    }
+    m_graph.nodeOf = Table<OperationId, NodeId>(m_program.operations.size());
+    for (std::uint32_t index = m_graph.nodes.size() - 1; index > 0; --index) {
+        const Node& node = m_graph.nodes[NodeId(index)];
+        m_graph.nodes[node.parent].end = std::max(m_graph.nodes[node.parent].end, node.end);
+        if (node.kind == Node::Kind::Block) {
+            m_graph.showsBlocks = true;
+            const BlockId block = m_program.operations[node.operation].block;
+            for (const OperationId operation : m_program.blocks[block].operations) {
+                m_graph.nodeOf[operation] = NodeId(index);
+            }
+        } else if (node.kind == Node::Kind::Operation) {
+            m_graph.nodeOf[node.operation] = NodeId(index);
+        }
+    }
+    for (Arc arc : arcs) {
+        arc.from = numbers[arc.from];
+        arc.to = numbers[arc.to];
+        if (arc.from && arc.to) {
+            m_graph.arcs.add(arc);
+        }
+    }
+    m_graph.groups = std::move(groups);
+    return std::move(m_graph);
+}
+
+} // namespace fixscope

@@ -1,0 +1,200 @@
+#include "core/graph/drawing.h"
+
+#include "core/graph/level.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+
+namespace fixscope {
+namespace {
+
+class Draughtsman {
+public:
+    explicit Draughtsman(const Graph& graph) : m_graph(graph) {}
+
+    Drawing run(const Folds& folds, const Measure& measure, Arranger& arranger,
+                const std::stop_token& stop) && {
+        addBoxes(folds);
+        addRoutes();
+        for (const RouteId route : m_drawing.routes.ids()) {
+            addWires(route);
+        }
+        for (std::uint32_t index = m_drawing.boxes.size(); index-- > 0;) {
+            if (stop.stop_requested()) {
+                return {};
+            }
+            const BoxId box(index);
+            m_places[box].size = measure(m_drawing.boxes[box]);
+            if (m_drawing.boxes[box].isFrame) {
+                layOutFrame(box, arranger);
+            }
+        }
+        makeAbsolute();
+        return std::move(m_drawing);
+    }
+
+private:
+    struct Place {
+        std::uint32_t depth = 0;
+        /// Its position among its parent's children.
+        std::uint32_t number = Level::border;
+        Size size = {};
+        std::vector<BoxId> children = {};
+        std::vector<WireId> wires = {};
+    };
+    /// A wire's end: a child of its frame, and the wire inside that child which it joins.
+    struct Junction {
+        BoxId box;
+        WireId inner;
+    };
+    struct Span {
+        Junction from;
+        Junction to;
+    };
+
+    void addBoxes(const Folds& folds) {
+        m_drawing.boxOf = Table<NodeId, BoxId>(m_graph.nodes.size());
+        for (const NodeId node : m_graph.nodes.ids()) {
+            const NodeId region = m_graph.nodes[node].parent;
+            const BoxId parent = region ? m_drawing.boxOf[region] : BoxId();
+            if (parent && !m_drawing.boxes[parent].isFrame) {
+                m_drawing.boxOf[node] = parent;
+                continue;
+            }
+            const bool isFrame = !parent || (folds.isOpen(node) && m_graph.isRegion(node));
+            const BoxId box = m_drawing.boxes.add({node, parent, isFrame});
+            m_drawing.boxOf[node] = box;
+            m_places.add({});
+            if (parent) {
+                m_places[box] = {m_places[parent].depth + 1,
+                                 static_cast<std::uint32_t>(m_places[parent].children.size())};
+                m_places[parent].children.push_back(box);
+            }
+        }
+    }
+
+    void addRoutes() {
+        std::unordered_map<std::uint64_t, RouteId> routes;
+        for (const ArcId id : m_graph.arcs.ids()) {
+            const Arc& arc = m_graph.arcs[id];
+            const BoxId from = m_drawing.boxOf[arc.from];
+            const BoxId to = m_drawing.boxOf[arc.to];
+            const NodeId source = m_drawing.boxes[from].node;
+            const NodeId target = m_drawing.boxes[to].node;
+            const bool isInside = m_graph.subtree(source).contains(target) ||
+                                  m_graph.subtree(target).contains(source);
+            if (isInside && (arc.from != arc.to || source != arc.from)) {
+                continue;
+            }
+            RouteId& route = routes[std::uint64_t{from.value} << 32U | to.value];
+            route = route ? route : m_drawing.routes.add({from, to});
+            m_drawing.routes[route].arcs.push_back(id);
+        }
+    }
+
+    /// Climbs from both ends to the frame that they share, through a port in each frame on the
+    /// way. Routes that share an end share its ports, unless they are different branches.
+    void addWires(RouteId id) {
+        const Drawing::Route& route = m_drawing.routes[id];
+        const EdgeId branch = m_graph.arcs[route.arcs.front()].edge;
+        Junction from{route.from, {}};
+        Junction to{route.to, {}};
+        while (parentOf(from.box) != parentOf(to.box)) {
+            const bool leaves = m_places[from.box].depth >= m_places[to.box].depth;
+            Junction& end = leaves ? from : to;
+            const BoxId frame = parentOf(end.box);
+            WireId& port = leaves ? m_ports[{frame, route.from, {}, branch}]
+                                  : m_ports[{frame, {}, route.to, {}}];
+            if (!port) {
+                port = addWire(frame, leaves ? Span{from, {}} : Span{{}, to});
+            }
+            join(id, port);
+            end = {frame, port};
+        }
+        join(id, addWire(parentOf(from.box), {from, to}));
+    }
+
+    BoxId parentOf(BoxId box) const { return m_drawing.boxes[box].parent; }
+
+    WireId addWire(BoxId frame, const Span& span) {
+        m_places[frame].wires.push_back(m_spans.add(span));
+        return m_drawing.wires.add(
+            {{}, false, span.from.box && !span.from.inner, span.to.box && !span.to.inner, {}});
+    }
+
+    void join(RouteId route, WireId wire) {
+        m_drawing.routes[route].wires.push_back(wire);
+        m_drawing.wires[wire].routes.push_back(route);
+    }
+
+    void layOutFrame(BoxId frame, Arranger& arranger) {
+        Place& place = m_places[frame];
+        Level level{{}, {}, place.size};
+        for (const BoxId child : place.children) {
+            level.sizes.push_back(m_places[child].size);
+        }
+        const auto endAt = [&](const Junction& junction, bool isSource) {
+            Level::End end{junction.box ? m_places[junction.box].number : Level::border, {}};
+            if (junction.inner) {
+                const auto& points = m_drawing.wires[junction.inner].points;
+                end.port = (isSource ? points.back() : points.front()).x;
+            }
+            return end;
+        };
+        for (const WireId id : place.wires) {
+            const Drawing::Wire& wire = m_drawing.wires[id];
+            const ArcId arc = m_drawing.routes[wire.routes.front()].arcs.front();
+            level.wires.push_back({endAt(m_spans[id].from, true), endAt(m_spans[id].to, false),
+                                   wire.isFirst && m_graph.arcs[arc].label != 0});
+        }
+        layOutLevel(level, arranger);
+        place.size = level.size;
+        for (std::size_t child = 0; child < place.children.size(); ++child) {
+            m_drawing.boxes[place.children[child]].bounds = level.boxes[child];
+        }
+        for (std::size_t number = 0; number < place.wires.size(); ++number) {
+            Drawing::Wire& wire = m_drawing.wires[place.wires[number]];
+            wire.leadsBack = level.wires[number].leadsBack();
+            wire.points = std::move(level.wires[number].points);
+        }
+    }
+
+    void makeAbsolute() {
+        const Size whole = m_places[BoxId(0)].size;
+        m_drawing.boxes[BoxId(0)].bounds = {0, 0, whole.width, whole.height};
+        for (const BoxId frame : m_drawing.boxes.ids()) {
+            const double x = m_drawing.boxes[frame].bounds.left;
+            const double y = m_drawing.boxes[frame].bounds.top;
+            for (const BoxId child : m_places[frame].children) {
+                Rectangle& bounds = m_drawing.boxes[child].bounds;
+                bounds = {bounds.left + x, bounds.top + y, bounds.right + x, bounds.bottom + y};
+            }
+            for (const WireId id : m_places[frame].wires) {
+                Drawing::Wire& wire = m_drawing.wires[id];
+                for (Point& point : wire.points) {
+                    point = {point.x + x, point.y + y};
+                }
+                const auto [left, right] = std::ranges::minmax(wire.points, {}, &Point::x);
+                const auto [top, bottom] = std::ranges::minmax(wire.points, {}, &Point::y);
+                wire.bounds = {left.x, top.y, right.x, bottom.y};
+            }
+        }
+    }
+
+    const Graph& m_graph;
+    Drawing m_drawing;
+    Table<BoxId, Place> m_places;
+    Table<WireId, Span> m_spans;
+    /// By frame, source, target and branch.
+    std::map<std::tuple<BoxId, BoxId, BoxId, EdgeId>, WireId> m_ports;
+};
+
+} // namespace
+
+Drawing draw(const Graph& graph, const Folds& folds, const Measure& measure, Arranger& arranger,
+             const std::stop_token& stop) {
+    return Draughtsman(graph).run(folds, measure, arranger, stop);
+}
+
+} // namespace fixscope

@@ -1,0 +1,114 @@
+#include "core/graph/graph.h"
+
+#include "core/graph/builders.h"
+#include "core/ir/error.h"
+
+#include <algorithm>
+#include <array>
+#include <fmt/format.h>
+
+namespace fixscope {
+namespace {
+
+constexpr std::array<GraphKindInfo, 5> allGraphKinds{{
+    {GraphKind::ControlFlow, "control-flow", "Control flow"},
+    {GraphKind::Order, "order", "Side-effect order"},
+    {GraphKind::DataFlow, "data-flow", "Data flow"},
+    {GraphKind::ControlDependence, "control-dependence", "Control dependence"},
+    {GraphKind::Dominators, "dominators", "Dominators"},
+}};
+
+} // namespace
+
+std::vector<NodeId> Graph::children(NodeId region) const {
+    std::vector<NodeId> found;
+    for (NodeId child(region.value + 1); child.value < nodes[region].end;
+         child = NodeId(nodes[child].end)) {
+        found.push_back(child);
+    }
+    return found;
+}
+
+std::vector<IndexRange<OperationId>> Graph::operations(const Program& program, NodeId node) const {
+    std::vector<IndexRange<OperationId>> ranges;
+    for (const NodeId inside : subtree(node)) {
+        const OperationId operation = nodes[inside].operation;
+        if (nodes[inside].kind == Node::Kind::Block) {
+            ranges.push_back(program.blocks[program.operations[operation].block].operations);
+        } else if (nodes[inside].kind == Node::Kind::Operation) {
+            ranges.push_back({operation.value, operation.value + 1});
+        }
+    }
+    return ranges;
+}
+
+std::string Graph::title(const Program& program, NodeId node) const {
+    const auto name = [&](NodeId named) {
+        return nodes[named].title.empty() ? program.name(nodes[named].operation)
+                                          : nodes[named].title;
+    };
+    switch (nodes[node].kind) {
+    case Node::Kind::Loop:
+        return "loop " + name(node);
+    case Node::Kind::Branch:
+        return "branch " + name(node);
+    case Node::Kind::Slice: {
+        NodeId first = node;
+        NodeId last = node;
+        while (nodes[first].kind == Node::Kind::Slice) {
+            first = NodeId(first.value + 1);
+        }
+        while (nodes[last].kind == Node::Kind::Slice) {
+            last = children(last).back();
+        }
+        return name(first) + " … " + name(last);
+    }
+    default:
+        return name(node);
+    }
+}
+
+std::span<const GraphKindInfo> graphKinds() {
+    return allGraphKinds;
+}
+
+std::vector<GraphKindInfo> graphKindsFor(const History& history) {
+    // An analysis whose facts are about whole operations, not their results, is about their order.
+    const bool ordersOperations =
+        history.trace().domains.front()->report() == Domain::Report::MnemonicWithValue;
+    std::vector<GraphKindInfo> kinds;
+    for (const GraphKindInfo& info : allGraphKinds) {
+        if (info.kind == GraphKind::Order
+                ? ordersOperations
+                : info.kind == GraphKind::DataFlow || history.program().hasControlFlow()) {
+            kinds.push_back(info);
+        }
+    }
+    return kinds;
+}
+
+GraphKind findGraphKind(const History& history, std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const GraphKindInfo& info : graphKindsFor(history)) {
+        if (name.empty() || name == info.name) {
+            return info.kind;
+        }
+        names.push_back(info.name);
+    }
+    throw InputError(fmt::format("there is no graph `{}` for this run; there are {}", name,
+                                 fmt::join(names, ", ")));
+}
+
+Graph buildGraph(const History& history, const GraphOptions& options) {
+    const Program& program = history.program();
+    Draft draft(program, options.function);
+    if (options.kind == GraphKind::DataFlow || options.kind == GraphKind::Order) {
+        addOperationGraph(draft, history, options);
+    } else {
+        addBlockGraph(draft, program, options);
+    }
+    applyFilters(draft, history, options);
+    return std::move(draft).finish();
+}
+
+} // namespace fixscope

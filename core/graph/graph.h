@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/debug/history.h"
+
+namespace fixscope {
+
+using NodeId = Index<struct NodeTag>;
+using ArcId = Index<struct ArcTag>;
+
+/// A box in a picture. One that has other nodes inside it is a region, and can be folded.
+struct Node {
+    enum class Kind : std::uint8_t {
+        Block,
+        Operation, ///< A region if the functions that it runs are drawn inside it.
+        Function,
+        Loop,
+        Branch,
+        Group, ///< The operations of one block, or of one name scope.
+        Slice, ///< Consecutive children of a region that had too many.
+    };
+
+    Kind kind = Kind::Function;
+    /// The operation, or the label of the block that this is or that this starts with.
+    OperationId operation;
+    NodeId parent;
+    /// Only for a region that is not named after its operation.
+    std::string title = {};
+    /// Nodes are numbered in preorder, so all that this one holds comes before `end`.
+    std::uint32_t end = 0;
+    /// How many blocks or operations it holds.
+    std::uint32_t weight = 0;
+
+    bool isLeafKind() const { return kind == Kind::Block || kind == Kind::Operation; }
+};
+
+struct Arc {
+    NodeId from;
+    NodeId to;
+    /// The control-flow edge that it stands for, if any.
+    EdgeId edge = {};
+    /// Positions in Graph::words. 0 is none.
+    std::uint32_t label = 0;
+    std::uint32_t group = 0;
+};
+
+/// A directed graph whose nodes are grouped into a tree of regions, none with many children.
+/// Siblings are in an order in which few arcs lead backwards.
+struct Graph {
+    static constexpr NodeId root{0};
+
+    Table<NodeId, Node> nodes;
+    Table<ArcId, Arc> arcs;
+    std::vector<std::string> words{""};
+    /// The positions in `words` of every group, those that were filtered out too.
+    std::vector<std::uint32_t> groups;
+    /// The first node that shows each operation.
+    Table<OperationId, NodeId> nodeOf;
+    /// Whether the leaves are blocks or operations.
+    bool showsBlocks = false;
+
+    bool isRegion(NodeId node) const { return nodes[node].end > node.value + 1; }
+    IndexRange<NodeId> subtree(NodeId node) const { return {node.value, nodes[node].end}; }
+    std::vector<NodeId> children(NodeId region) const;
+    /// The operations that a node and all inside it show.
+    std::vector<IndexRange<OperationId>> operations(const Program& program, NodeId node) const;
+    /// A region's name, such as "loop %header".
+    std::string title(const Program& program, NodeId node) const;
+};
+
+enum class GraphKind : std::uint8_t { ControlFlow, Order, DataFlow, ControlDependence, Dominators };
+
+struct GraphKindInfo {
+    GraphKind kind;
+    std::string_view name;
+    std::string_view title;
+};
+
+std::span<const GraphKindInfo> graphKinds();
+/// Those that make sense for a run. The first is the one to show by default.
+std::vector<GraphKindInfo> graphKindsFor(const History& history);
+/// The default for an empty name. Throws InputError for one that does not fit the run.
+GraphKind findGraphKind(const History& history, std::string_view name);
+
+struct GraphOptions {
+    GraphKind kind = GraphKind::ControlFlow;
+    FunctionId function;
+    bool hidesConstants = false;
+    /// Leaves out what the run never reached or found dead.
+    bool hidesAbsent = false;
+    /// Adds data arcs to the order graph.
+    bool addsData = false;
+    /// Keeps only the arcs of this group, and their ends.
+    std::string group = {};
+    /// With one operation, keeps its neighbourhood. With two, keeps the paths between them.
+    std::vector<OperationId> focus = {};
+
+    bool operator==(const GraphOptions&) const = default;
+};
+
+Graph buildGraph(const History& history, const GraphOptions& options);
+
+} // namespace fixscope

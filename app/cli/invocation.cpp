@@ -53,10 +53,12 @@ void addRunOptions(CLI::App& app, Invocation& invocation) {
     app.add_option("-a,--analysis", run.analysis, "What to compute; see `fixscope list`")
         ->type_name("NAME");
     app.add_option("--rules", run.rules, "default, or upstream to follow the original compiler")
+        ->each([&](const std::string&) { invocation.statesRules = true; })
         ->type_name("NAME");
     app.add_option_function<std::string>(
            "--order", [&run](const std::string& text) { run.order = Order::parse(text); },
            "fifo (the default), lifo, rpo, round-robin or random:SEED")
+        ->each([&](const std::string&) { invocation.statesOrder = true; })
         ->type_name("ORDER");
     app.add_option("--function", run.function, "Only this function")->type_name("NAME");
     addRepeated(app, "--spec", run.specializations, "Set a specialization constant")

@@ -29,6 +29,9 @@ struct Invocation {
     std::string file;
     ReadOptions read;
     RunOptions run;
+    /// Whether these were typed, and so override a session's even if they are the usual ones.
+    bool statesRules = false;
+    bool statesOrder = false;
     std::optional<std::uint64_t> step;
 
     // solve and why

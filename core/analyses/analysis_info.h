@@ -14,6 +14,8 @@ struct Request {
     std::span<const std::string> specializations;
     /// As typed: for a script, its path.
     std::string_view analysis = {};
+    /// The text of that script.
+    std::string_view script = {};
     std::stop_token stop = {};
 
     bool followsUpstream() const { return rules == "upstream"; }

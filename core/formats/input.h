@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct Input {
     /// Never decides the format. It suggests a shader's stage, and where its includes are.
     std::string path;
     ReadOptions options;
+    /// The text of included files, by the path that was asked for: those that a session holds, or
+    /// unsaved edits. A reader looks here before the disk.
+    std::map<std::string, std::string> includes = {};
 };
 
 } // namespace fixscope

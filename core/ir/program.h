@@ -100,6 +100,11 @@ public:
     Lists<BlockId, EdgeId> predecessors;
     /// What the reader tolerated but a user should hear of.
     std::vector<std::string> notes;
+    /// The files that the reader took in besides its input, as Input::includes would name them.
+    std::vector<std::pair<std::string, std::string>> includes;
+    /// Where a compiler or an optimiser made the module: what it wrote, which reads as this
+    /// Program.
+    std::string compiled;
 
     virtual std::string_view format() const = 0;
     /// The file's own id for a result, as it appears in printed facts.
@@ -116,6 +121,8 @@ public:
     /// where the trace has a fact about it.
     virtual bool isImplicit(OperationId /*operation*/) const { return false; }
     virtual SourcePosition source(OperationId /*operation*/) const { return {}; }
+    /// The files that source() names, the main one first.
+    virtual std::vector<std::string> sourceFiles() const { return {}; }
     /// The text of a file that source() names, where the module carries it.
     virtual std::string_view sourceText(std::string_view /*file*/) const { return {}; }
 

@@ -1,0 +1,309 @@
+// The part of the Reader that reads one instruction.
+
+#include "core/formats/hlo/inference.h"
+#include "core/formats/hlo/reader.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace fixscope::hlo {
+namespace {
+
+OperationKind kindOf(Opcode opcode, bool hasCallees) {
+    switch (opcode) {
+    case Opcode::Header:
+        return OperationKind::Label;
+    case Opcode::Unknown:
+        return OperationKind::Opaque;
+    case Opcode::Constant:
+        return OperationKind::Constant;
+    case Opcode::Parameter:
+        return OperationKind::Parameter;
+    default:
+        return hasCallees ? OperationKind::Call : OperationKind::Ordinary;
+    }
+}
+
+/// Whether the analyses rely on its having an operand.
+bool needsOperand(Opcode opcode) {
+    using enum Opcode;
+    return opcode == Alias || opcode == AllReduceDone || opcode == AsyncDone ||
+           opcode == AsyncUpdate || opcode == Conditional || opcode == Copy || opcode == CopyDone ||
+           opcode == CopyStart || opcode == GetTupleElement || opcode == RecvDone ||
+           opcode == Send || opcode == TransferDone || opcode == While;
+}
+
+/// Whether `{a="1",b="2"}` sets `key` to "true".
+bool setsFlag(std::string_view attributes, std::string_view key) {
+    const std::size_t at = attributes.find(key);
+    if (at == std::string_view::npos) {
+        return false;
+    }
+    attributes.remove_prefix(at + key.size());
+    attributes.remove_prefix(std::min(attributes.find_first_not_of("= \t\r\n"), attributes.size()));
+    return attributes.starts_with("\"true\"");
+}
+
+} // namespace
+
+OperationId Reader::readInstruction(std::string_view name, const char* start) {
+    m_scanner.expect('=', "after the name of an instruction");
+    Draft draft = beginExpression();
+    draft.instruction.name = sliceOf(name);
+    draft.instruction.offset = m_scanner.offsetOf(start);
+    readOperands(draft);
+    readAttributes(draft);
+
+    const std::string_view wrapped = draft.opcode == Opcode::AsyncStart
+                                         ? wrappedName(m_module.textOf(draft.instruction.mnemonic))
+                                         : std::string_view();
+    if (!wrapped.empty()) {
+        Draft inner = draft;
+        inner.opcode = opcodeNamed(wrapped);
+        inner.instruction.mnemonic = sliceOf(wrapped);
+        draft.instruction.hasSideEffect = false;
+        draft.instruction.firstCallee = static_cast<std::uint32_t>(m_module.calleePool.size());
+        draft.instruction.calleeCount = 1;
+        m_module.calleePool.push_back(
+            defer({.start = OperationId(m_module.operations.size()), .wrapped = inner}));
+    }
+    const OperationId operation = finish(draft);
+    if (!m_instructionNames.insert(name, operation)) {
+        m_scanner.fail(name.data(), fmt::format("`{}` is already defined", name));
+    }
+    return operation;
+}
+
+/// Reads up to the first operand, or for an opcode that has none, up to the closing parenthesis.
+Reader::Draft Reader::beginExpression() {
+    Draft draft{.firstOperand = m_operands.size()};
+    m_scanner.peek();
+    draft.instruction.offset = m_scanner.offset();
+    if (Scanner ahead = m_scanner; ahead.word().empty() || ahead.current() == '[') {
+        draft.instruction.shape = m_module.shapes.parse(m_scanner);
+    }
+    const std::string_view mnemonic = m_scanner.expectWord("an opcode");
+    draft.instruction.mnemonic = sliceOf(mnemonic);
+    draft.opcode = opcodeNamed(mnemonic);
+    if (draft.opcode == Opcode::Constant && m_scanner.peek() == '(') {
+        const char* first = m_scanner.position() + 1;
+        m_scanner.skipBrackets();
+        m_scanner.seek(m_scanner.position() - 1);
+        draft.instruction.literal = sliceOf({first, m_scanner.position()});
+        return draft;
+    }
+    m_scanner.expect('(', "after the opcode");
+    if (draft.opcode == Opcode::Parameter) {
+        draft.instruction.number = m_scanner.number("the number of the parameter");
+        if (m_scanner.peek() != ')') {
+            m_scanner.failExpecting("`)` after the number of the parameter");
+        }
+    }
+    return draft;
+}
+
+/// An operand may be an expression of its own: `add(x, negate(y))`.
+void Reader::readOperands(Draft& outermost) {
+    std::vector<Draft> nested;
+    while (true) {
+        const Draft& innermost = nested.empty() ? outermost : nested.back();
+        if (m_scanner.take(')')) {
+            if (nested.empty()) {
+                return;
+            }
+            const std::string stem(m_module.textOf(innermost.instruction.mnemonic));
+            nested.back().instruction.name = freshName(stem + ".anon");
+            const OperationId finished = finish(nested.back());
+            m_operands.push_back(finished);
+            nested.pop_back();
+            continue;
+        }
+        if (m_operands.size() != innermost.firstOperand) {
+            m_scanner.expect(',', "or `)` after an operand");
+        }
+        const char* start = m_scanner.position();
+        skipShape(m_scanner);
+        const std::string_view name = m_scanner.expectWord("an operand");
+        if (m_scanner.peek() == '(') {
+            m_scanner.seek(start);
+            nested.push_back(beginExpression());
+        } else if (const OperationId operand = m_instructionNames.find(name)) {
+            m_operands.push_back(operand);
+        } else if (m_scanner.atEnd()) {
+            m_scanner.failExpecting("the rest of the operands");
+        } else {
+            m_scanner.fail(name.data(),
+                           fmt::format("`{}` is not defined above in this computation", name));
+        }
+    }
+}
+
+void Reader::readAttributes(Draft& draft) {
+    const char* first = m_scanner.position();
+    const char* last = first;
+    m_callees.clear();
+    while (m_scanner.take(',')) {
+        const std::string_view key = m_scanner.expectWord("the name of an attribute");
+        m_scanner.expect('=', "after the name of an attribute");
+        readAttribute(draft, key);
+        m_scanner.skipRestOfValue();
+        last = m_scanner.position();
+    }
+    draft.instruction.attributes = sliceOf({first, last});
+    // Older files repeat the callee on these, but only the start runs it.
+    if (draft.opcode != Opcode::AsyncUpdate && draft.opcode != Opcode::AsyncDone) {
+        std::erase(m_callees, FunctionId());
+        draft.instruction.firstCallee = static_cast<std::uint32_t>(m_module.calleePool.size());
+        draft.instruction.calleeCount = static_cast<std::uint32_t>(m_callees.size());
+        m_module.calleePool.insert(m_module.calleePool.end(), m_callees.begin(), m_callees.end());
+    } else {
+        draft.instruction.hasSideEffect = false;
+    }
+}
+
+void Reader::readAttribute(Draft& draft, std::string_view key) {
+    Instruction& instruction = draft.instruction;
+    if (key == "metadata") {
+        instruction.metadata = m_scanner.offsetOf(m_scanner.value().data());
+    } else if (key == "index" && draft.opcode == Opcode::GetTupleElement) {
+        instruction.number = m_scanner.number("the number of an element");
+        draft.hasNumber = true;
+    } else if (key == "calls" || key == "to_apply" || key == "condition" || key == "select" ||
+               key == "true_computation") {
+        readCallee(0);
+    } else if (key == "body" || key == "scatter" || key == "false_computation") {
+        readCallee(1);
+    } else if (key == "branch_computations" || key == "called_computations") {
+        readCallees();
+    } else if (const std::string_view value = m_scanner.value(); key == "frontend_attributes") {
+        instruction.isExemptFromDce = setsFlag(value, "xla_disable_while_loop_dce");
+    } else if (key == "custom_call_has_side_effect" || key == "constrain_layout") {
+        instruction.hasSideEffect |= value == "true";
+    } else if (key == "channel_id") {
+        const std::string_view wrapped = wrappedName(m_module.textOf(instruction.mnemonic));
+        const Opcode opcode = wrapped.empty() ? draft.opcode : opcodeNamed(wrapped);
+        instruction.hasSideEffect |= opcode == Opcode::Collective && !m_isPartitioned;
+    } else if (key != "control-predecessors" &&
+               (draft.opcode == Opcode::Unknown || value.starts_with('%') ||
+                value.starts_with("{%"))) {
+        adoptNamedComputations(value);
+    }
+}
+
+void Reader::readCallees() {
+    m_scanner.expect('{', "to begin a list of computations");
+    for (bool isFirst = true; !m_scanner.take('}'); isFirst = false) {
+        if (!isFirst) {
+            m_scanner.expect(',', "or `}` in a list of computations");
+        }
+        readCallee(m_callees.size());
+    }
+}
+
+void Reader::readCallee(std::size_t slot) {
+    FunctionId callee;
+    if (m_scanner.peek() == '{') {
+        callee = defer({.brace = m_scanner.position()});
+        m_scanner.skipBrackets();
+    } else {
+        const std::string_view name = m_scanner.expectWord("the name of a computation");
+        callee = m_computationNames.find(name);
+        if (!callee && m_scanner.atEnd()) {
+            m_scanner.failExpecting("the rest of the instruction");
+        }
+        if (!callee) {
+            m_scanner.fail(name.data(), fmt::format("no computation `{}` is defined above", name));
+        }
+    }
+    m_callees.resize(std::max(m_callees.size(), slot + 1));
+    if (m_callees[slot]) {
+        m_callees.push_back(callee);
+    } else {
+        m_callees[slot] = callee;
+    }
+}
+
+/// An attribute that we do not know may name computations. They must not be taken for unused.
+void Reader::adoptNamedComputations(std::string_view value) {
+    Scanner names = m_scanner;
+    names.seek(value.data());
+    const bool isList = names.take('{');
+    do {
+        if (const FunctionId callee = m_computationNames.find(names.word())) {
+            m_callees.push_back(callee);
+        }
+    } while (isList && names.take(','));
+}
+
+OperationId Reader::finish(Draft& draft) {
+    draft.instruction.hasSideEffect |= alwaysHasSideEffect(draft.opcode);
+    const OperationId operation = append(draft.instruction, draft.opcode, draft.firstOperand);
+    checkCounts(operation, draft);
+    const ShapeId shape = resultShape(m_module, operation, draft.instruction.shape);
+    m_module.instructions[operation].shape = shape;
+    if (draft.opcode == Opcode::Unknown) {
+        noteUnknown(operation);
+    }
+    return operation;
+}
+
+void Reader::checkCounts(OperationId operation, const Draft& draft) {
+    const std::size_t operands = m_module.operands(operation).size();
+    const std::size_t callees = draft.instruction.calleeCount;
+    const auto require = [&](bool holds, std::string_view what) {
+        if (!holds && m_scanner.atEnd()) {
+            m_scanner.failExpecting(what);
+        }
+        if (!holds) {
+            m_module.fail(operation,
+                          fmt::format("the {} `{}` needs {}", m_module.mnemonic(operation),
+                                      m_module.id(operation), what));
+        }
+    };
+    require(operands != 0 || !needsOperand(draft.opcode), "an operand");
+    switch (draft.opcode) {
+    case Opcode::GetTupleElement:
+        return require(operands == 1 && draft.hasNumber, "one operand and `index=`");
+    case Opcode::While:
+        return require(operands == 1 && callees == 2, "one operand, `condition=` and `body=`");
+    case Opcode::Conditional:
+        return require(callees != 0 && operands == callees + 1,
+                       "a selector, and a computation and an operand for each branch");
+    case Opcode::Call:
+        return require(callees == 1, "one computation in `to_apply=`");
+    case Opcode::AsyncStart:
+    case Opcode::Fusion:
+        return require(callees == 1, "one computation in `calls=`");
+    default:
+        return;
+    }
+}
+
+void Reader::noteUnknown(OperationId operation) {
+    const std::string_view mnemonic = m_module.textOf(m_module.instructions[operation].mnemonic);
+    if (m_unknownOpcodes.insert(mnemonic, operation)) {
+        m_module.notes.push_back(fmt::format(
+            "the opcode `{}` is unknown, so it is taken to use all its operands and to have a side "
+            "effect",
+            mnemonic));
+    }
+}
+
+OperationId Reader::append(const Instruction& instruction, Opcode opcode,
+                           std::size_t firstOperand) {
+    const OperationId operation = m_module.operations.add(
+        {static_cast<std::uint32_t>(m_module.operandPool.size()),
+         BlockId(m_module.blocks.size() - 1), static_cast<std::uint16_t>(opcode),
+         kindOf(opcode, instruction.calleeCount != 0), opcode != Opcode::Header});
+    m_module.instructions.add(instruction);
+    for (const OperationId operand : std::span(m_operands).subspan(firstOperand)) {
+        m_module.operandPool.push_back(operand);
+    }
+    m_operands.resize(firstOperand);
+    if (opcode == Opcode::Parameter) {
+        m_parameters.push_back(operation);
+    }
+    return operation;
+}
+
+} // namespace fixscope::hlo

@@ -1,0 +1,102 @@
+#include "core/formats/hlo/metadata.h"
+
+#include "core/formats/hlo/scanner.h"
+
+#include <charconv>
+
+namespace fixscope::hlo {
+
+void Metadata::readTables(Scanner& scanner) {
+    std::map<std::uint32_t, std::string_view> functionNames;
+    for (const auto& [title, rows] : {std::pair("FileNames", &m_files),
+                                      {"FunctionNames", &functionNames},
+                                      {"FileLocations", &m_locations},
+                                      {"StackFrames", &m_frames}}) {
+        if (scanner.takeWord(title)) {
+            while (scanner.peek() >= '0' && scanner.current() <= '9') {
+                const std::uint32_t number = scanner.number("the number of a row");
+                (*rows)[number] = scanner.value();
+            }
+        }
+    }
+}
+
+std::string_view Metadata::field(std::uint32_t offset, std::string_view key) const {
+    Scanner scanner(m_text, offset);
+    if (offset == 0 || !scanner.take('{')) {
+        return {};
+    }
+    // The reader has matched the record's brackets and quotes, so nothing here can throw.
+    for (std::string_view name = scanner.word(); !name.empty() && scanner.take('=');
+         name = scanner.word()) {
+        if (std::string_view(",})]").find(scanner.peek()) != std::string_view::npos) {
+            break;
+        }
+        if (const std::string_view value = scanner.value(); name == key) {
+            return value;
+        }
+        scanner.take(',');
+    }
+    return {};
+}
+
+std::uint32_t Metadata::numberField(std::uint32_t offset, std::string_view key) const {
+    const std::string_view digits = field(offset, key);
+    std::uint32_t number = 0;
+    std::from_chars(digits.begin(), digits.end(), number);
+    return number;
+}
+
+std::string_view Metadata::unquoted(std::string_view quoted) const {
+    if (quoted.size() < 2 || quoted.front() != '"') {
+        return {};
+    }
+    const std::string_view text = quoted.substr(1, quoted.size() - 2);
+    if (text.find('\\') == std::string_view::npos) {
+        return text;
+    }
+    const std::scoped_lock lock(m_unescapedMutex);
+    const auto [entry, isNew] = m_unescaped.try_emplace(text);
+    if (isNew) {
+        entry->second = unescape(text);
+    }
+    return entry->second;
+}
+
+SourcePosition Metadata::source(std::uint32_t offset) const {
+    const auto rowOffset = [&](const auto& rows, std::uint32_t number) {
+        const auto row = rows.find(number);
+        return row == rows.end() ? 0 : static_cast<std::uint32_t>(row->second.data() - &m_text[0]);
+    };
+    // Python counts columns from 0.
+    const auto column = [&](std::uint32_t record, std::string_view key) {
+        return field(record, key).empty() ? 0 : numberField(record, key) + 1;
+    };
+    if (const std::uint32_t line = numberField(offset, "source_line"); line != 0) {
+        return {unquoted(field(offset, "source_file")), line, column(offset, "source_column")};
+    }
+    const std::uint32_t frame = rowOffset(m_frames, numberField(offset, "stack_frame_id"));
+    const std::uint32_t location = rowOffset(m_locations, numberField(frame, "file_location_id"));
+    const auto file = m_files.find(numberField(location, "file_name_id"));
+    if (file == m_files.end()) {
+        return {};
+    }
+    return {unquoted(file->second), numberField(location, "line"), column(location, "column")};
+}
+
+std::string_view Metadata::nameScope(std::uint32_t offset) const {
+    const std::string_view name = unquoted(field(offset, "op_name"));
+    // Merged instructions list several names with semicolons, and JAX may put an operation's
+    // parameters, slashes and all, in square brackets.
+    const std::string_view first = name.substr(0, name.find(';'));
+    std::size_t end = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < first.size(); ++at) {
+        depth += first[at] == '[' || first[at] == '(' ? 1 : 0;
+        depth -= first[at] == ']' || first[at] == ')' ? 1 : 0;
+        end = first[at] == '/' && depth == 0 ? at : end;
+    }
+    return first.substr(0, end);
+}
+
+} // namespace fixscope::hlo

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/ir/program.h"
+
+#include <map>
+#include <mutex>
+
+namespace fixscope::hlo {
+
+class Scanner;
+
+/// Where instructions came from. An instruction's `metadata={...}` is read only when it is asked
+/// about; `offset` is that of its brace, or 0 if it has none.
+class Metadata {
+public:
+    explicit Metadata(const std::string& text) : m_text(text) {}
+
+    /// Reads the stack-frame tables that may follow the module's header.
+    void readTables(Scanner& scanner);
+
+    SourcePosition source(std::uint32_t offset) const;
+    /// `op_name`, without the name of the operation itself at its end.
+    std::string_view nameScope(std::uint32_t offset) const;
+
+private:
+    /// The value of `key` in a record such as `{line=3 file="a.py"}`, or nothing.
+    std::string_view field(std::uint32_t offset, std::string_view key) const;
+    std::uint32_t numberField(std::uint32_t offset, std::string_view key) const;
+    std::string_view unquoted(std::string_view quoted) const;
+
+    const std::string& m_text;
+    // The rows of the tables, by their numbers.
+    std::map<std::uint32_t, std::string_view> m_files;
+    std::map<std::uint32_t, std::string_view> m_locations;
+    std::map<std::uint32_t, std::string_view> m_frames;
+
+    /// Views of strings are handed out, so those with escapes are kept once they are decoded.
+    mutable std::map<std::string_view, std::string> m_unescaped;
+    mutable std::mutex m_unescapedMutex;
+};
+
+} // namespace fixscope::hlo

@@ -1,0 +1,121 @@
+#include "core/formats/hlo/module.h"
+
+#include "core/formats/hlo/scanner.h"
+
+#include <algorithm>
+
+namespace fixscope::hlo {
+
+std::string_view Module::textOf(Slice slice) const {
+    return slice.offset < m_text.size()
+               ? std::string_view(m_text).substr(slice.offset, slice.size)
+               : std::string_view(m_invented).substr(slice.offset - m_text.size(), slice.size);
+}
+
+Slice Module::invent(std::string_view name) {
+    const Slice slice{static_cast<std::uint32_t>(m_text.size() + m_invented.size()),
+                      static_cast<std::uint32_t>(name.size())};
+    m_invented += name;
+    return slice;
+}
+
+std::string Module::id(OperationId operation) const {
+    return std::string(textOf(instructions[operation].name));
+}
+
+std::string Module::name(OperationId operation) const {
+    return '%' + id(operation);
+}
+
+std::string Module::mnemonic(OperationId operation) const {
+    return opcode(operation) == Opcode::Header
+               ? "computation"
+               : std::string(textOf(instructions[operation].mnemonic));
+}
+
+std::string Module::positionName(PositionId position) const {
+    return id(positions[position].operation) + shapeIndices[positions[position].index];
+}
+
+std::uint32_t Module::line(OperationId operation) const {
+    const auto after = std::ranges::upper_bound(m_lineStarts, instructions[operation].offset);
+    return static_cast<std::uint32_t>(after - m_lineStarts.begin());
+}
+
+SourcePosition Module::source(OperationId operation) const {
+    return m_metadata.source(instructions[operation].metadata);
+}
+
+std::string_view Module::nameScope(OperationId operation) const {
+    return m_metadata.nameScope(instructions[operation].metadata);
+}
+
+std::vector<FunctionId> Module::callees(OperationId operation) const {
+    return {calleesOf(operation).begin(), calleesOf(operation).end()};
+}
+
+bool Module::isControlFlow(OperationId caller) const {
+    using enum Opcode;
+    const Opcode kind = opcode(caller);
+    return kind == While || kind == Conditional || kind == Call || kind == AsyncStart;
+}
+
+bool Module::runsSideEffect(OperationId operation) const {
+    return instructions[operation].hasSideEffect ||
+           std::ranges::any_of(calleesOf(operation), [&](FunctionId callee) {
+               return computations[callee].hasSideEffect;
+           });
+}
+
+OperationId Module::argument(const CallSite& site, std::uint32_t parameter) const {
+    const bool isBranch = opcode(site.caller) == Opcode::Conditional;
+    return operands(site.caller)[isBranch ? site.slot + 1 : parameter];
+}
+
+bool Module::fitsCallee(const CallSite& site) const {
+    const auto nestAlike = [&](OperationId left, OperationId right) {
+        return shapes.nestAlike(instructions[left].shape, instructions[right].shape);
+    };
+    const Computation& callee = computations[calleesOf(site.caller)[site.slot]];
+    const Opcode kind = opcode(site.caller);
+    if (callee.parameters.size() !=
+        (kind == Opcode::Conditional ? 1 : operands(site.caller).size())) {
+        return false;
+    }
+    for (std::uint32_t number = 0; number < callee.parameters.size(); ++number) {
+        if (!nestAlike(callee.parameters[number], argument(site, number))) {
+            return false;
+        }
+    }
+    if (kind == Opcode::While && site.slot == conditionSlot) {
+        return nestAlike(site.caller, argument(site, 0));
+    }
+    return kind == Opcode::AsyncStart || nestAlike(site.caller, callee.root);
+}
+
+PositionId Module::element(PositionId tuple, std::size_t number) const {
+    if (!tuple || number >= shapeOf(tuple).elements.size()) {
+        return {};
+    }
+    return PositionId(tuple.value + shapeOf(tuple).elements[number].offset);
+}
+
+std::vector<Attribute> Module::attributesOf(OperationId operation) const {
+    const Slice written = instructions[operation].attributes;
+    std::vector<Attribute> attributes;
+    Scanner scanner(m_text, written.offset);
+    while (scanner.offset() < written.offset + written.size && scanner.take(',')) {
+        const std::string_view key = scanner.word();
+        scanner.take('=');
+        const char* first = scanner.value().data();
+        scanner.skipRestOfValue();
+        attributes.push_back({key, {first, scanner.position()}});
+    }
+    return attributes;
+}
+
+void Module::fail(OperationId operation, const std::string& cause) const {
+    Scanner(m_text).fail(&m_text[instructions[operation].offset], cause);
+}
+
+} // namespace fixscope::hlo

@@ -1,0 +1,173 @@
+#pragma once
+
+#include "core/formats/hlo/metadata.h"
+#include "core/formats/hlo/opcode.h"
+#include "core/formats/hlo/shapes.h"
+#include "core/ir/error.h"
+#include "core/ir/program.h"
+
+namespace fixscope::hlo {
+
+using PositionId = Index<struct PositionTag>;
+using ShapeIndexId = Index<struct ShapeIndexTag>;
+
+/// A stretch of the module's text. Names that the reader made up lie beyond the end of the file.
+struct Slice {
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+};
+
+struct Instruction {
+    Slice name;
+    Slice mnemonic;
+    /// What a constant has between its parentheses.
+    Slice literal;
+    /// From the first comma on.
+    Slice attributes;
+    /// Where its `metadata={` has its brace, or 0.
+    std::uint32_t metadata = 0;
+    /// Where it is written, or for one that the reader made up, what it was made for.
+    std::uint32_t offset = 0;
+    ShapeId shape;
+    /// Of a parameter, or of the element that a get-tuple-element takes.
+    std::uint32_t number = 0;
+    std::uint32_t firstCallee = 0;
+    std::uint32_t calleeCount = 0;
+    /// Of its own: what it calls does not count.
+    bool hasSideEffect = false;
+    /// It is the update or the end of an asynchronous computation that has one.
+    bool awaitsSideEffect = false;
+    /// It is marked `xla_disable_while_loop_dce`.
+    bool isExemptFromDce = false;
+};
+
+/// As it is written.
+struct Attribute {
+    std::string_view key;
+    std::string_view value;
+};
+
+/// One node of the shape of an instruction's result, such as `loop{1,0}`. Those of an instruction
+/// are consecutive and in preorder, so two results that nest alike correspond by offset.
+struct Position {
+    OperationId operation;
+    ShapeId shape;
+    ShapeIndexId index;
+};
+
+struct Computation {
+    OperationId root;
+    std::vector<OperationId> parameters;
+    /// XLA's two call contexts. One that is called through while, conditional, call and
+    /// async-start alone is in control flow. One that runs inside a fusion, a reduce or the like is
+    /// embedded. It may be both.
+    bool isInControlFlow = false;
+    bool isEmbedded = false;
+    /// An instruction in it, or in something that it calls, has a side effect.
+    bool hasSideEffect = false;
+};
+
+/// One use of a computation: it is `caller`'s callee number `slot`.
+struct CallSite {
+    OperationId caller;
+    std::uint32_t slot = 0;
+};
+
+/// An HLO module. Each computation is a Function of one Block, whose label is its header.
+class Module final : public Program {
+public:
+    /// The slots of a while's callees. Those of a conditional are its branches, true first.
+    static constexpr std::uint32_t conditionSlot = 0;
+    static constexpr std::uint32_t bodySlot = 1;
+
+    explicit Module(std::string text) : m_text(std::move(text)), m_metadata(m_text) {}
+
+    std::string_view moduleName;
+    Shapes shapes;
+    Table<OperationId, Instruction> instructions;
+    Table<FunctionId, Computation> computations;
+    std::vector<FunctionId> calleePool;
+    Lists<FunctionId, CallSite> callSites;
+    Table<PositionId, Position> positions;
+    /// Each as it is written: "{}", "{1,0}".
+    Table<ShapeIndexId, std::string> shapeIndices;
+
+    std::string_view format() const override { return "hlo"; }
+    std::string id(OperationId operation) const override;
+    std::string name(OperationId operation) const override;
+    std::string mnemonic(OperationId operation) const override;
+    std::vector<Token> tokens(OperationId operation, Verbosity verbosity) const override;
+    std::string edgeLabel(EdgeId /*edge*/) const override { return {}; }
+    std::uint32_t line(OperationId operation) const override;
+    SourcePosition source(OperationId operation) const override;
+    bool hasControlFlow() const override { return false; }
+    std::vector<FunctionId> callees(OperationId operation) const override;
+    std::string_view nameScope(OperationId operation) const override;
+    std::string caption(OperationId operation) const override;
+
+    Opcode opcode(OperationId operation) const {
+        return static_cast<Opcode>(operations[operation].opcode);
+    }
+    const Shape& shapeOf(OperationId operation) const {
+        return shapes[instructions[operation].shape];
+    }
+    const Shape& shapeOf(PositionId position) const { return shapes[positions[position].shape]; }
+    FunctionId computationOf(OperationId operation) const {
+        return FunctionId(operations[operation].block.value);
+    }
+    std::span<const FunctionId> calleesOf(OperationId operation) const {
+        const Instruction& instruction = instructions[operation];
+        return std::span(calleePool).subspan(instruction.firstCallee, instruction.calleeCount);
+    }
+    OperationId rootOf(OperationId caller, std::size_t slot) const {
+        return computations[calleesOf(caller)[slot]].root;
+    }
+    /// Whether its callees run as steps of the program, and not inside one of its kernels.
+    bool isControlFlow(OperationId caller) const;
+    /// Whether it has a side effect, or something that it calls has.
+    bool runsSideEffect(OperationId operation) const;
+    /// Whether the callee's parameters and root nest like the operands and result that they stand
+    /// for. The reader insists on it for while, conditional and call.
+    bool fitsCallee(const CallSite& site) const;
+    /// The operand that a call site passes for a parameter.
+    OperationId argument(const CallSite& site, std::uint32_t parameter) const;
+
+    /// A header has none.
+    IndexRange<PositionId> positionsOf(OperationId operation) const {
+        return {m_firstPosition[operation.value], m_firstPosition[operation.value + 1]};
+    }
+    /// The position `{}`.
+    PositionId top(OperationId operation) const { return positionsOf(operation).front(); }
+    /// A position and all those inside it.
+    IndexRange<PositionId> subtree(PositionId position) const {
+        return {position.value, position.value + shapeOf(position).nodes};
+    }
+    /// None if the position is no tuple, or a shorter one.
+    PositionId element(PositionId tuple, std::size_t number) const;
+    /// As facts print it: "loop{1,0}".
+    std::string positionName(PositionId position) const;
+
+    const std::string& fileText() const { return m_text; }
+    std::string_view textOf(Slice slice) const;
+    std::vector<Attribute> attributesOf(OperationId operation) const;
+    /// For a refusal that concerns one instruction.
+    [[noreturn]] void fail(OperationId operation, const std::string& cause) const;
+
+    // For the reader.
+    Metadata& metadata() { return m_metadata; }
+    Slice invent(std::string_view name);
+    /// Derives the call graph and the positions from the instructions, and checks that they fit.
+    void link();
+
+private:
+    void linkCalls();
+    void linkPositions();
+
+    std::string m_text;
+    std::string m_invented;
+    Metadata m_metadata;
+    std::vector<std::uint32_t> m_lineStarts;
+    std::vector<std::uint32_t> m_firstPosition;
+};
+
+} // namespace fixscope::hlo

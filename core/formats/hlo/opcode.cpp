@@ -1,0 +1,112 @@
+#include "core/formats/hlo/opcode.h"
+
+#include "core/formats/hlo/text_table.h"
+#include "core/ir/index.h"
+
+#include <array>
+
+namespace fixscope::hlo {
+namespace {
+
+struct OpcodeGroup {
+    Opcode opcode;
+    /// Each is followed by a space.
+    std::string_view names;
+};
+
+constexpr auto opcodeGroups = std::to_array<OpcodeGroup>({
+    {Opcode::Ordinary,
+     "abs batch-norm-inference bitcast-convert broadcast cholesky clamp compare complex "
+     "concatenate convert convolution dot dynamic-reshape dynamic-slice fft gather "
+     "get-dimension-size imag iota is-finite map pad partition-id ragged-all-to-all ragged-dot "
+     "real replica-id reshape rng-bit-generator scaled-dot scan select select-and-scatter "
+     "set-dimension-size slice stochastic-convert transpose triangular-solve "
+     // Those of 2018.
+     "cross-replica-sum equal-to generate-token greater-than greater-than-or-equal-to less-than "
+     "less-than-or-equal-to not-equal-to tuple-select "},
+    {Opcode::Elementwise,
+     "acos acosh add and asin asinh atan2 atanh cbrt ceil cosh cosine count-leading-zeros divide "
+     "dynamic-update-slice erf exponential exponential-minus-one floor log log-plus-one logistic "
+     "maximum minimum multiply negate not or popcnt power reduce-precision remainder reverse "
+     "round-nearest-afz round-nearest-even rsqrt shift-left shift-right-arithmetic "
+     "shift-right-logical sign sine sinh sqrt subtract tan tanh xor "},
+    {Opcode::Variadic, "reduce reduce-window "},
+    {Opcode::Effect,
+     "all-reduce-start collective-broadcast infeed recv rng rng-get-and-update-state send-done "},
+    {Opcode::Collective, "all-gather all-reduce all-to-all collective-permute reduce-scatter "},
+    {Opcode::Alias, "add-dependency bitcast domain opt-barrier "},
+    {Opcode::AfterAll, "after-all "},
+    {Opcode::AllGatherStart, "all-gather-start "},
+    {Opcode::AllReduceDone, "all-reduce-done "},
+    {Opcode::AsyncDone, "async-done "},
+    {Opcode::AsyncStart, "async-start "},
+    {Opcode::AsyncUpdate, "async-update "},
+    {Opcode::BatchNorm, "batch-norm-grad batch-norm-training "},
+    {Opcode::Call, "call "},
+    {Opcode::Conditional, "conditional "},
+    {Opcode::Constant, "constant "},
+    {Opcode::Copy, "copy "},
+    {Opcode::CopyDone, "copy-done "},
+    {Opcode::CopyStart, "copy-start "},
+    {Opcode::CustomCall, "custom-call "},
+    {Opcode::Fusion, "fusion "},
+    {Opcode::GetTupleElement, "get-tuple-element "},
+    {Opcode::Outfeed, "outfeed "},
+    {Opcode::Parameter, "parameter "},
+    {Opcode::PermuteStart, "collective-permute-start "},
+    {Opcode::RecvDone, "recv-done "},
+    {Opcode::Scatter, "scatter "},
+    {Opcode::Send, "send "},
+    {Opcode::Sort, "sort "},
+    {Opcode::TopK, "topk "},
+    {Opcode::TransferDone, "all-gather-done collective-permute-done "},
+    {Opcode::Tuple, "tuple "},
+    {Opcode::While, "while "},
+});
+
+Opcode listedOpcode(std::string_view name) {
+    using GroupId = Index<OpcodeGroup>;
+    static const TextTable<GroupId> groups = [] {
+        TextTable<GroupId> table;
+        for (std::size_t group = 0; group < opcodeGroups.size(); ++group) {
+            for (std::string_view names = opcodeGroups[group].names; !names.empty();) {
+                const std::size_t space = names.find(' ');
+                table.insert(names.substr(0, space), GroupId(group));
+                names.remove_prefix(space + 1);
+            }
+        }
+        return table;
+    }();
+    const GroupId group = groups.find(name);
+    return group ? opcodeGroups[group.value].opcode : Opcode::Unknown;
+}
+
+} // namespace
+
+Opcode opcodeNamed(std::string_view name) {
+    const Opcode listed = listedOpcode(name);
+    if (listed != Opcode::Unknown || wrappedName(name).empty()) {
+        return listed;
+    }
+    return name.ends_with("-start")    ? Opcode::AsyncStart
+           : name.ends_with("-update") ? Opcode::AsyncUpdate
+                                       : Opcode::AsyncDone;
+}
+
+std::string_view wrappedName(std::string_view name) {
+    const std::string_view stem = name.substr(0, name.rfind('-'));
+    const std::string_view stage = name.substr(stem.size());
+    const bool isShortForm = (stage == "-start" || stage == "-update" || stage == "-done") &&
+                             listedOpcode(name) == Opcode::Unknown &&
+                             listedOpcode(stem) != Opcode::Unknown;
+    return isShortForm ? stem : std::string_view();
+}
+
+bool alwaysHasSideEffect(Opcode opcode) {
+    using enum Opcode;
+    return opcode == Unknown || opcode == Effect || opcode == AllGatherStart ||
+           opcode == AllReduceDone || opcode == Outfeed || opcode == PermuteStart ||
+           opcode == RecvDone || opcode == Send || opcode == TransferDone;
+}
+
+} // namespace fixscope::hlo

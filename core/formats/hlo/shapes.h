@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/formats/hlo/text_table.h"
+#include "core/ir/index.h"
+
+#include <map>
+#include <string>
+
+namespace fixscope::hlo {
+
+class Scanner;
+
+using ShapeId = Index<struct ShapeTag>;
+
+/// The nodes of all of a module's results. The largest real modules have some 150,000.
+constexpr std::uint32_t maxPositions = 16'000'000;
+constexpr std::uint32_t maxTupleDepth = 64;
+
+/// The type of a result: an array, a token, or a tuple of shapes.
+struct Shape {
+    enum class Kind : std::uint8_t { Array, Token, Tuple };
+    struct Element {
+        ShapeId shape;
+        /// How many nodes after its tuple it comes, in preorder.
+        std::uint32_t offset = 0;
+    };
+
+    Kind kind = Kind::Array;
+    /// Of a leaf, with its layout. Empty for an array whose shape the file leaves to be inferred.
+    std::string_view text;
+    std::vector<Element> elements = {};
+    /// Of all its arrays, without the padding that a tiled layout adds.
+    std::uint64_t bytes = 0;
+    std::uint32_t nodes = 1;
+    std::uint32_t depth = 0;
+    /// The same for all shapes that nest tuples in the same way.
+    ShapeId structure = {};
+
+    bool isTuple() const { return kind == Kind::Tuple; }
+    /// For the node at `offset` in a tuple: which element holds it, and its offset in that.
+    std::pair<std::size_t, std::uint32_t> elementAt(std::uint32_t offset) const;
+};
+
+/// Holds each distinct shape once.
+class Shapes {
+public:
+    static constexpr ShapeId someArray{0};
+    static constexpr ShapeId token{1};
+    static constexpr ShapeId u32{2};
+
+    Shapes();
+
+    const Shape& operator[](ShapeId shape) const { return m_shapes[shape]; }
+    bool nestAlike(ShapeId left, ShapeId right) const {
+        return m_shapes[left].structure == m_shapes[right].structure;
+    }
+    /// Stops with an ellipsis once longer than `limit`.
+    std::string text(ShapeId shape, bool withLayout, std::size_t limit) const;
+
+    /// The scanner's text must outlive this table.
+    ShapeId parse(Scanner& scanner);
+    /// The scanner only gives the place for a refusal.
+    ShapeId tuple(const std::vector<ShapeId>& elements, const Scanner& scanner);
+
+private:
+    ShapeId leaf(std::string_view text);
+    ShapeId internTuple(const std::vector<ShapeId>& elements, ShapeId structure);
+
+    Table<ShapeId, Shape> m_shapes;
+    TextTable<ShapeId> m_leaves;
+    std::map<std::vector<ShapeId>, ShapeId> m_tuples;
+};
+
+/// Moves past a shape if one comes next, and says whether it did.
+bool skipShape(Scanner& scanner);
+/// "24 B", "1.5 MiB"
+std::string bytesText(std::uint64_t bytes);
+
+} // namespace fixscope::hlo

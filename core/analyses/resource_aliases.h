@@ -2,8 +2,8 @@
 
 #include "core/analyses/analysis_info.h"
 
-namespace fixscope::hlo_dataflow {
+namespace fixscope::resource_aliases {
 
 extern const AnalysisInfo info;
 
-} // namespace fixscope::hlo_dataflow
+} // namespace fixscope::resource_aliases

@@ -1,0 +1,42 @@
+# The readers built on LLVM and MLIR. Each is a plugin, so that only a file of its format pays for
+# loading it, and each links the few archives that it needs, which load faster than libLLVM.
+find_program(LLVM_CONFIG llvm-config-19)
+if(NOT LLVM_CONFIG)
+    message(STATUS "LLVM 19 was not found, so MLIR and LLVM IR will not be read")
+    return()
+endif()
+
+function(ask_llvm_config answer)
+    execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE words
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(words UNIX_COMMAND "${words}")
+    set(${answer} ${words} PARENT_SCOPE)
+endfunction()
+ask_llvm_config(llvm_headers --includedir)
+ask_llvm_config(llvm_libraries --libdir)
+
+# add_reader(<folder under app> COMPONENTS <LLVM component>... [ARCHIVES <library>...])
+function(add_reader name)
+    cmake_parse_arguments(PARSE_ARGV 1 reader "" "" "COMPONENTS;ARCHIVES")
+    ask_llvm_config(components --link-static --libfiles ${reader_COMPONENTS})
+    list(TRANSFORM reader_ARCHIVES REPLACE ".+" "${llvm_libraries}/lib\\0.a")
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/${name}/*.cpp)
+    set(target fixscope-${name})
+    add_library(${target} MODULE ${sources})
+    set_target_properties(${target} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
+                          LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(${target} SYSTEM PRIVATE ${llvm_headers})
+    target_link_libraries(${target} PRIVATE ${reader_ARCHIVES} ${components})
+    target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL,-z,defs)
+    add_dependencies(programs ${target})
+endfunction()
+
+if(EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
+    add_reader(mlir COMPONENTS support
+               ARCHIVES MLIRBytecodeReader MLIRBytecodeOpInterface MLIRAsmParser MLIRFuncDialect
+                        MLIRFunctionInterfaces MLIRCallInterfaces MLIRControlFlowInterfaces
+                        MLIRInferTypeOpInterface MLIRSideEffectInterfaces MLIRIR MLIRSupport)
+else()
+    message(STATUS "MLIR 19 was not found, so MLIR will not be read")
+endif()

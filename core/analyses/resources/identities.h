@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/formats/mlir/module.h"
+#include "core/lattices/sorted_sets.h"
+#include "core/solver/lattice_domain.h"
+
+#include <unordered_map>
+
+namespace fixscope::resources {
+
+/// Something that operations can conflict over: a variable, a table, a channel. Two identities
+/// are never the same thing, but for `unknown`, which may be any of them.
+using Identity = Index<struct IdentityTag>;
+constexpr Identity unknown{0};
+
+/// Hands out identities, and gives each a name of its own.
+class Identities {
+public:
+    struct Record {
+        std::string name;
+        /// Not even an operation with unknown effects can touch it.
+        bool isPrivate = false;
+        /// Any function can get a handle to it, without being passed one.
+        bool isShared = false;
+    };
+
+    const Record& operator[](Identity identity) const { return m_records[identity.value]; }
+    std::size_t size() const { return m_records.size(); }
+
+    /// Names that start with `%` need only be distinct within a named function.
+    Identity fresh(Record record, FunctionId function = {});
+    /// The same identity for the same key, throughout the module.
+    Identity keyed(const std::string& key, Record record);
+    /// What a result names if it is a handle that is found by name or by kind. Otherwise none.
+    Identity shared(const mlir::Module& module, mlir::ValueId result);
+
+private:
+    std::vector<Record> m_records{{"unknown"}};
+    std::unordered_map<std::string, Identity> m_keyed;
+    std::unordered_map<std::string, std::uint32_t> m_namesakes;
+};
+
+/// The identities that a value may have. Any set that would hold `unknown` is the top.
+struct IdentitySets : SortedSets {
+    static constexpr Element top{1};
+
+    IdentitySets() { only(unknown); }
+    Element only(Identity identity) {
+        std::vector<std::uint32_t> one{identity.value};
+        return intern(one);
+    }
+    bool lessOrEqual(Element left, Element right) const {
+        return right == top || SortedSets::lessOrEqual(left, right);
+    }
+    Element join(Element left, Element right) {
+        return left == top || right == top ? top : SortedSets::join(left, right);
+    }
+};
+
+class IdentityDomain final : public LatticeDomain<IdentitySets> {
+public:
+    Report report() const override { return Report::Nothing; }
+    std::span<const State> states() const override;
+    const State& state(Value value) const override;
+    std::string detail(Value value, std::size_t limit) const override;
+    std::vector<Value> landmarks() const override {
+        return {erase(IdentitySets::bottom()), erase(IdentitySets::top)};
+    }
+
+    Identities identities;
+};
+
+} // namespace fixscope::resources

@@ -1,0 +1,87 @@
+// Which operations of a TensorFlow program must run before which, for the sake of their effects.
+//
+// Two operations are ordered if they may touch the same resource and one of them changes it. It
+// takes four phases to know that, each a file in resources/:
+//
+//     identity_flow       which resources each handle may name
+//     summaries           which effects rise out of each function that is called
+//     operation_effects   what each operation does to each resource
+//     sweep               which earlier accesses each access must wait for
+
+#include "core/analyses/side_effects.h"
+
+#include "core/analyses/resources/sweep.h"
+
+namespace fixscope::side_effects {
+namespace {
+
+class SideEffects final : public Analysis {
+public:
+    SideEffects(Solver& solver, const Request& request)
+        : m_functions(resources::namedFunctions(request)),
+          m_order(solver.addDomain<resources::OrderDomain>(request.program)),
+          m_flow(solver, request, m_functions),
+          m_summaries(solver, request, m_flow.domain().identities),
+          m_effects(solver, request, m_functions, m_flow, m_summaries),
+          m_sweep(solver, request, m_functions, m_order, m_flow.domain().identities,
+                  m_summaries.domain(), m_effects),
+          m_worklist(solver.addWorklist("operation")) {}
+
+    bool beginNextPhase() override {
+        switch (m_stage) {
+        case Stage::Start:
+            m_stage = Stage::Identities;
+            m_flow.begin();
+            return true;
+        case Stage::Identities:
+            m_stage = Stage::Summaries;
+            m_summaries.begin();
+            return true;
+        case Stage::Summaries:
+            m_stage = Stage::Effects;
+            m_effects.begin(m_worklist);
+            return true;
+        case Stage::Effects:
+            m_stage = Stage::Order;
+            m_sweep.begin(m_worklist);
+            return true;
+        default:
+            return false;
+        }
+    }
+
+    void visit(TaskId task, const Anchor& anchor) override {
+        if (m_stage == Stage::Identities) {
+            m_flow.visit(task);
+        } else if (m_stage == Stage::Summaries) {
+            m_summaries.visit(task, anchor);
+        } else if (m_stage == Stage::Effects) {
+            m_effects.visit(anchor.operation);
+        } else {
+            m_sweep.visit(anchor.operation);
+        }
+    }
+
+private:
+    enum class Stage : std::uint8_t { Start, Identities, Summaries, Effects, Order };
+
+    std::vector<FunctionId> m_functions;
+    resources::OrderDomain& m_order;
+    resources::IdentityFlow m_flow;
+    resources::Summaries m_summaries;
+    resources::OperationEffects m_effects;
+    resources::Sweep m_sweep;
+    std::uint32_t m_worklist;
+    Stage m_stage = Stage::Start;
+};
+
+std::unique_ptr<Analysis> makeSideEffects(Solver& solver, const Request& request) {
+    solver.reserve(2 * std::size_t{request.program.operations.size()});
+    return construct<SideEffects>(solver, request);
+}
+
+} // namespace
+
+const AnalysisInfo info{"side-effects", "Side effects", implements<mlir::Module>, makeSideEffects};
+
+} // namespace fixscope::side_effects

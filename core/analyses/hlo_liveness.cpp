@@ -72,6 +72,7 @@ public:
         m_solver.consult(m_cells[position]);
         m_needs.clear();
         findNeeds(position);
+        need({m_module.top(anchor.operation), &holdsLive}); // News only if a pin made it live.
         findNeedsOfRunning(anchor.operation);
         bool hasMarked = false;
         for (const Need& need : m_needs) {

@@ -34,6 +34,7 @@ inline constexpr Rule takenElement{
     "{0} is live, and it is {self} taken out of its tuple. The other elements are not affected."};
 inline constexpr Rule takenFrom{"taken-from", "{0} is taken from it",
                                 "{0} is live, so the tuple {self} that it is taken from is too."};
+inline constexpr Rule holdsLive{"holds-live", "holds {0}", "{0} is live, and {self} holds it."};
 inline constexpr Rule loopStart{"loop-start", "the first value of {0}",
                                 "The loop carries {0}, which is live and starts as {self}."};
 inline constexpr Rule loopNext{

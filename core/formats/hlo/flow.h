@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/formats/hlo/module.h"
+
+namespace fixscope::hlo {
+
+/// Where each position of a module gets its value from.
+class Flow {
+public:
+    enum class Role : std::uint8_t {
+        Defines,  ///< It makes a value of its own.
+        Forwards, ///< It holds whatever any of its sources holds.
+        Merges,   ///< It holds one value, so it needs a phi if its sources differ.
+        /// A parameter that some callers pass a value to, and that others compute one for.
+        DefinesAndForwards,
+        /// XLA neither defines nor forwards anything here.
+        Loses,
+    };
+
+    /// With `followsUpstream`, throws InputError for a module that XLA's analysis refuses.
+    Flow(const Module& module, bool followsUpstream);
+
+    Role role(PositionId position) const { return m_roles[position]; }
+    /// With repeats.
+    std::span<const PositionId> sources(PositionId position) const { return m_sources[position]; }
+
+private:
+    /// Which of the positions inside a shape something applies to.
+    enum class Extent : std::uint8_t { All, BelowTop, Leaves, Arrays };
+
+    void describe(OperationId operation);
+    void describeParameter(OperationId parameter);
+    void describeTransferStart(OperationId start);
+    void connect(PositionId to, PositionId from, Extent extent, Role role = Role::Forwards);
+
+    const Module& m_module;
+    bool m_isUpstream;
+    Table<PositionId, Role> m_roles;
+    std::vector<std::pair<PositionId, PositionId>> m_connections;
+    Lists<PositionId, PositionId> m_sources;
+};
+
+} // namespace fixscope::hlo

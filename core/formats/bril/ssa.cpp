@@ -1,0 +1,223 @@
+#include "core/formats/bril/ssa.h"
+
+#include "core/ir/error.h"
+
+#include <algorithm>
+
+namespace fixscope::bril {
+namespace {
+
+/// In entries of dominance frontiers and inputs of merges. Both can grow as the square of a
+/// function's size; real functions need a few for each block.
+constexpr std::size_t ssaBudget = 20'000'000;
+
+class SsaBuilder {
+public:
+    SsaBuilder(const Digraph& graph, const Table<SourceId, Access>& accesses,
+               std::uint32_t variableCount)
+        : m_graph(graph), m_accesses(accesses), m_dominator(immediateDominators(graph, Vertex(0))),
+          m_current(variableCount), m_mergesOf(graph.size), m_mergedFor(graph.size),
+          m_form{Table<SourceId, SourceId>(accesses.size()), {}} {
+        m_accessesIn = Lists<Vertex, SourceId>(graph.size, [&](auto add) {
+            for (const SourceId access : accesses.ids()) {
+                add(accesses[access].block, access);
+            }
+        });
+    }
+
+    SsaForm build() && {
+        numberDominatorTree();
+        findFrontiers();
+        const Lists<VariableId, SourceId> accessesOf(m_current.size(), [&](auto add) {
+            for (const Vertex block : m_preorder) {
+                for (const SourceId access : m_accessesIn[block]) {
+                    add(m_accesses[access].variable, access);
+                }
+            }
+        });
+        for (const VariableId variable : m_current.ids()) {
+            placeMerges(variable, accessesOf[variable]);
+        }
+        rename();
+        markUsedMerges();
+        return std::move(m_form);
+    }
+
+private:
+    bool isReachable(Vertex block) const { return block == Vertex(0) || m_dominator[block]; }
+    bool dominates(Vertex above, Vertex block) const {
+        return m_subtree[above].contains(at(block));
+    }
+    Vertex at(Vertex block) const { return m_subtree[block].front(); }
+
+    void spend(std::size_t entries) {
+        m_spent += entries;
+        if (m_spent > ssaBudget) {
+            throw InputError("a function's assignments meet in over 20 million ways, the limit");
+        }
+    }
+
+    /// In preorder, the blocks that a block dominates are consecutive.
+    void numberDominatorTree() {
+        std::vector<Digraph::Arc> arcs;
+        for (const Vertex block : m_dominator.ids()) {
+            if (m_dominator[block]) {
+                arcs.push_back({m_dominator[block], block});
+            }
+        }
+        DepthFirstSearch search(Digraph(m_graph.size, arcs), Vertex(0));
+        m_preorder = std::move(search.preorder);
+        m_subtree = Table<Vertex, IndexRange<Vertex>>(m_graph.size);
+        for (std::uint32_t position = 0; position < m_preorder.size(); ++position) {
+            m_subtree[m_preorder[position]] = {position, position + 1};
+        }
+        for (const Vertex block : search.postorder) {
+            if (const Vertex above = m_dominator[block]) {
+                m_subtree[above].last = std::max(m_subtree[above].last, m_subtree[block].last);
+            }
+        }
+    }
+
+    void findFrontiers() {
+        m_frontier = Table<Vertex, std::vector<Vertex>>(m_graph.size);
+        for (const Vertex block : m_preorder) {
+            for (Vertex on : m_graph.predecessors[block]) {
+                for (; isReachable(on) && on != m_dominator[block] &&
+                       (m_frontier[on].empty() || m_frontier[on].back() != block);
+                     on = m_dominator[on]) {
+                    spend(1);
+                    m_frontier[on].push_back(block);
+                }
+            }
+        }
+    }
+
+    /// `accesses` are in the preorder of the dominator tree.
+    void placeMerges(VariableId variable, std::span<const SourceId> accesses) {
+        std::vector<Vertex> pending;
+        bool crossesBlocks = false;
+        for (const SourceId id : accesses) {
+            const Access& access = m_accesses[id];
+            const bool isWrittenHere = !pending.empty() && pending.back() == access.block;
+            crossesBlocks |= !access.isWrite && !isWrittenHere;
+            if (access.isWrite && !isWrittenHere) {
+                pending.push_back(access.block);
+            }
+        }
+        if (!crossesBlocks) {
+            return;
+        }
+        // Where one assignment comes before every other access, the variable is dead outside what
+        // that assignment dominates. This keeps a loop's counter out of the loops around it.
+        const Access& first = m_accesses[accesses.front()];
+        const Vertex home =
+            first.isWrite && dominates(first.block, m_accesses[accesses.back()].block) ? first.block
+                                                                                       : Vertex(0);
+        while (!pending.empty()) {
+            const Vertex assigning = pending.back();
+            pending.pop_back();
+            for (const Vertex block : m_frontier[assigning]) {
+                if (block != home && dominates(home, block) &&
+                    std::exchange(m_mergedFor[block], variable) != variable) {
+                    spend(m_graph.predecessors[block].size());
+                    m_mergesOf[block].emplace_back(m_accesses.size() + m_form.merges.size());
+                    m_form.merges.push_back({block, variable, {}});
+                    pending.push_back(block);
+                }
+            }
+        }
+    }
+
+    void rename() {
+        for (const Vertex block : m_preorder) {
+            while (!m_undo.empty() && !dominates(m_undo.back().block, block)) {
+                undo();
+            }
+            renameIn(block);
+            for (const Vertex successor : m_graph.successors[block]) {
+                for (const SourceId source : m_mergesOf[successor]) {
+                    if (const SourceId input = m_current[merge(source).variable]) {
+                        merge(source).inputs.push_back({block, input});
+                    }
+                }
+            }
+        }
+        for (const Vertex block : m_dominator.ids()) {
+            if (!isReachable(block)) {
+                while (!m_undo.empty()) {
+                    undo();
+                }
+                renameIn(block);
+            }
+        }
+    }
+
+    void renameIn(Vertex block) {
+        const auto assign = [&](VariableId variable, SourceId source) {
+            m_undo.push_back({block, variable, std::exchange(m_current[variable], source)});
+        };
+        for (const SourceId source : m_mergesOf[block]) {
+            assign(merge(source).variable, source);
+        }
+        for (const SourceId id : m_accessesIn[block]) {
+            if (const Access& access = m_accesses[id]; access.isWrite) {
+                assign(access.variable, id);
+            } else {
+                m_form.sources[id] = m_current[access.variable];
+            }
+        }
+    }
+
+    void undo() {
+        m_current[m_undo.back().variable] = m_undo.back().previous;
+        m_undo.pop_back();
+    }
+
+    void markUsedMerges() {
+        std::vector<SourceId> pending(m_form.sources.begin(), m_form.sources.end());
+        while (!pending.empty()) {
+            const SourceId source = pending.back();
+            pending.pop_back();
+            if (source && source.value >= m_accesses.size() &&
+                !std::exchange(merge(source).isUsed, true)) {
+                std::ranges::sort(merge(source).inputs, {}, &Merge::Input::from);
+                for (const Merge::Input& input : merge(source).inputs) {
+                    pending.push_back(input.source);
+                }
+            }
+        }
+    }
+
+    Merge& merge(SourceId source) { return m_form.merges[source.value - m_accesses.size()]; }
+
+    struct Overwritten {
+        Vertex block;
+        VariableId variable;
+        SourceId previous;
+    };
+
+    const Digraph& m_graph;
+    const Table<SourceId, Access>& m_accesses;
+    Lists<Vertex, SourceId> m_accessesIn;
+    Table<Vertex, Vertex> m_dominator;
+    std::vector<Vertex> m_preorder;
+    /// As positions in m_preorder.
+    Table<Vertex, IndexRange<Vertex>> m_subtree;
+    Table<Vertex, std::vector<Vertex>> m_frontier;
+    Table<VariableId, SourceId> m_current;
+    std::vector<Overwritten> m_undo;
+    Table<Vertex, std::vector<SourceId>> m_mergesOf;
+    /// The last variable that was given a merge in each block.
+    Table<Vertex, VariableId> m_mergedFor;
+    std::size_t m_spent = 0;
+    SsaForm m_form;
+};
+
+} // namespace
+
+SsaForm buildSsa(const Digraph& graph, const Table<SourceId, Access>& accesses,
+                 std::uint32_t variableCount) {
+    return SsaBuilder(graph, accesses, variableCount).build();
+}
+
+} // namespace fixscope::bril

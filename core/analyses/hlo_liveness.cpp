@@ -308,7 +308,10 @@ private:
         for (const PositionId position : m_module.positionsOf(operation)) {
             if (!isLive(position)) {
                 const auto causes = m_neededBy[position];
-                const Rule& rule = !causes.empty() ? deadReaders : isOrphan ? neverCalled : unread;
+                const Rule& rule = causes.size() > 1    ? deadReaders
+                                   : causes.size() == 1 ? deadReader
+                                   : isOrphan           ? neverCalled
+                                                        : unread;
                 m_solver.keep(m_cells[position], {rule, causes});
             }
         }

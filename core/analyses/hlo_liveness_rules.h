@@ -67,9 +67,11 @@ inline constexpr Rule nothingNew{"nothing-new", "adds nothing",
 
 // Why the rest is dead.
 inline constexpr Rule unread{"unread", "nothing reads it", "Nothing reads {self}, so it is dead."};
+inline constexpr Rule deadReader{"dead-reader", "needed only by {0}",
+                                 "Only {0} would need {self}, and that is dead itself."};
 inline constexpr Rule deadReaders{
-    "dead-readers", "needed only by what is dead",
-    "Everything that would need {self} is dead{causes.aside}, so it is dead too."};
+    "dead-readers", "needed only by {0} and others that are dead",
+    "Everything that would need {self} is dead itself{causes.aside}."};
 inline constexpr Rule neverCalled{"never-called", "nothing calls {block}",
                                   "Nothing calls {block}, so its result {self} is dead."};
 

@@ -43,7 +43,9 @@ public:
         const ValueSet set = element(value);
         const bool isShort = limit != std::string::npos;
         if (isShort && set.form() == Form::Own) {
-            return m_store.isPhi(set.only()) && m_numbersPhis ? "phi" + mark(set.only()) : "";
+            return !m_store.isPhi(set.only()) ? "new"
+                   : m_numbersPhis            ? "phi" + mark(set.only())
+                                              : "phi";
         }
         if (isShort && set == ValueSet::nothing()) {
             return "nothing";

@@ -84,8 +84,12 @@ SourcePosition Metadata::source(std::uint32_t offset) const {
     return {unquoted(file->second), numberField(location, "line"), column(location, "column")};
 }
 
+std::string_view Metadata::operationName(std::uint32_t offset) const {
+    return unquoted(field(offset, "op_name"));
+}
+
 std::string_view Metadata::nameScope(std::uint32_t offset) const {
-    const std::string_view name = unquoted(field(offset, "op_name"));
+    const std::string_view name = operationName(offset);
     // Merged instructions list several names with semicolons, and JAX may put an operation's
     // parameters, slashes and all, in square brackets.
     const std::string_view first = name.substr(0, name.find(';'));

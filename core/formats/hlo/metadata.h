@@ -19,6 +19,7 @@ public:
     void readTables(Scanner& scanner);
 
     SourcePosition source(std::uint32_t offset) const;
+    std::string_view operationName(std::uint32_t offset) const;
     /// `op_name`, without the name of the operation itself at its end.
     std::string_view nameScope(std::uint32_t offset) const;
 

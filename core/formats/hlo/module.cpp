@@ -46,6 +46,27 @@ SourcePosition Module::source(OperationId operation) const {
     return m_metadata.source(instructions[operation].metadata);
 }
 
+std::vector<std::string> Module::sourceFiles() const {
+    std::map<std::string_view, std::size_t> mentions;
+    for (const OperationId operation : operations.ids()) {
+        if (const SourcePosition position = source(operation)) {
+            ++mentions[position.file];
+        }
+    }
+    std::vector<std::string> files;
+    files.reserve(mentions.size());
+    for (const auto& [file, count] : mentions) {
+        files.emplace_back(file);
+    }
+    std::ranges::stable_sort(files, std::greater(),
+                             [&](const std::string& file) { return mentions.at(file); });
+    return files;
+}
+
+std::string_view Module::operationName(OperationId operation) const {
+    return m_metadata.operationName(instructions[operation].metadata);
+}
+
 std::string_view Module::nameScope(OperationId operation) const {
     return m_metadata.nameScope(instructions[operation].metadata);
 }

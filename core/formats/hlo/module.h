@@ -100,6 +100,7 @@ public:
     std::string edgeLabel(EdgeId /*edge*/) const override { return {}; }
     std::uint32_t line(OperationId operation) const override;
     SourcePosition source(OperationId operation) const override;
+    std::vector<std::string> sourceFiles() const override;
     bool hasControlFlow() const override { return false; }
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
@@ -149,12 +150,14 @@ public:
 
     const std::string& fileText() const { return m_text; }
     std::string_view textOf(Slice slice) const;
+    /// The whole `op_name` of its metadata, or nothing.
+    std::string_view operationName(OperationId operation) const;
     std::vector<Attribute> attributesOf(OperationId operation) const;
     /// For a refusal that concerns one instruction.
     [[noreturn]] void fail(OperationId operation, const std::string& cause) const;
 
     // For the reader.
-    Metadata& metadata() { return m_metadata; }
+    void readStackFrames(Scanner& scanner) { m_metadata.readTables(scanner); }
     Slice invent(std::string_view name);
     /// Derives the call graph and the positions from the instructions, and checks that they fit.
     void link();

@@ -129,15 +129,7 @@ std::string Module::caption(OperationId operation) const {
         const std::uint32_t count = functions[computationOf(operation)].operations.size() - 1;
         return fmt::format("{} instruction{}", count, count == 1 ? "" : "s");
     }
-    if (instructions[operation].shape == Shapes::someArray) {
-        return {};
-    }
-    const Shape& shape = shapeOf(operation);
-    std::string text = oneLine(shapes.text(instructions[operation].shape, false, briefLength));
-    if (shape.isTuple() && text.size() > briefLength) {
-        text = fmt::format("tuple of {}", shape.elements.size());
-    }
-    return shape.bytes == 0 ? text : text + " · " + bytesText(shape.bytes);
+    return shapes.summary(instructions[operation].shape, " · ");
 }
 
 } // namespace fixscope::hlo

@@ -32,18 +32,6 @@ bool beginsAsHlo(const std::string& text) {
     return !scanner.word().empty() && scanner.take('=') && skipShape(scanner);
 }
 
-bool isText(std::string_view bytes) {
-    const std::size_t first = std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size());
-    if (bytes.substr(first).starts_with("HloModule ")) {
-        return true;
-    }
-    try {
-        return beginsAsHlo(std::string(bytes.substr(0, sniffedBytes)));
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
 bool isProto(std::string_view bytes) {
     const std::string_view start = bytes.substr(0, sniffedBytes);
     // In the binary form a message begins with its field 1, and an opcode is field 2.
@@ -70,6 +58,18 @@ bool isStableHlo(std::string_view bytes) {
 }
 
 } // namespace
+
+bool isText(std::string_view bytes) {
+    const std::size_t first = std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size());
+    if (bytes.substr(first).starts_with("HloModule ")) {
+        return true;
+    }
+    try {
+        return beginsAsHlo(std::string(bytes.substr(0, sniffedBytes)));
+    } catch (const InputError&) {
+        return false;
+    }
+}
 
 bool recognises(std::string_view bytes) {
     return isText(bytes) || isProto(bytes) || isStableHlo(bytes);

@@ -18,7 +18,7 @@ void Reader::read() {
     m_module.operandPool.reserve(2 * expected);
 
     readHeader();
-    m_module.metadata().readTables(m_scanner);
+    m_module.readStackFrames(m_scanner);
     do {
         readComputation();
     } while (!m_scanner.atEnd());

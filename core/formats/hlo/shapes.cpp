@@ -1,6 +1,7 @@
 #include "core/formats/hlo/shapes.h"
 
 #include "core/formats/hlo/scanner.h"
+#include "core/ir/text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,6 +12,7 @@ namespace {
 
 /// Sizes stop growing here, so that sums of them cannot overflow.
 constexpr std::uint64_t hugeBytes = std::uint64_t{1} << 62U;
+constexpr std::size_t summaryLength = 32;
 
 bool isDigit(char character) {
     return character >= '0' && character <= '9';
@@ -209,6 +211,18 @@ std::string Shapes::text(ShapeId shape, bool withLayout, std::size_t limit) cons
         shape = open.back().first->elements[open.back().second++].shape;
     }
     return text + "…" + std::string(open.size(), ')');
+}
+
+std::string Shapes::summary(ShapeId shape, std::string_view separator) const {
+    if (shape == someArray) {
+        return {};
+    }
+    const Shape& record = m_shapes[shape];
+    std::string words = oneLine(text(shape, false, summaryLength));
+    if (record.isTuple() && words.size() > summaryLength) {
+        words = fmt::format("tuple of {}", record.elements.size());
+    }
+    return record.bytes == 0 ? words : words.append(separator) + bytesText(record.bytes);
 }
 
 std::string bytesText(std::uint64_t bytes) {

@@ -56,6 +56,8 @@ public:
     }
     /// Stops with an ellipsis once longer than `limit`.
     std::string text(ShapeId shape, bool withLayout, std::size_t limit) const;
+    /// The shape in a few words and its size, or nothing for `someArray`.
+    std::string summary(ShapeId shape, std::string_view separator) const;
 
     /// The scanner's text must outlive this table.
     ShapeId parse(Scanner& scanner);

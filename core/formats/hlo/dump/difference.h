@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/formats/hlo/module.h"
+
+namespace fixscope::hlo {
+
+/// Finds a module's instructions by name. XLA keeps a name unique in its module, and with its
+/// instruction from pass to pass. Only in a file written by hand must the computation be named too.
+class InstructionIndex {
+public:
+    explicit InstructionIndex(const Module& module);
+
+    const Module& module() const { return m_module; }
+    /// "name", or "computation/name" where the module has that name more than once.
+    std::string keyOf(OperationId operation) const;
+    /// The instruction that goes by the name which `operation` has in `other`.
+    OperationId counterpart(const Module& other, OperationId operation) const;
+
+private:
+    const Module& m_module;
+    TextTable<OperationId> m_first;
+    std::map<std::string, OperationId> m_repeated;
+};
+
+/// What happened to the instructions of a module between two of its snapshots.
+struct Difference {
+    struct Change {
+        OperationId before;
+        OperationId after;
+        /// "operands", "shape, layout". Metadata does not count.
+        std::string aspects;
+    };
+
+    Difference(const InstructionIndex& earlier, const InstructionIndex& later);
+
+    /// In the order of their files.
+    std::vector<OperationId> added;
+    std::vector<OperationId> removed;
+    std::vector<Change> changed;
+};
+
+/// What to look at in `to` for someone who was looking at `operation` in `from`: the same
+/// instruction, or else one made from the same source operation, or else its nearest neighbour.
+OperationId follow(const Module& from, OperationId operation, const Module& to);
+
+} // namespace fixscope::hlo

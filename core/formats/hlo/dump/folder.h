@@ -1,0 +1,71 @@
+#pragma once
+
+// A folder that XLA's --xla_dump_to has filled. Its files are named like these:
+//
+//     module_0001.jit_step.before_optimizations.txt
+//     module_0001.jit_step.0007.simplification.after_cse.before_dce.txt
+//     module_0001.jit_step.cpu_after_optimizations.txt
+//     module_0001.jit_step.cpu_after_optimizations-buffer-assignment.txt
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fixscope::hlo {
+
+/// A module at one point of its compilation.
+struct Snapshot {
+    std::string path;
+    /// The pass that has just run, or words such as "before optimizations".
+    std::string title;
+    /// Empty unless it is the dump of one pass.
+    std::string pipeline;
+    std::uintmax_t fileBytes = 0;
+
+    /// What made the changes that are first seen here, to follow "added by".
+    std::string author() const;
+};
+
+struct DumpedModule {
+    /// "module_0001". Empty for a file that XLA did not name.
+    std::string number;
+    std::string name;
+    /// In the order of compilation. There is at least one.
+    std::vector<Snapshot> snapshots;
+    /// A path, if XLA wrote one. It is about the last snapshot.
+    std::string bufferAssignment;
+
+    bool hasPasses() const;
+};
+
+/// What to tell a user whose folder has no file for each pass.
+inline constexpr const char* howToDumpPasses =
+    "There is no file for each pass. XLA writes them with --xla_dump_hlo_pass_re=.* in XLA_FLAGS.";
+
+struct DumpFolder {
+    /// Reads no more of each file than shows whether it is HLO text. Throws InputError only if the
+    /// folder cannot be listed.
+    explicit DumpFolder(const std::string& path);
+
+    struct Place {
+        std::size_t module = 0;
+        std::size_t snapshot = 0;
+    };
+    /// Where a file of this folder belongs.
+    std::optional<Place> find(const std::string& path) const;
+    /// The largest. A program also compiles many tiny modules that its author never thinks of.
+    /// Throws InputError if there is none.
+    const DumpedModule& mainModule() const;
+
+    std::vector<DumpedModule> modules;
+};
+
+/// The path itself or, for a folder, its main module as the compiler first saw it.
+std::string fileToOpen(const std::string& path);
+
+/// Removes from a list of files all that XLA dumped, but for each module's first and last snapshot:
+/// what the author wrote, and what runs.
+void dropIntermediateDumps(std::vector<std::string>& files);
+
+} // namespace fixscope::hlo

@@ -1,0 +1,80 @@
+#include "core/formats/hlo/dump/pass_log.h"
+
+#include "core/formats/file.h"
+#include "core/formats/hlo/dump/difference.h"
+#include "core/formats/hlo/reader.h"
+
+namespace fixscope::hlo {
+
+std::shared_ptr<const Module> loadSnapshot(const Snapshot& snapshot) {
+    try {
+        auto module = std::make_shared<Module>(readFile(snapshot.path));
+        Reader(*module).read();
+        return module;
+    } catch (const InputError& error) {
+        throw InputError(snapshot.path, error.place(), error.what());
+    }
+}
+
+PassLog::PassLog(const DumpedModule& module, const std::stop_token& stop,
+                 const std::function<void(std::size_t)>& progress) {
+    std::shared_ptr<const Module> before;
+    std::unique_ptr<InstructionIndex> earlier;
+    for (std::uint32_t at = 0; at < module.snapshots.size() && !stop.stop_requested(); ++at) {
+        if (progress) {
+            progress(at);
+        }
+        Summary& summary = summaries.emplace_back();
+        std::shared_ptr<const Module> after;
+        try {
+            after = loadSnapshot(module.snapshots[at]);
+        } catch (const InputError& error) {
+            summary.error = error.describe({});
+            continue;
+        }
+        summary.instructions = after->operations.size() - after->functions.size();
+        if (before && before->fileText() == after->fileText()) {
+            continue;
+        }
+        auto later = std::make_unique<InstructionIndex>(*after);
+        if (before) {
+            const Difference difference(*earlier, *later);
+            for (const OperationId operation : difference.removed) {
+                events[earlier->keyOf(operation)].push_back({at, Event::Kind::Removed});
+            }
+            for (const OperationId operation : difference.added) {
+                events[later->keyOf(operation)].push_back({at, Event::Kind::Added});
+            }
+            for (const Difference::Change& change : difference.changed) {
+                events[later->keyOf(change.after)].push_back(
+                    {at, Event::Kind::Changed, change.aspects});
+            }
+            summary.added = difference.added.size();
+            summary.removed = difference.removed.size();
+            summary.changed = difference.changed.size();
+        } else {
+            for (const OperationId operation : after->operations.ids()) {
+                if (after->operations[operation].hasResult) {
+                    events[later->keyOf(operation)].push_back({at, Event::Kind::Added});
+                }
+            }
+            firstReadable = at;
+        }
+        earlier = std::move(later);
+        before = std::move(after);
+    }
+}
+
+std::string PassLog::describe(const DumpedModule& module, const Event& event) const {
+    const std::string author = module.snapshots[event.snapshot].author();
+    switch (event.kind) {
+    case Event::Kind::Added:
+        return event.snapshot == firstReadable ? "there from the start" : "added by " + author;
+    case Event::Kind::Changed:
+        return event.aspects + " changed by " + author;
+    default:
+        return "removed by " + author;
+    }
+}
+
+} // namespace fixscope::hlo

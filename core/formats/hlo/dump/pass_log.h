@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/formats/hlo/dump/folder.h"
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <unordered_map>
+
+namespace fixscope::hlo {
+
+class Module;
+
+/// Throws InputError, which names the snapshot's file.
+std::shared_ptr<const Module> loadSnapshot(const Snapshot& snapshot);
+
+/// What each pass did to each instruction. Making it reads every snapshot, two at a time.
+struct PassLog {
+    struct Summary {
+        std::size_t instructions = 0;
+        std::size_t added = 0;
+        std::size_t removed = 0;
+        std::size_t changed = 0;
+        /// Why the file cannot be read, as when XLA died while writing it. The next snapshot is
+        /// then compared with the one before.
+        std::string error;
+    };
+    struct Event {
+        enum class Kind : std::uint8_t { Added, Changed, Removed };
+
+        std::uint32_t snapshot = 0;
+        Kind kind = Kind::Added;
+        std::string aspects = {};
+    };
+
+    /// `progress` hears how many snapshots are done. After a stop, the log is incomplete.
+    explicit PassLog(const DumpedModule& module, const std::stop_token& stop = {},
+                     const std::function<void(std::size_t)>& progress = {});
+
+    /// "added by cse in simplification"
+    std::string describe(const DumpedModule& module, const Event& event) const;
+
+    /// One for each snapshot.
+    std::vector<Summary> summaries;
+    std::uint32_t firstReadable = 0;
+    /// By InstructionIndex::keyOf(). What the first snapshot has counts as added there.
+    std::unordered_map<std::string, std::vector<Event>> events;
+};
+
+} // namespace fixscope::hlo

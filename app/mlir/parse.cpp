@@ -45,9 +45,11 @@ std::string reword(const std::string& message) {
     if (!operation.contains('.')) {
         return "`" + operation.str() + "` is not an operation";
     }
+    const std::string advice(adviceOnDialectOf(operation));
     return "cannot read the custom syntax of `" + operation.str() + "`, of the dialect `" +
            operation.split('.').first.str() +
-           "`; print the module in generic form with --mlir-print-op-generic";
+           "`; print the module in generic form with --mlir-print-op-generic" +
+           (advice.empty() ? "" : "; but " + advice);
 }
 
 class Parser {

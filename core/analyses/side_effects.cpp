@@ -82,6 +82,12 @@ std::unique_ptr<Analysis> makeSideEffects(Solver& solver, const Request& request
 
 } // namespace
 
+CellId effectsCell(const Trace& trace, std::span<const CellId> cells) {
+    const auto found = std::ranges::find_if(
+        cells, [&](CellId cell) { return trace.partOf(trace.cells[cell].anchor) == effectsPart; });
+    return found == cells.end() ? CellId() : *found;
+}
+
 const AnalysisInfo info{"side-effects", "Side effects", implements<mlir::Module>, makeSideEffects};
 
 } // namespace fixscope::side_effects

@@ -4,6 +4,7 @@
 #include "core/ir/text.h"
 
 #include <array>
+#include <ranges>
 
 namespace fixscope::resources {
 namespace {
@@ -45,6 +46,30 @@ std::vector<Access> EffectDomain::accesses(Element effects) const {
         all.back().actions |= 1U << effect % actionCount;
     }
     return all;
+}
+
+std::optional<Value> EffectDomain::parse(const Anchor& cell, std::string_view text) {
+    std::vector<std::uint32_t> effects;
+    for (const auto piece : std::views::split(text, std::string_view(", "))) {
+        const std::string_view access(piece.begin(), piece.end());
+        const std::size_t before = effects.size();
+        for (std::uint32_t actions = 1; actions < 1U << actionCount; ++actions) {
+            const std::string verbs = actionsText(actions) + ' ';
+            const Identity identity =
+                access.starts_with(verbs)
+                    ? m_identities.find(access.substr(verbs.size()), cell.operation)
+                    : Identity();
+            for (std::uint32_t action = 0; identity && action < actionCount; ++action) {
+                if ((actions >> action & 1U) != 0) {
+                    effects.push_back(effectOf(identity, mlir::Action(action)));
+                }
+            }
+        }
+        if (effects.size() == before) {
+            return Domain::parse(cell, text);
+        }
+    }
+    return erase(lattice.intern(effects));
 }
 
 std::span<const State> EffectDomain::states() const {

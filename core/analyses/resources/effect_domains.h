@@ -29,6 +29,7 @@ public:
 
     std::vector<Access> accesses(Element effects) const;
 
+    std::optional<Value> parse(const Anchor& cell, std::string_view text) override;
     Report report() const override { return Report::Nothing; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;

@@ -8,11 +8,12 @@ namespace fixscope::resources {
 
 // The effects of functions and regions, as their callers see them.
 inline constexpr Rule noneFound{"none-found", "none found so far",
-                                "No effect has been found for {self} so far."};
+                                "No {self} has been found so far."};
 inline constexpr Rule risen{"risen", "from {about} and the other operations in it",
-                            "The effects of {about} and the rest rise, so {self} are now {new}."};
+                            "What {about} and the other operations do rises to whatever runs them, "
+                            "so {self} is now: {new}."};
 inline constexpr Rule noneRisen{"none-risen", "nothing new",
-                                "Nothing new rises, so {self} are still {new}.", Rule::Role::Idle};
+                                "Nothing new rises, so {self} is still: {new}.", Rule::Role::Idle};
 inline constexpr Rule assumedClean{"assumed-clean", "nothing speaks against it",
                                    "{self} is taken to be clean until something shows otherwise."};
 inline constexpr Rule staysClean{
@@ -32,8 +33,9 @@ inline constexpr Rule fetchesAll{
     "A fetch ends the graph, so it counts as touching every resource, private ones too."};
 inline constexpr Rule fromInside{"from-inside", "those of the operations inside",
                                  "{op} does whatever the operations inside it do: {new}."};
-inline constexpr Rule declared{"declared", "as {op} declares",
-                               "By the definition of {op}, {self} are: {new}."};
+inline constexpr Rule declared{
+    "declared", "as {op} declares",
+    "The definition of {op} declares what it does, so {self} is: {new}."};
 inline constexpr Rule inherited{
     "inherited", "from its resource operands and the code that it runs",
     "{op} may do anything to the resources that it is given or returns, and has the effects of "

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <fmt/core.h>
+#include <ranges>
 
 namespace fixscope::resources {
 namespace {
@@ -18,8 +19,8 @@ constexpr std::array<State, 4> identityStates{{{"pending", Tone::Absent},
 
 } // namespace
 
-Identity Identities::fresh(Record record, FunctionId function) {
-    if (const auto count = ++m_namesakes[fmt::format("{} {}", function.value, record.name)];
+Identity Identities::fresh(Record record) {
+    if (const auto count = ++m_namesakes[fmt::format("{} {}", record.function.value, record.name)];
         count > 1) {
         record.name += fmt::format(" ({})", count);
     }
@@ -35,15 +36,15 @@ Identity Identities::keyed(const std::string& key, Record record) {
     return identity;
 }
 
-Identity Identities::shared(const mlir::Module& module, mlir::ValueId result) {
-    const OperationId operation = module.values[result].definition;
-    const mlir::Meaning& meaning = module.meaning(operation);
-    const std::uint32_t position = module.position(result);
+Identity Identities::shared(mlir::ValueId result) {
+    const OperationId operation = m_module.values[result].definition;
+    const mlir::Meaning& meaning = m_module.meaning(operation);
+    const std::uint32_t position = m_module.position(result);
     if (meaning.role == mlir::Role::NamedHandle) {
-        const std::string_view name = module.attribute(operation, "shared_name", position);
+        const std::string_view name = m_module.attribute(operation, "shared_name", position);
         const std::string key = fmt::format("handle{0}{1}{0}{2}{0}{3}", '\0', name,
-                                            module.attribute(operation, "container", position),
-                                            module.attribute(operation, "device"));
+                                            m_module.attribute(operation, "container", position),
+                                            m_module.attribute(operation, "device"));
         return name == anonymousName
                    ? Identity()
                    : keyed(key, {.name = '"' + oneLine(name) + '"', .isShared = true});
@@ -56,6 +57,27 @@ Identity Identities::shared(const mlir::Module& module, mlir::ValueId result) {
         }
     }
     return {};
+}
+
+Identity Identities::find(std::string_view name, OperationId place) const {
+    const FunctionId function = m_module.outermost(m_module.functionOf(place));
+    const auto found = std::ranges::find_if(m_records, [&](const Record& record) {
+        return record.name == name && (!record.function || record.function == function);
+    });
+    return found == m_records.end() ? Identity()
+                                    : Identity(static_cast<std::size_t>(found - m_records.begin()));
+}
+
+std::optional<Value> IdentityDomain::parse(const Anchor& cell, std::string_view text) {
+    Element set = IdentitySets::bottom();
+    for (const auto name : std::views::split(text, std::string_view(" or "))) {
+        const Identity identity = identities.find({name.begin(), name.end()}, cell.operation);
+        if (!identity) {
+            return Domain::parse(cell, text);
+        }
+        set = lattice.join(set, lattice.only(identity));
+    }
+    return erase(set);
 }
 
 std::span<const State> IdentityDomain::states() const {

@@ -22,19 +22,25 @@ public:
         bool isPrivate = false;
         /// Any function can get a handle to it, without being passed one.
         bool isShared = false;
+        /// For one that is named after a value, the named function in which that name holds.
+        FunctionId function = {};
     };
+
+    explicit Identities(const mlir::Module& module) : m_module(module) {}
 
     const Record& operator[](Identity identity) const { return m_records[identity.value]; }
     std::size_t size() const { return m_records.size(); }
 
-    /// Names that start with `%` need only be distinct within a named function.
-    Identity fresh(Record record, FunctionId function = {});
+    Identity fresh(Record record);
     /// The same identity for the same key, throughout the module.
     Identity keyed(const std::string& key, Record record);
     /// What a result names if it is a handle that is found by name or by kind. Otherwise none.
-    Identity shared(const mlir::Module& module, mlir::ValueId result);
+    Identity shared(mlir::ValueId result);
+    /// What a name means at an operation. None if there is no such identity.
+    Identity find(std::string_view name, OperationId place) const;
 
 private:
+    const mlir::Module& m_module;
     std::vector<Record> m_records{{"unknown"}};
     std::unordered_map<std::string, Identity> m_keyed;
     std::unordered_map<std::string, std::uint32_t> m_namesakes;
@@ -59,6 +65,9 @@ struct IdentitySets : SortedSets {
 
 class IdentityDomain final : public LatticeDomain<IdentitySets> {
 public:
+    explicit IdentityDomain(const mlir::Module& module) : identities(module) {}
+
+    std::optional<Value> parse(const Anchor& cell, std::string_view text) override;
     Report report() const override { return Report::Nothing; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;

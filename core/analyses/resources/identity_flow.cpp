@@ -31,7 +31,8 @@ std::vector<FunctionId> namedFunctions(const Request& request) {
 IdentityFlow::IdentityFlow(Solver& solver, const Request& request,
                            std::span<const FunctionId> functions)
     : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
-      m_followsUpstream(request.followsUpstream()), m_domain(solver.addDomain<IdentityDomain>()),
+      m_followsUpstream(request.followsUpstream()),
+      m_domain(solver.addDomain<IdentityDomain>(m_module)),
       m_worklist(solver.addWorklist("handle")), m_origins(m_module), m_parts(solver),
       m_cell(m_module.values.size()) {
     for (const FunctionId function : functions) {
@@ -128,7 +129,7 @@ bool IdentityFlow::isCarried(ValueId argument) const {
 }
 
 Identity IdentityFlow::freshIdentity(ValueId value, FunctionId function) {
-    return m_domain.identities.fresh({m_module.valueName(value)}, function);
+    return m_domain.identities.fresh({.name = m_module.valueName(value), .function = function});
 }
 
 IdentityFlow::Equation IdentityFlow::equationOf(ValueId value, FunctionId function) {
@@ -140,7 +141,7 @@ IdentityFlow::Equation IdentityFlow::equationOf(ValueId value, FunctionId functi
                             details.number);
     }
     const Role role = m_module.meaning(operation).role;
-    if (const Identity shared = m_domain.identities.shared(m_module, value)) {
+    if (const Identity shared = m_domain.identities.shared(value)) {
         return {role == Role::NamedHandle ? &namedHandle : &allocated, shared};
     }
     const auto inputs = m_module.inputs(operation);

@@ -81,10 +81,13 @@ const Rule& OperationEffects::gather(OperationId operation) {
     }
 
     const bool isDeclared = meaning.effects == mlir::Meaning::Effects::Declared;
-    m_summaries.own().addOperationBased(operation, m_effects);
-    const bool isOpaque = !isDeclared && !m_effects.empty();
-    for (const FunctionId source : m_summaries.own().risesFrom(operation)) {
-        addFrom(m_summaries.effectsOf(source));
+    bool isOpaque = false;
+    if (OwnEffects& own = m_summaries.own(); !own.isOverlooked(operation)) {
+        own.addOperationBased(operation, m_effects);
+        isOpaque = !isDeclared && !m_effects.empty();
+        for (const FunctionId source : own.risesFrom(operation)) {
+            addFrom(m_summaries.effectsOf(source));
+        }
     }
     // That a callee has a handle of its own says nothing of what else it may do.
     const bool nothingRose = std::ranges::all_of(m_effects, [&](std::uint32_t effect) {

@@ -18,6 +18,21 @@ void addEveryAction(EffectList& effects, Identity identity) {
     }
 }
 
+OwnEffects::OwnEffects(const mlir::Module& module, Identities& identities, bool followsUpstream)
+    : m_module(module), m_identities(identities), m_followsUpstream(followsUpstream),
+      m_isOverlooked(module.functions.size()) {
+    for (const FunctionId region : module.functions.ids()) {
+        if (const OperationId owner = module.functions[region].owner; owner && followsUpstream) {
+            const mlir::Meaning& meaning = module.meaning(owner);
+            const bool isCondition = meaning.role == mlir::Role::WhileRegion &&
+                                     region == module.details[owner].regions.front();
+            m_isOverlooked[region.value] =
+                isOverlooked(owner) || isCondition || module.isQuiet(owner) ||
+                (!meaning.isTransparent() && meaning.effects != mlir::Meaning::Effects::Declared);
+        }
+    }
+}
+
 std::vector<FunctionId> OwnEffects::risesFrom(OperationId operation) const {
     const mlir::Meaning& meaning = m_module.meaning(operation);
     std::vector<FunctionId> sources = m_module.called(operation);
@@ -107,8 +122,8 @@ std::vector<mlir::ValueId> OwnEffects::targetsOf(OperationId operation,
     }
     for (std::uint32_t position = 0; const mlir::ValueId input : m_module.inputs(operation)) {
         if ((effect.target == Operand && position == effect.position) ||
-            (effect.target == OperandsOnward && position >= effect.position) ||
-            (effect.target == ResourceOperands && m_module.isResource(input))) {
+            (effect.target == ResourceOperands && position >= effect.position &&
+             m_module.isResource(input))) {
             targets.push_back(input);
         }
         ++position;

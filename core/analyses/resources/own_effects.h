@@ -12,8 +12,7 @@ void addEveryAction(EffectList& effects, Identity identity);
 /// Reads off an operation's definition what it does itself, and whose effects rise into it.
 class OwnEffects {
 public:
-    OwnEffects(const mlir::Module& module, Identities& identities, bool followsUpstream)
-        : m_module(module), m_identities(identities), m_followsUpstream(followsUpstream) {}
+    OwnEffects(const mlir::Module& module, Identities& identities, bool followsUpstream);
 
     /// The functions and regions whose effects are the operation's too. Each has a body.
     std::vector<FunctionId> risesFrom(OperationId operation) const;
@@ -21,6 +20,11 @@ public:
     void addOperationBased(OperationId operation, EffectList& effects);
     /// Each resource operand and result, with what is done to it.
     std::vector<std::pair<mlir::ValueId, mlir::Action>> valueBased(OperationId operation) const;
+    /// TensorFlow gathers the effects that rise from the outside in, so an operation has none if
+    /// they could not rise out of its region.
+    bool isOverlooked(OperationId operation) const {
+        return m_isOverlooked[m_module.functionOf(operation).value];
+    }
     /// Whether we have, or must assume that we have, the code of a function that is called.
     bool isVisible(FunctionId callee) const {
         return callee && (m_followsUpstream || !m_module.functions[callee].blocks.empty());
@@ -34,6 +38,7 @@ private:
     const mlir::Module& m_module;
     Identities& m_identities;
     bool m_followsUpstream;
+    std::vector<bool> m_isOverlooked;
 };
 
 } // namespace fixscope::resources

@@ -136,7 +136,7 @@ void Summaries::gatherEffects(FunctionId function) {
 void Summaries::addSharedHandles(OperationId operation, EffectList& effects) {
     for (const mlir::ValueId result : m_module.details[operation].results) {
         if (!m_followsUpstream && m_module.isResource(result)) {
-            if (const Identity shared = m_identities.shared(m_module, result)) {
+            if (const Identity shared = m_identities.shared(result)) {
                 addEveryAction(effects, shared);
             }
         }

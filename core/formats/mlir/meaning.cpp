@@ -72,10 +72,9 @@ DeclaredEffect parseEffect(std::string_view text) {
     effect.action = Action(std::ranges::find(actions, takeField(text, ':')) - actions.begin());
     effect.kind = takeField(text, ':');
     if (!text.empty()) {
-        effect.target = text.starts_with("out") ? Result
-                        : text.ends_with('*')   ? ResourceOperands
-                        : text.ends_with('+')   ? OperandsOnward
-                                                : Operand;
+        const bool isOpenEnded = text.ends_with('*') || text.ends_with('+');
+        effect.target =
+            text.starts_with("out") ? Result : (isOpenEnded ? ResourceOperands : Operand);
         std::from_chars(text.begin() + (effect.target == Result ? 3 : 2), text.end(),
                         effect.position);
     }

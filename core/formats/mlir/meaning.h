@@ -15,8 +15,7 @@ struct DeclaredEffect {
     enum class Target : std::uint8_t {
         Operation, ///< On no value, but on all of its kind that have the same key.
         Operand,
-        OperandsOnward,
-        ResourceOperands,
+        ResourceOperands, ///< All of them, from the position onward.
         Result,
     };
 

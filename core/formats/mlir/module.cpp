@@ -45,6 +45,11 @@ void Module::finish() {
     nameFunctions();
     numberOperations();
     linkPredecessors();
+    const auto advised = std::ranges::find_if(
+        names, [](const std::string& name) { return !adviceOnDialectOf(name).empty(); });
+    if (advised != names.end()) {
+        notes.emplace_back(adviceOnDialectOf(*advised));
+    }
     if (std::ranges::any_of(bodies, &Body::hadManyBlocks)) {
         notes.emplace_back("the blocks of a region are taken in the order of the text, whatever "
                            "their branches say");

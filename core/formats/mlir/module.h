@@ -15,6 +15,15 @@ using LocationId = Index<struct LocationTag>;
 
 constexpr std::string_view bytecodeMagic = "ML\xEFR";
 
+/// What to add to a message about an operation of XLA's, which has better analyses as HLO text.
+constexpr std::string_view adviceOnDialectOf(std::string_view operation) {
+    return operation.starts_with("stablehlo.") || operation.starts_with("mhlo.")
+               ? "this is StableHLO, and XLA's analyses need HLO text: in JAX, save "
+                 "jax.jit(f).lower(x).as_text(\"hlo\"), or run with "
+                 "XLA_FLAGS=--xla_dump_to=FOLDER and open that folder"
+               : "";
+}
+
 /// A result or a block's argument.
 struct SsaValue {
     OperationId definition;

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/debug/order_graph.h"
+
+namespace fixscope {
+
+/// The answer to "why must A run before B?".
+struct Precedence {
+    enum class Verdict : std::uint8_t {
+        ByEffects, ///< A chain of conflicting accesses leads from A to B.
+        ByData,    ///< Only a chain with a data edge or a written control edge in it does.
+        Reversed,  ///< It is B that must run first. The path leads from B to A.
+        Unordered,
+        /// The question has no answer in one region: one holds the other, or they are apart.
+        Incomparable,
+    };
+    /// An operation on the path, and what ties it to the one before.
+    struct Hop {
+        OperationId operation;
+        std::string reason;
+    };
+
+    Verdict verdict = Verdict::Unordered;
+    /// One sentence.
+    std::string summary;
+    /// A shortest one, with both ends. Empty if nothing orders them.
+    std::vector<Hop> path = {};
+};
+
+/// Operations in different regions are ordered as the operations around them are.
+Precedence explainPrecedence(const OrderGraph& graph, OperationId first, OperationId second);
+
+} // namespace fixscope

@@ -26,14 +26,19 @@ void Pruning::findInputs(bool followsUpstream) {
     std::vector<Digraph::Arc> arcs;
     for (std::size_t number = 0; number < m_phis.size(); ++number) {
         const Definition phi = m_store.phiNumbered(number);
+        // Two plain inputs leave nothing to dominate the phi, so any more need no arcs.
+        std::vector<Definition> plain;
         for (const hlo::PositionId source : m_values.flow.sources(m_store.positionOf(phi))) {
             for (const Definition member : m_store.members(m_solver.peek(m_values.cells[source]))) {
-                arcs.push_back({Vertex(member.value), Vertex(phi.value)});
                 if (m_store.isPhi(member)) {
                     recordOf(member).users.push_back(taskOf(phi));
-                } else {
+                } else if (plain.empty() || (plain.size() == 1 && plain[0] != member)) {
+                    plain.push_back(member);
                     arcs.push_back({outside, Vertex(member.value)});
+                } else {
+                    continue;
                 }
+                arcs.push_back({Vertex(member.value), Vertex(phi.value)});
             }
         }
     }

@@ -138,8 +138,11 @@ private:
 
     void checkCopy(OperationId copy) {
         // Inside a kernel a copy only reorders indices, unless it is what the kernel writes.
-        const hlo::Computation& computation = m_module.computations[m_module.computationOf(copy)];
-        if (!computation.isInControlFlow && computation.root != copy) {
+        const FunctionId function = m_module.computationOf(copy);
+        const hlo::Computation& computation = m_module.computations[function];
+        if (!computation.isInControlFlow &&
+            (computation.root != copy ||
+             m_module.opcode(m_module.callSites[function].front().caller) != Opcode::Fusion)) {
             return;
         }
         const OperationId original = m_module.operands(copy).front();

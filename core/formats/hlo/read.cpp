@@ -45,16 +45,9 @@ bool isProto(std::string_view bytes) {
            holds(start, "computations {") && holds(start, "opcode: \"");
 }
 
-bool isStableHlo(std::string_view bytes) {
-    if (bytes.starts_with("ML\xEFR")) {
-        return holds(bytes.substr(0, 32), "StableHLO");
-    }
-    // TensorFlow's own MLIR may have a few such operations among its own.
-    const std::string_view start = bytes.substr(0, sniffedBytes);
-    return holds(start, "hlo.") &&
-           (holds(start, "= stablehlo.") || holds(start, "= \"stablehlo.") ||
-            holds(start, "= mhlo.") || holds(start, "= \"mhlo.")) &&
-           !holds(start, "\"tf.") && !holds(start, "tf_executor.");
+/// StableHLO as text is MLIR, whose reader gives the same advice.
+bool isStableHloBytecode(std::string_view bytes) {
+    return bytes.starts_with("ML\xEFR") && holds(bytes.substr(0, 32), "StableHLO");
 }
 
 } // namespace
@@ -72,7 +65,7 @@ bool isText(std::string_view bytes) {
 }
 
 bool recognises(std::string_view bytes) {
-    return isText(bytes) || isProto(bytes) || isStableHlo(bytes);
+    return isText(bytes) || isProto(bytes) || isStableHloBytecode(bytes);
 }
 
 std::unique_ptr<Program> read(Input&& input) {

@@ -178,11 +178,12 @@ void Scanner::fail(const char* where, const std::string& cause) const {
 }
 
 void Scanner::failExpecting(std::string_view what) {
-    if (atEnd()) {
-        fail(m_at, fmt::format("the file is cut off: expected {}", what));
-    }
+    peek();
     const char* first = m_at;
     word();
+    if (m_at == m_end) {
+        fail(m_at, fmt::format("the file is cut off: expected {}", what));
+    }
     const std::string_view found(first, std::max(m_at, first + 1));
     fail(first, fmt::format("expected {}, not `{}`", what, oneLine(found, quotedLength)));
 }

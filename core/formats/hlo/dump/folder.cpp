@@ -224,13 +224,17 @@ void dropIntermediateDumps(std::vector<std::string>& files) {
     std::map<fs::path, std::set<fs::path>> keptByFolder;
     std::erase_if(files, [&](const fs::path& file) {
         const std::string name = file.filename().string();
-        if (std::string_view rest = name; !takeModuleNumber(rest)) {
+        // JAX saves each module's StableHLO too, in a folder inside the dump.
+        const bool isFromJax = name == "module.mlir";
+        const fs::path folder = (isFromJax ? file.parent_path() : file).parent_path();
+        if (std::string_view rest = name;
+            folder.empty() || !(isFromJax || takeModuleNumber(rest))) {
             return false;
         }
-        const auto [entry, isNew] = keptByFolder.try_emplace(file.parent_path());
+        const auto [entry, isNew] = keptByFolder.try_emplace(folder);
         std::set<fs::path>& kept = entry->second;
         if (isNew) {
-            for (const DumpedModule& module : DumpFolder(file.parent_path().string()).modules) {
+            for (const DumpedModule& module : DumpFolder(folder.string()).modules) {
                 kept.insert({module.snapshots.front().path, module.snapshots.back().path});
             }
         }

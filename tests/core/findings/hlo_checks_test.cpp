@@ -1,0 +1,65 @@
+#include "core/findings/hlo_checks.h"
+#include "core/formats/file.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <fmt/core.h>
+
+using namespace fixscope;
+
+class HloChecksTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void findsWasteInALoop() {
+        const std::string text =
+            readFile(test::projectFile("resources/examples/dead-loop-state.hlo"));
+        COMPARE_TEXT(found(text, hloLivenessCheck), "dead-loop-element loop 4096\n"
+                                                    "dead-instruction travelled 0\n"
+                                                    "dead-instruction length 4096\n"
+                                                    "dead-instruction next_travelled 4096\n"
+                                                    "dead-instruction none 4\n"
+                                                    "dead-instruction zeros 4096\n");
+        COMPARE_TEXT(found(text, hloDataflowCheck), "invariant-loop-element loop 4096\n");
+
+        const test::Solved solved(text);
+        const Finding first = hloLivenessCheck.find(solved.history).front();
+        COMPARE_TEXT(first.message,
+                     "%loop{2} (f32[1024], 4 KiB) is carried by the loop, but never needed");
+        COMPARE_TEXT(solved.trace.partOf(solved.trace.cells[first.cause].anchor), "{2}");
+    }
+
+    void findsWasteInFusionsAndCopies() {
+        const std::string text = R"(HloModule m
+orphan { ROOT o = f32[] constant(1) }
+first_of { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT same = f32[] copy(a) }
+kernel { p = f32[8] parameter(0)  q = f32[2] parameter(1)
+  reordered = f32[8] copy(p)
+  least = f32[] reduce(reordered, f32[] constant(0)), to_apply=first_of
+  ROOT both = tuple(least, q) }
+ENTRY e { x = f32[8] parameter(0)  y = f32[2] parameter(1)  m = f32[2,3]{1,0} parameter(2)
+  f = fusion(x, y), calls=kernel
+  turned = f32[2,3]{0,1} copy(m)
+  used = get-tuple-element(f), index=0
+  ROOT r = tuple(used, turned) })";
+        COMPARE_TEXT(found(text, hloLivenessCheck), "unused-computation o 0\n"
+                                                    "unused-fusion-parameter q 8\n"
+                                                    "unused-parameter y 8\n"
+                                                    "unused-fusion-output f 8\n");
+        COMPARE_TEXT(found(text, hloDataflowCheck), "copy turned 24\n");
+    }
+
+private:
+    static std::string found(const std::string& text, const Check& check) {
+        const test::Solved solved(text, {.analysis = std::string(check.analysis)});
+        std::string lines;
+        for (const Finding& finding : check.find(solved.history)) {
+            lines += fmt::format("{} {} {}\n", finding.kind, solved.program->id(finding.operation),
+                                 finding.weight);
+        }
+        return lines;
+    }
+};
+
+FIXSCOPE_TEST(HloChecksTest)
+#include "hlo_checks_test.moc"

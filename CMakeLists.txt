@@ -29,6 +29,8 @@ find_library(GRAPHVIZ_DOT_PLUGIN gvplugin_dot_layout HINTS ${Graphviz_LIBDIR}/gr
 pkg_check_modules(SpirvTools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 
 add_subdirectory(core)
+add_layer(views USES graph findings session LINKS Qt6::Widgets Qt6::Svg)
+set_target_properties(fixscope_views PROPERTIES AUTOMOC ON)
 add_subdirectory(app)
 
 # Each part that needs a library of its own, which may be missing, has a file here.

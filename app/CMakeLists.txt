@@ -1,7 +1,7 @@
 add_layer(cli USES analyses LINKS CLI11::CLI11)
-target_compile_definitions(fixscope_cli PRIVATE FIXSCOPE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(fixscope_cli PUBLIC FIXSCOPE_VERSION="${PROJECT_VERSION}")
 
-add_layer(commands USES cli findings graph ${session} LINKS nlohmann_json::nlohmann_json)
+add_layer(commands USES cli findings graph session LINKS nlohmann_json::nlohmann_json)
 add_executable(fixscope main.cpp)
 target_link_libraries(fixscope PRIVATE fixscope_commands)
 
@@ -12,5 +12,13 @@ add_executable(fixscope-layout layout/main.cpp)
 target_include_directories(fixscope-layout PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fixscope-layout PRIVATE PkgConfig::Graphviz ${GRAPHVIZ_DOT_PLUGIN})
 
+add_layer(window USES commands views)
+file(GLOB built_in CONFIGURE_DEPENDS ../resources/examples/* ../resources/icons/*
+     ../resources/lessons/* ../resources/scripts/*)
+qt_add_resources(fixscope_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+                 FILES ${built_in})
+add_executable(fixscope-window window_main/main.cpp)
+target_link_libraries(fixscope-window PRIVATE fixscope_window)
+
 add_custom_target(programs)
-add_dependencies(programs fixscope fixscope-spirv fixscope-layout)
+add_dependencies(programs fixscope fixscope-spirv fixscope-layout fixscope-window)

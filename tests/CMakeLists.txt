@@ -30,6 +30,7 @@ target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_
 target_link_libraries(test_support PUBLIC fixscope_commands Qt6::Test rapidcheck)
 
 add_suite(core-tests core app)
+add_suite(window-tests views LINKS fixscope_window)
 
 # The corpus is not part of the project. Where it stands beside it, its answers are checked too.
 set(check ${PROJECT_SOURCE_DIR}/../shared/conformance/check)

@@ -1,0 +1,41 @@
+#include "app/window/commands.h"
+#include "core/ir/error.h"
+#include "core/ir/lookup.h"
+#include "views/export/export.h"
+#include "views/text.h"
+
+namespace fixscope {
+
+ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
+    const QString path = toQt(invocation.output);
+    const bool isTable = namesTable(path);
+    if (invocation.steps && invocation.steps->first > invocation.steps->second) {
+        throw InputError("--steps must not end before it starts");
+    }
+    const Session session = openFile(invocation.file, invocation.read, invocation.run, {},
+                                     {invocation.statesRules, invocation.statesOrder});
+    const std::shared_ptr<const Run> run = session.runs.front();
+    const auto within = [&](std::uint64_t step) {
+        return static_cast<Moment>(std::min<std::uint64_t>(step, run->trace.end()));
+    };
+    const Moment moment = invocation.moment(run->trace);
+    const Moments moments = invocation.steps ? Moments{within(invocation.steps->first),
+                                                       within(invocation.steps->second)}
+                                             : Moments{isTable ? 0 : moment, moment};
+    if (isTable) {
+        exportTable(*run, moments, path);
+    } else {
+        const std::string& name = invocation.run.function;
+        SceneRequest request{
+            run,
+            {findGraphKind(run->history, invocation.graph),
+             name.empty() ? run->program->entryFunction() : findFunction(*run->program, name)}};
+        request.opensAll = invocation.expandAll;
+        const Theme theme(invocation.theme == "dark");
+        exportPictures(Scene(request, nullptr, theme.characterWidth, arranger), theme, moments,
+                       path);
+    }
+    return reportConvergence(invocation, run->trace);
+}
+
+} // namespace fixscope

@@ -1,0 +1,86 @@
+#include "app/window/commands.h"
+#include "app/window/main_window.h"
+#include "views/export/export.h"
+#include "views/graph/graph_panel.h"
+#include "views/text.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QScreen>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <fmt/core.h>
+
+namespace fixscope {
+namespace {
+
+constexpr QSize usualSize(1600, 960);
+
+void openInvoked(Workbench& bench, const Invocation& invocation) {
+    bench.part<GraphPanel>().model().prefer(invocation.graph);
+    bench.openPath(toQt(invocation.file), [&] {
+        bench.document().load(
+            invocation.file, Document::Place::Fresh, [invocation](const std::stop_token& stop) {
+                Session session = openFile(invocation.file, invocation.read, invocation.run, stop,
+                                           {invocation.statesRules, invocation.statesOrder});
+                const Run& run = *session.runs.front();
+                findGraphKind(run.history, invocation.graph);
+                if (invocation.step) {
+                    session.cursor = invocation.moment(run.trace);
+                }
+                return session;
+            });
+    });
+}
+
+ExitStatus takeScreenshot(Workbench& bench, const Invocation& invocation) {
+    QString failure;
+    QObject::connect(&bench, &Workbench::errorShown, [&](const QString& text) { failure = text; });
+    do {
+        QApplication::processEvents(bench.isBusy() ? QEventLoop::WaitForMoreEvents
+                                                   : QEventLoop::AllEvents);
+    } while (bench.isBusy());
+    if (!failure.isEmpty()) {
+        fmt::print(stderr, "{}\n", failure.toStdString());
+        return ExitStatus::BadInput;
+    }
+    QApplication::processEvents();
+    QBuffer picture;
+    bench.grab().save(&picture, "png", 80);
+    writeFile(toQt(invocation.output), picture.data());
+    return bench.document().hasRun() ? reportConvergence(invocation, bench.document().trace())
+                                     : ExitStatus::Done;
+}
+
+} // namespace
+
+ExitStatus windowCommand(const Invocation& invocation, Arranger& arranger) {
+    // A screenshot neither depends on the user's settings nor changes them.
+    const bool isScreenshot = !invocation.output.empty();
+    const auto scratch = isScreenshot ? std::make_unique<QTemporaryDir>() : nullptr;
+    const auto settings = isScreenshot ? std::make_unique<QSettings>(scratch->filePath("settings"),
+                                                                     QSettings::IniFormat)
+                                       : std::make_unique<QSettings>("fixscope", "fixscope");
+    if (!invocation.theme.empty()) {
+        settings->setValue("dark", invocation.theme == "dark");
+    }
+    const auto bench = makeMainWindow(*settings, arranger);
+    if (!invocation.file.empty()) {
+        openInvoked(*bench, invocation);
+    }
+    if (invocation.size) {
+        bench->resize(
+            QSize(invocation.size->first, invocation.size->second).boundedTo({8192, 8192}));
+    } else if (!bench->restoreGeometry(settings->value("geometry").toByteArray())) {
+        bench->resize(isScreenshot ? usualSize
+                                   : usualSize.boundedTo(bench->screen()->availableSize()));
+    }
+    bench->show();
+    if (isScreenshot) {
+        return takeScreenshot(*bench, invocation);
+    }
+    QApplication::exec();
+    return ExitStatus::Done;
+}
+
+} // namespace fixscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/graph/arranger.h"
+#include "views/row_list.h"
+#include "views/workbench.h"
+
+#include <QSettings>
+#include <QTemporaryDir>
+
+namespace fixscope {
+class GraphView;
+}
+
+namespace fixscope::test {
+
+/// The real window, with settings and a folder of its own. Each action is real input, and returns
+/// once the work that it started is done.
+class Window {
+public:
+    /// `path` is absolute, or relative to the project. With none, the start page shows.
+    explicit Window(const QString& path = {}, const RunOptions& options = {});
+
+    Workbench& bench() const { return *m_bench; }
+    Document& document() const { return m_bench->document(); }
+    GraphView& graph() const;
+    /// Writes a file in the window's folder, and gives its path.
+    QString write(const QString& name, const QByteArray& bytes) const;
+
+    void settle() const;
+    void press(const char* keys) const;
+    void type(const QString& text) const;
+    void click(QWidget& widget, QPoint position = {},
+               Qt::MouseButton button = Qt::LeftButton) const;
+    /// Through the menu bar: choose({"Run", "Analysis", "Divergence"}).
+    void choose(const QStringList& path) const;
+
+    /// The visible widget with this accessible name. Null if there is none.
+    QWidget* find(const QString& name) const;
+    /// The text of the label with this accessible name. Empty if there is none.
+    QString label(const QString& name) const;
+    RowList& list(const QString& name) const;
+    QStringList rows(const QString& listName) const;
+    /// Clicks the first row that contains `text`, in its margin or on its text.
+    void clickRow(const QString& listName, const QString& text, bool inMargin = false) const;
+    /// Where an operation is in the graph, by name.
+    QPoint graphPosition(const char* name) const;
+
+private:
+    QTemporaryDir m_folder;
+    QSettings m_settings;
+    Arranger m_arranger;
+    std::unique_ptr<Workbench> m_bench;
+};
+
+} // namespace fixscope::test

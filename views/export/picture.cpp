@@ -1,0 +1,159 @@
+#include "core/debug/narrator.h"
+#include "core/ir/error.h"
+#include "views/export/export.h"
+#include "views/graph/scene_painter.h"
+#include "views/text.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QImage>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QSaveFile>
+#include <QSvgGenerator>
+#include <cmath>
+
+namespace fixscope {
+namespace {
+
+constexpr Moment mostPictures = 2000;
+constexpr double captionHeight = 64;
+constexpr double narrowestCaption = 560;
+/// What image viewers and PDF readers can be relied on to open.
+constexpr double longestImageSide = 32000;
+constexpr double largestImageArea = 64e6;
+constexpr double longestPageSide = 14400;
+
+/// A picture of a scene, with the step's sentence below it unless it shows only the fixpoint.
+class Sheet {
+public:
+    Sheet(const Scene& scene, const Theme& theme, Moments moments)
+        : m_scene(scene), m_theme(theme), m_size(scene.bounds().size()),
+          m_hasCaption(moments.first != scene.run->trace.end()) {
+        if (m_hasCaption) {
+            m_size = {std::max(m_size.width(), narrowestCaption), m_size.height() + captionHeight};
+        }
+    }
+
+    QByteArray png(Moment moment) const {
+        const double scale =
+            std::min({2.0, longestImageSide / longestSide(),
+                      std::sqrt(largestImageArea / m_size.width() / m_size.height())});
+        QImage image((m_size * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
+        QPainter painter(&image);
+        paint(painter, moment, scale, std::min(1.0, scale));
+        painter.end();
+        QBuffer buffer;
+        image.save(&buffer, "png");
+        return buffer.data();
+    }
+
+    QByteArray svg(Moment moment) const {
+        QBuffer buffer;
+        QSvgGenerator generator;
+        generator.setOutputDevice(&buffer);
+        generator.setSize(m_size.toSize());
+        generator.setViewBox(QRectF({}, m_size));
+        generator.setTitle("Fixscope");
+        QPainter painter(&generator);
+        paint(painter, moment, 1, 1);
+        painter.end();
+        return buffer.data();
+    }
+
+    QByteArray pdf(Moments moments) const {
+        const double scale = std::min(1.0, longestPageSide / longestSide());
+        QBuffer buffer;
+        buffer.open(QIODevice::WriteOnly);
+        QPdfWriter writer(&buffer);
+        writer.setCreator("Fixscope");
+        writer.setResolution(72);
+        writer.setPageSize(QPageSize(m_size * scale, QPageSize::Point, {}, QPageSize::ExactMatch));
+        writer.setPageMargins({});
+        QPainter painter(&writer);
+        for (Moment moment = moments.first; moment <= moments.last; ++moment) {
+            if (moment != moments.first) {
+                writer.newPage();
+            }
+            paint(painter, moment, scale, 1);
+        }
+        painter.end();
+        return buffer.data();
+    }
+
+private:
+    double longestSide() const { return std::max(m_size.width(), m_size.height()); }
+
+    void paint(QPainter& painter, Moment moment, double scale, double detail) const {
+        painter.setTransform(QTransform::fromScale(scale, scale));
+        painter.fillRect(QRectF({}, m_size + QSizeF(1, 1) / scale), m_theme.canvas);
+        if (m_hasCaption) {
+            const Trace& trace = m_scene.run->trace;
+            const QString sentence = moment == 0
+                                         ? "Nothing has run yet."
+                                         : toQt(Narrator(m_scene.run->history).tell(moment));
+            painter.setFont(m_theme.prose);
+            painter.setPen(m_theme.text);
+            painter.drawText(
+                QRectF(16, m_size.height() - captionHeight, m_size.width() - 32, captionHeight),
+                Qt::TextWordWrap,
+                "Step " + grouped(moment) + " of " + grouped(trace.end()) + ". " + sentence);
+        }
+        painter.translate(std::round((m_size.width() - m_scene.bounds().width()) / 2), 0);
+        Shot shot{m_theme, moment, m_scene.bounds(), detail};
+        shot.marksStep = m_hasCaption;
+        paintScene(painter, m_scene, shot);
+    }
+
+    const Scene& m_scene;
+    const Theme& m_theme;
+    QSizeF m_size;
+    bool m_hasCaption;
+};
+
+} // namespace
+
+bool namesTable(const QString& path) {
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (QStringList{"svg", "png", "pdf", "dot"}.contains(suffix)) {
+        return false;
+    }
+    if (QStringList{"md", "tex", "csv"}.contains(suffix)) {
+        return true;
+    }
+    throw InputError(path.toStdString(), {},
+                     "the name must end in .svg, .png, .pdf, .dot, .md, .tex or .csv");
+}
+
+void writeFile(const QString& path, const QByteArray& bytes) {
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+        throw InputError(path.toStdString(), {},
+                         "cannot write: " + file.errorString().toStdString());
+    }
+}
+
+void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path) {
+    if (moments.last - moments.first >= mostPictures) {
+        throw InputError("at most " + std::to_string(mostPictures) + " steps can be drawn at once");
+    }
+    const Sheet sheet(scene, theme, moments);
+    const QString suffix = QFileInfo(path).suffix();
+    const QString kind = suffix.toLower();
+    if (kind == "pdf") {
+        writeFile(path, sheet.pdf(moments));
+        return;
+    }
+    for (Moment moment = moments.first; moment <= moments.last; ++moment) {
+        const QString number =
+            QString::number(moment).rightJustified(QString::number(moments.last).size(), '0');
+        writeFile(moments.first == moments.last
+                      ? path
+                      : path.chopped(suffix.size() + 1) + '-' + number + '.' + suffix,
+                  kind == "png"   ? sheet.png(moment)
+                  : kind == "svg" ? sheet.svg(moment)
+                                  : QByteArray::fromStdString(writeDot(scene, theme, moment)));
+    }
+}
+
+} // namespace fixscope

@@ -1,0 +1,107 @@
+// The iteration table of a textbook: what each step took from the worklist, what it changed, and
+// what waited afterwards.
+
+#include "core/debug/narrator.h"
+#include "core/debug/waiting.h"
+#include "views/export/export.h"
+#include "views/text.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t tasksInCell = 8;
+constexpr std::size_t longestValue = 400;
+
+std::vector<QStringList> tabulate(const Run& run, Moments steps) {
+    const Trace& trace = run.trace;
+    const Narrator narrator(run.history);
+    const Waiting waiting(trace);
+    std::vector<QStringList> rows{{"Step", "Task", "Fact", "Before", "After", "Worklist"}};
+    for (Moment step = steps.first; step <= steps.last; ++step) {
+        QStringList waits;
+        for (const std::uint32_t visit : waiting.at(step, tasksInCell + 1)) {
+            waits << (waits.size() == tasksInCell ? "…"
+                                                  : toQt(narrator.name(trace.anchorOf(visit + 1))));
+        }
+        const std::size_t first = rows.size();
+        for (const UpdateId id : step == 0 ? IndexRange<UpdateId>() : trace.updatesOf(step)) {
+            if (const Update& update = trace.updates[id]; update.changed()) {
+                rows.push_back({"", "", toQt(narrator.name(update.cell)),
+                                toQt(narrator.value(update.cell, update.before, longestValue)),
+                                toQt(narrator.value(update.cell, update.after, longestValue)), ""});
+            }
+        }
+        rows.resize(std::max(rows.size(), first + 1), QStringList(6));
+        for (QStringList& row : std::span(rows).subspan(first)) {
+            row[0] = QString::number(step);
+            row[1] = step == 0 ? "" : toQt(narrator.name(trace.anchorOf(step)));
+        }
+        rows.back().back() = waits.join(", ");
+    }
+    return rows;
+}
+
+QString markdownText(QString text) {
+    static const QRegularExpression special(R"(([\\`*_\[\]<>|&$~!]))");
+    return text.replace(special, R"(\\1)");
+}
+
+QString latexText(const QString& text) {
+    static const QHash<QChar, QString> spellings{{u'\\', "\\textbackslash{}"},
+                                                 {u'~', "\\textasciitilde{}"},
+                                                 {u'^', "\\textasciicircum{}"},
+                                                 {u'<', "\\textless{}"},
+                                                 {u'>', "\\textgreater{}"},
+                                                 {u'|', "\\textbar{}"},
+                                                 {u'→', "$\\rightarrow$"},
+                                                 {u'…', "\\ldots{}"},
+                                                 {u'∞', "$\\infty$"},
+                                                 {u'∅', "$\\emptyset$"},
+                                                 {u'−', "$-$"},
+                                                 {u'[', "{[}"}};
+    QString escaped;
+    for (const QChar character : text) {
+        escaped += QStringView(u"&%$#_{}").contains(character)
+                       ? QString('\\') + character
+                       : spellings.value(character, character);
+    }
+    return escaped;
+}
+
+/// A spreadsheet would run a field that starts like a formula, unless it starts with an apostrophe.
+QString csvText(QString text) {
+    static const QRegularExpression formula(R"(^([=+@\t\r]|-(?![0-9.e+-]+$)))");
+    if (formula.match(text).hasMatch()) {
+        text.prepend('\'');
+    }
+    return '"' + text.replace('"', "\"\"") + '"';
+}
+
+} // namespace
+
+void exportTable(const Run& run, Moments steps, const QString& path) {
+    const QString kind = QFileInfo(path).suffix().toLower();
+    QString text = kind == "tex" ? "\\begin{tabular}{rlllll}\n" : "";
+    for (bool isHeading = true; QStringList & row : tabulate(run, steps)) {
+        for (QString& field : row) {
+            field = kind == "md"    ? markdownText(field)
+                    : kind == "tex" ? latexText(field)
+                                    : csvText(field);
+        }
+        if (kind == "md") {
+            text +=
+                "| " + row.join(" | ") + (isHeading ? " |\n|--:|---|---|---|---|---|\n" : " |\n");
+        } else if (kind == "tex") {
+            text += row.join(" & ") + (isHeading ? " \\\\\n\\hline\n" : " \\\\\n");
+        } else {
+            text += row.join(',') + "\r\n";
+        }
+        isHeading = false;
+    }
+    writeFile(path, (kind == "tex" ? text + "\\end{tabular}\n" : text).toUtf8());
+}
+
+} // namespace fixscope

@@ -1,0 +1,30 @@
+#pragma once
+
+// The features that every window has. Each adds its own panels and commands to the workbench.
+
+#include "views/workbench.h"
+
+namespace fixscope {
+
+class Arranger;
+
+/// The start page, the graph, and the docks that look at any run.
+void addPanels(Workbench& bench, Arranger& arranger);
+/// Opening by dialog, drop and paste; recent files; examples; reloading when the file changes.
+void addFiles(Workbench& bench);
+void addExporting(Workbench& bench);
+/// The choice of analysis, rules and order.
+void addRunChoices(Workbench& bench);
+/// The transport buttons and keys, the step counter and the status line.
+void addStepping(Workbench& bench);
+/// Finding, zooming, folding, themes and docks. Add it last, so that its menu lists every dock.
+void addViewing(Workbench& bench);
+/// What the reader, the analysis and SPIRV-Tools have to say of the module. `validator` is the
+/// path of fixscope-spirv.
+void addNotices(Workbench& bench, const QString& validator);
+void addHelp(Workbench& bench);
+
+/// Opens a file that is built into the program, such as ":/examples/x.spvasm", at step 0.
+void openBuiltIn(Workbench& bench, const QString& path, const RunOptions& options);
+
+} // namespace fixscope

@@ -1,0 +1,175 @@
+#include "views/graph/box_contents.h"
+
+#include "core/debug/narrator.h"
+#include "core/ir/text.h"
+#include "views/row.h"
+#include "views/text.h"
+
+#include <algorithm>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t instructionsShown = 16;
+constexpr std::size_t partsShown = 4;
+constexpr std::size_t narrowestBox = 12;
+constexpr std::size_t longestText = 44;
+constexpr std::size_t longestPartValue = 48;
+/// An unabridged box is as wide as its first lines ask.
+constexpr std::size_t linesMeasured = 200;
+
+/// Keeps the start and the last of `lines`, with a More line between.
+void abridge(BoxContents& contents, std::vector<Line> lines, std::size_t limit, bool isUnabridged) {
+    if (lines.size() > limit + 2) {
+        contents.hiddenLines = isUnabridged ? 0 : lines.size() - limit;
+        const auto more = lines.begin() + static_cast<std::ptrdiff_t>(limit - 1);
+        const OperationId operation = contents.lines.front().operation;
+        lines.insert(isUnabridged ? more : lines.erase(more, lines.end() - 1),
+                     {Line::Kind::More, operation});
+    }
+    contents.lines.insert(contents.lines.end(), lines.begin(), lines.end());
+}
+
+std::vector<Line> partLines(const History& history, OperationId operation) {
+    std::vector<Line> lines;
+    for (const CellId cell : shownCells(history, operation)) {
+        if (history.trace().cells[cell].anchor.part != 0) {
+            lines.push_back({Line::Kind::Part, operation, cell});
+        }
+    }
+    return lines;
+}
+
+void fillBlock(BoxContents& contents, const History& history, OperationId label,
+               bool isUnabridged) {
+    const Program& program = history.program();
+    std::vector<Line> parts = partLines(history, label);
+    contents.lines.push_back({parts.empty() ? Line::Kind::Operation : Line::Kind::Bare, label});
+    // What holds on the way out goes below the instructions, and the rest above them.
+    const auto below = std::ranges::stable_partition(parts, [&](const Line& line) {
+        return history.trace().partOf(history.trace().cells[line.cell].anchor) != " out";
+    });
+    contents.lines.insert(contents.lines.end(), parts.begin(), below.begin());
+    std::vector<Line> instructions;
+    for (const OperationId operation : program.blocks[program.operations[label].block].operations) {
+        if (operation != label && isListed(history, operation) &&
+            program.operations[operation].kind != OperationKind::Annotation) {
+            instructions.push_back({Line::Kind::Operation, operation});
+        }
+    }
+    abridge(contents, std::move(instructions), instructionsShown, isUnabridged);
+    contents.lines.insert(contents.lines.end(), below.begin(), below.end());
+}
+
+void fillOperation(BoxContents& contents, const History& history, OperationId operation,
+                   bool isUnabridged) {
+    std::vector<Line> parts = partLines(history, operation);
+    const bool listsParts = parts.size() > 1;
+    const bool hasCaption = !history.program().caption(operation).empty();
+    contents.lines.push_back({hasCaption ? Line::Kind::Bare : Line::Kind::Operation, operation});
+    if (hasCaption) {
+        contents.lines.push_back({Line::Kind::Caption, operation});
+    }
+    if (listsParts) {
+        abridge(contents, std::move(parts), partsShown, isUnabridged);
+    }
+}
+
+std::size_t charactersIn(const std::vector<Token>& tokens) {
+    std::size_t length = 0;
+    for (const Token& token : tokens) {
+        length += static_cast<std::size_t>(toQt(token.text).size());
+    }
+    return length;
+}
+
+std::size_t widestPart(const History& history, CellId cell) {
+    const Trace& trace = history.trace();
+    const auto length = [&](Value value) {
+        return Narrator(history).value(cell, value, longestPartValue).size();
+    };
+    std::size_t widest = length(trace.cells[cell].initial);
+    for (const UpdateId id : history.updatesOf(cell)) {
+        if (widest < longestPartValue && trace.updates[id].changed()) {
+            widest = std::max(widest, length(trace.updates[id].after));
+        }
+    }
+    return trace.partOf(trace.cells[cell].anchor).size() + std::min(widest, longestPartValue) + 5;
+}
+
+} // namespace
+
+BoxContents fillBox(const History& history, const Graph& graph, const Drawing::Box& box,
+                    bool isUnabridged) {
+    const Node& node = graph.nodes[box.node];
+    BoxContents contents;
+    if (!box.parent) {
+        return contents;
+    }
+    if (node.kind == Node::Kind::Block) {
+        fillBlock(contents, history, node.operation, isUnabridged);
+    } else if (node.kind == Node::Kind::Operation && box.isFrame) {
+        contents.lines.push_back({Line::Kind::Operation, node.operation});
+    } else if (node.kind == Node::Kind::Operation) {
+        fillOperation(contents, history, node.operation, isUnabridged);
+    } else {
+        contents.lines.push_back({Line::Kind::Title});
+    }
+    if (graph.isRegion(box.node)) {
+        contents.title = toQt(oneLine(graph.title(history.program(), box.node)));
+        contents.extent = counted(node.weight - (node.isLeafKind() ? 1 : 0),
+                                  graph.showsBlocks ? "block" : "operation");
+        if (!box.isFrame) {
+            contents.lines.push_back({Line::Kind::Share});
+        }
+    }
+    return contents;
+}
+
+std::size_t charactersAcross(const History& history, const BoxContents& contents) {
+    const Program& program = history.program();
+    const std::size_t marker = contents.title.isEmpty() ? 0 : 2;
+    std::size_t widest = narrowestBox;
+    for (const Line& line :
+         std::span(contents.lines).first(std::min(contents.lines.size(), linesMeasured))) {
+        std::size_t text = 0;
+        std::size_t facts = 0;
+        if (line.kind == Line::Kind::Title) {
+            text = static_cast<std::size_t>(contents.title.size()) + marker;
+        } else if (line.kind == Line::Kind::Share) {
+            text = static_cast<std::size_t>(contents.extent.size()) + 14;
+        } else if (line.kind == Line::Kind::More) {
+            text = 20;
+        } else if (line.kind == Line::Kind::Part) {
+            facts = widestPart(history, line.cell);
+        } else {
+            text = line.kind == Line::Kind::Caption
+                       ? program.caption(line.operation).size()
+                       : charactersIn(program.tokens(line.operation, Verbosity::Brief)) + marker;
+            facts = line.kind == Line::Kind::Bare ? 0 : widestChips(history, line.operation);
+            if (program.operations[line.operation].kind == OperationKind::Label) {
+                facts = std::max(facts, std::string_view("not reached ").size());
+            }
+        }
+        widest = std::max(widest, std::min(text, longestText) + facts);
+    }
+    return widest;
+}
+
+Row rowForLine(const History& history, const Line& line, Row row, Moment moment) {
+    if (line.kind == Line::Kind::Bare) {
+        row.chips.clear();
+    } else if (line.kind == Line::Kind::Caption) {
+        row = {{{TokenKind::Faint, oneLine(history.program().caption(line.operation))}}, row.chips};
+    } else if (line.kind == Line::Kind::Part) {
+        const Trace& trace = history.trace();
+        const std::string& part = trace.partOf(trace.cells[line.cell].anchor);
+        const Value value = history.valueAt(line.cell, moment);
+        row = {{{TokenKind::Plain, part.substr(part.starts_with(' ') ? 1 : 0)}},
+               {{toQt(Narrator(history).value(line.cell, value, longestPartValue)),
+                 trace.state(line.cell, value).tone, line.cell}}};
+    }
+    return row;
+}
+
+} // namespace fixscope

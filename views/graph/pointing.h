@@ -1,0 +1,26 @@
+#pragma once
+
+#include "views/document.h"
+#include "views/graph/scene.h"
+
+namespace fixscope {
+
+/// What is at a point of a scene of the document's run.
+struct Pointed {
+    enum class Action : std::uint8_t { Nothing, Select, Fold, Lengthen };
+
+    Action action = Action::Nothing;
+    BoxId box = {};
+    OperationId operation = {};
+    CellId cell = {};
+    /// The operand whose name is there.
+    OperationId target = {};
+};
+
+Pointed pointAt(const Document& document, const Scene& scene, const Theme& theme, QPointF point);
+QString toolTipFor(const Document& document, const Scene& scene, const Pointed& pointed);
+
+/// Whether the selected value is an operand of `operation`, or flows into it by its facts.
+bool receivesSelection(const Document& document, OperationId operation);
+
+} // namespace fixscope

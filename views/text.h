@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QLocale>
+#include <QString>
+#include <string_view>
+
+namespace fixscope {
+
+inline QString toQt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// "1,024"
+inline QString grouped(std::size_t number) {
+    return QLocale(QLocale::English).toString(static_cast<qulonglong>(number));
+}
+
+/// "1 block", "1,024 blocks"
+inline QString counted(std::size_t number, const QString& noun) {
+    return grouped(number) + ' ' + noun + (number == 1 ? "" : "s");
+}
+
+/// Qt reads a tooltip as HTML if it looks like HTML, so a module's text must be escaped.
+inline QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text
+                          : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+/// Menus and buttons read `&` as marking a shortcut.
+inline QString plainCaption(QString text) {
+    return text.replace('&', "&&");
+}
+
+} // namespace fixscope

@@ -1,0 +1,23 @@
+#pragma once
+
+// Small widgets, set up the way that all of ours must be. A role is a look that the theme defines.
+
+#include <QString>
+#include <functional>
+
+class QLabel;
+class QLayout;
+class QToolButton;
+
+namespace fixscope {
+
+/// It never reads its text as HTML. Roles: "muted", "heading", "title".
+QLabel* makeLabel(const QString& text = {}, const char* role = "");
+/// The same, wrapped and selectable.
+QLabel* makeParagraph(const QString& text = {}, const char* role = "");
+/// Roles: "primary", "tab", "link".
+QToolButton* makeButton(const QString& text, const char* role, const std::function<void()>& action);
+/// Removes every item. It is safe to call from one of their own signals.
+void clearLayout(QLayout& layout);
+
+} // namespace fixscope

@@ -3,12 +3,11 @@
 
 #include "app/cli/companion.h"
 #include "app/commands/commands.h"
+#include "app/commands/effects.h"
 #if __has_include("app/commands/trace.h")
 #include "app/commands/trace.h"
 #endif
-#if __has_include("app/commands/lint.h")
 #include "app/commands/lint.h"
-#endif
 #if __has_include("app/commands/compare.h")
 #include "app/commands/compare.h"
 #endif
@@ -36,15 +35,16 @@ ExitStatus run(const Invocation& invocation, char** arguments) {
     case Invocation::Command::Solve:
         return solveCommand(invocation);
     case Invocation::Command::Why:
-        return whyCommand(invocation);
+        return invocation.before.empty() ? whyCommand(invocation)
+                                         : whyBeforeCommand(invocation, invocation.before);
+    case Invocation::Command::Effects:
+        return effectsCommand(invocation);
 #if __has_include("app/commands/trace.h")
     case Invocation::Command::Trace:
         return traceCommand(invocation);
 #endif
-#if __has_include("app/commands/lint.h")
     case Invocation::Command::Lint:
         return lintCommand(invocation);
-#endif
 #if __has_include("app/commands/compare.h")
     case Invocation::Command::Compare:
         return compareCommand(invocation);

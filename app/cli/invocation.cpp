@@ -110,7 +110,15 @@ void describe(CLI::App& app, Invocation& invocation) {
     CLI::App& why = addCommand(app, invocation, Command::Why, "why", "Print why a fact holds");
     why.add_option("ID", invocation.id, "A value or block: %12, a name, or FUNCTION/NAME")
         ->required();
+    why.add_option("--before", invocation.before, "Print why ID must run before this operation")
+        ->type_name("ID");
     addRunOptions(why, invocation);
+
+    CLI::App& effects = addCommand(app, invocation, Command::Effects, "effects",
+                                   "Print each operation's resources, and what it is ordered with");
+    addRunOptions(effects, invocation);
+    effects.add_option("--format", invocation.format, "How to print them")
+        ->check(CLI::IsMember({"table", "tsv"}));
 
     CLI::App& render = addCommand(app, invocation, Command::Render, "render",
                                   "Save a graph, or a table of the steps");

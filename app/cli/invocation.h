@@ -15,6 +15,7 @@ struct Invocation {
         Window,
         Solve,
         Why,
+        Effects,
         Trace,
         Render,
         Lint,
@@ -39,6 +40,7 @@ struct Invocation {
     bool quiet = false;
     bool stats = false;
     std::string id;
+    std::string before;
 
     // lint, and compare's second file
     std::vector<std::string> files;

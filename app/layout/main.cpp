@@ -35,9 +35,7 @@ public:
         : m_context(context), m_graph(agopen(nullptr, Agdirected, nullptr)) {
         // Only rows and x positions are wanted, so dot need not route anything.
         setDefault(m_graph, AGRAPH, "splines", "none");
-        setDefault(m_graph, AGRAPH, "notranslate", "true");
         setDefault(m_graph, AGRAPH, "nodesep", "0.12");
-        setDefault(m_graph, AGRAPH, "nslimit", "20");
         setDefault(m_graph, AGRAPH, "rank", "");
         setDefault(m_graph, AGNODE, "shape", "box");
         setDefault(m_graph, AGNODE, "label", "");
@@ -66,6 +64,9 @@ public:
                                      m_nodes[static_cast<std::size_t>(request[1])], nullptr, 1));
             set(m_edges.back(), "minlen", std::to_string(request[2]));
         }
+        Agnode_t* hook = agnode(m_graph, nullptr, 1);
+        m_plumbLine = agedge(m_graph, hook, agnode(m_graph, nullptr, 1), nullptr, 1);
+        set(m_plumbLine, "minlen", "2");
     }
     DotLayout(const DotLayout&) = delete;
     DotLayout& operator=(const DotLayout&) = delete;
@@ -84,10 +85,12 @@ public:
             numbers.insert(numbers.end(), {ND_rank(node), static_cast<int>(ND_coord(node).x)});
         }
         // Where an edge skips rows, dot has put a chain of virtual nodes in its place.
+        const double shift =
+            ND_coord(agtail(m_plumbLine)).x - ND_coord(aghead(ED_to_virt(m_plumbLine))).x;
         for (Agedge_t* edge : m_edges) {
             for (Agedge_t* link = ED_to_virt(edge); link != nullptr && aghead(link) != aghead(edge);
                  link = ND_out(aghead(link)).list[0]) {
-                numbers.push_back(static_cast<int>(ND_coord(aghead(link)).x));
+                numbers.push_back(static_cast<int>(ND_coord(aghead(link)).x + shift));
             }
         }
         return numbers;
@@ -98,6 +101,9 @@ private:
     Agraph_t* m_graph;
     std::vector<Agnode_t*> m_nodes;
     std::vector<Agedge_t*> m_edges;
+    /// An edge apart from all others, and so vertical. At the end dot moves the real nodes but not
+    /// the virtual ones, and this shows by how much.
+    Agedge_t* m_plumbLine = nullptr;
 };
 
 } // namespace

@@ -3,12 +3,8 @@
 #if __has_include("core/findings/shader_checks.h")
 #include "core/findings/shader_checks.h"
 #endif
-#if __has_include("core/findings/hlo_checks.h")
-#include "core/findings/hlo_checks.h"
-#endif
-#if __has_include("core/findings/effect_checks.h")
 #include "core/findings/effect_checks.h"
-#endif
+#include "core/findings/hlo_checks.h"
 
 #include <algorithm>
 
@@ -19,13 +15,9 @@ std::vector<const Check*> checksFor(const Program& program) {
 #if __has_include("core/findings/shader_checks.h")
         &shaderCheck,
 #endif
-#if __has_include("core/findings/hlo_checks.h")
         &hloLivenessCheck,
         &hloDataflowCheck,
-#endif
-#if __has_include("core/findings/effect_checks.h")
         &effectCheck,
-#endif
     };
     std::erase_if(checks, [&](const Check* check) {
         return std::ranges::none_of(analyses(), [&](const AnalysisInfo* analysis) {

@@ -1,19 +1,13 @@
 #include "core/formats/formats.h"
 
 #include "core/formats/file.h"
-#include "core/formats/spirv/read.h"
-#if __has_include("core/formats/hlo/read.h")
 #include "core/formats/hlo/read.h"
-#endif
-#if __has_include("core/formats/mlir/read.h")
 #include "core/formats/mlir/read.h"
-#endif
+#include "core/formats/spirv/read.h"
 #if __has_include("core/formats/llvm/read.h")
 #include "core/formats/llvm/read.h"
 #endif
-#if __has_include("core/formats/bril/read.h")
 #include "core/formats/bril/read.h"
-#endif
 #if __has_include("core/formats/shader/read.h")
 #include "core/formats/shader/read.h"
 #endif
@@ -27,18 +21,12 @@ namespace {
 constexpr std::array allFormats{
     Format{"spirv", "SPIR-V binary", spirv::isBinary, spirv::readBinary},
     Format{"spirv-assembly", "SPIR-V assembly", spirv::isAssembly, spirv::readAssembly},
-#if __has_include("core/formats/hlo/read.h")
     Format{"hlo", "XLA HLO text", hlo::recognises, hlo::read},
-#endif
-#if __has_include("core/formats/mlir/read.h")
     Format{"mlir", "MLIR", mlir::recognises, mlir::read},
-#endif
 #if __has_include("core/formats/llvm/read.h")
     Format{"llvm", "LLVM IR", llvm::recognises, llvm::read},
 #endif
-#if __has_include("core/formats/bril/read.h")
     Format{"bril", "Bril", bril::recognises, bril::read},
-#endif
 #if __has_include("core/formats/shader/read.h")
     Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
 #endif

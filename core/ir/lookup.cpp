@@ -53,7 +53,7 @@ OperationId choose(const Program& program, std::span<const OperationId> candidat
     for (const OperationId choice : std::span(found).first(std::min(found.size(), choicesListed))) {
         const FunctionId function = program.functionOf(choice);
         const bool isLocal = function && program.functions[function].header != choice;
-        choices.push_back((isLocal ? program.functionName(function) + '/' : "") +
+        choices.push_back((isLocal ? program.functionName(program.outermost(function)) + '/' : "") +
                           program.name(choice));
     }
     throw InputError(fmt::format("`{}` could be {}{}", name, fmt::join(choices, " or "),
@@ -78,7 +78,9 @@ OperationId findOperation(const Program& program, std::string_view name, Functio
     std::vector<OperationId> candidates;
     for (const OperationId operation : program.operations.ids()) {
         const FunctionId function = program.functionOf(operation);
-        if (program.operations[operation].hasResult && (!scope || !function || function == scope)) {
+        const bool isInScope =
+            !scope || !function || function == scope || program.outermost(function) == scope;
+        if (program.operations[operation].hasResult && isInScope) {
             candidates.push_back(operation);
         }
     }

@@ -5,6 +5,8 @@
 #include "core/findings/checks.h"
 #include "core/formats/file.h"
 #include "core/formats/formats.h"
+#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/read.h"
 #include "core/ir/error.h"
 
 #include <algorithm>
@@ -28,6 +30,7 @@ std::vector<std::string> filesUnder(const std::string& folder) {
         }
     }
     std::ranges::sort(files);
+    hlo::dropIntermediateDumps(files);
     return files;
 }
 
@@ -74,13 +77,15 @@ private:
     void checkIfModule(const std::string& path) {
         std::string bytes = readFile(path);
         const auto recognises = [&](const Format& format) { return format.recognises(bytes); };
-        if (std::ranges::any_of(formats(), recognises)) {
+        const bool isProtoOrStableHlo = hlo::recognises(bytes) && !hlo::isText(bytes);
+        if (!isProtoOrStableHlo && std::ranges::any_of(formats(), recognises)) {
             checkModule(*readProgram({std::move(bytes), path, m_invocation.read}), path);
         }
     }
 
     bool checkModule(const Program& program, const std::string& path) {
         const std::vector<const Check*> checks = checksFor(program);
+        const std::size_t firstEntry = report.entries.size();
         for (const Check* check : checks) {
             RunOptions options = m_invocation.run;
             options.analysis = check->analysis;
@@ -90,13 +95,13 @@ private:
                 throw InputError(fmt::format("no fixpoint after {} steps", trace.end()));
             }
             const History history(program, trace);
-            std::vector<Finding> findings = check->find(history);
-            std::ranges::stable_sort(findings, std::greater(), &Finding::weight);
-            for (const Finding& finding : findings) {
+            for (const Finding& finding : check->find(history)) {
                 addEntry(history, finding, shown(path));
             }
             report.subjects.emplace(check->subject);
         }
+        std::ranges::stable_sort(std::span(report.entries).subspan(firstEntry), std::greater(),
+                                 &LintReport::Entry::weight);
         report.moduleCount += checks.empty() ? 0U : 1U;
         return !checks.empty();
     }
@@ -112,6 +117,7 @@ private:
         };
         LintReport::Entry& entry = report.entries.emplace_back();
         entry.kind = finding.kind;
+        entry.weight = finding.weight;
         entry.module = path;
         if (const FunctionId function = program.functionOf(finding.operation)) {
             entry.scope = program.id(program.functions[program.outermost(function)].header);

@@ -26,6 +26,7 @@ struct LintReport {
         Remark remark;
         std::vector<Remark> causes;
         std::string advice;
+        std::uint64_t weight = 0;
     };
 
     std::vector<Entry> entries;

@@ -8,12 +8,15 @@
 // There are two worklists. Following an *edge* reaches a block, which queues its instructions.
 // Evaluating a *value* may raise its cell, which queues whatever read it; evaluating a branch
 // queues the edges that its condition allows.
+//
+// The paper has no variables and no calls, and neither changes the algorithm. A `Site` is an SSA
+// value, or one version of a variable, in one calling context (flow/flow.h). A parameter is a phi
+// of what the calls pass, and a call's result is a phi of what the callee returns.
 
 #include "core/analyses/ccp.h"
 
+#include "core/analyses/ccp_memory.h"
 #include "core/analyses/ccp_rules.h"
-#include "core/analyses/constant_domain.h"
-#include "core/ir/control_flow.h"
 
 #include <algorithm>
 #include <numeric>
@@ -22,101 +25,86 @@
 namespace fixscope::ccp {
 namespace {
 
-enum class Runs : std::uint32_t { No, Yes };
-using RunsCell = Cell<Chain<Runs>>;
-using ValueCell = Cell<Flat>;
-using Nature = Folder::Nature;
-
-constexpr auto unknown = ConstantDomain::unknown;
-constexpr auto varying = ConstantDomain::varying;
-constexpr std::array<State, 2> blockStates{{{"unreached"}, {"reached", Tone::Precise}}};
-constexpr std::array<State, 2> edgeStates{{{"not taken"}, {"taken", Tone::Precise}}};
-
 /// Up to this many inputs, a phi reads them all at each visit, which makes the better story.
 constexpr std::size_t narrowPhi = 8;
 
 class ConstantPropagation final : public Analysis {
 public:
     ConstantPropagation(Solver& solver, const Request& request)
-        : m_solver(solver), m_program(request.program), m_functions(request.functions),
-          m_values(solver.addDomain<ConstantDomain>(
-              dynamic_cast<const Foldable&>(m_program).makeFolder(request.followsUpstream()))),
-          m_blocks(solver.addDomain<ChainDomain<Runs>>(blockStates, Domain::Report::StateAlone)),
-          m_edges(solver.addDomain<ChainDomain<Runs>>(edgeStates, Domain::Report::Nothing)),
-          m_folder(m_values.folder()), m_valueWorklist(solver.addWorklist("value")),
-          m_edgeWorklist(solver.addWorklist("edge")), m_valueCell(m_program.operations.size()),
-          m_blockCell(m_program.blocks.size()), m_edgeCell(m_program.edges.size()),
-          m_operationTask(m_program.operations.size()), m_edgeTask(m_program.edges.size()) {
-        solver.reserve(m_program.operations.size() + m_program.edges.size());
-        for (const FunctionId function : m_functions) {
-            declareCells(function);
-        }
-    }
+        : m_solver(solver), m_program(request.program), m_board(solver, request),
+          m_flow(m_board.flow), m_folder(*m_board.folder), m_memory(m_board) {}
 
-    /// Each function is solved alone, as a phase of its own.
+    /// Each function that is entered from outside is a phase, together with what it calls.
     bool beginNextPhase() override {
-        if (m_functionsBegun == m_functions.size()) {
+        if (m_rootsBegun == m_flow.roots.size()) {
             return false;
         }
-        const FunctionId function = m_functions[m_functionsBegun++];
-        m_solver.beginPhase(m_program.functionName(function), Phase::Kind::Ascending);
-        const BlockId first = m_program.functions[function].blocks.front();
-        m_solver.queue(m_solver.addTask(Anchor::of(m_program, first), m_edgeWorklist, 0));
-        declareTasks(function);
+        const ContextId root = m_flow.roots[m_rootsBegun];
+        m_solver.beginPhase(m_program.functionName(m_flow.contexts[root].function),
+                            Phase::Kind::Ascending);
+        m_board.queueEntry(root);
+        if (m_rootsBegun++ == 0) {
+            m_board.queuePinned();
+        }
         return true;
     }
 
     void visit(TaskId task, const Anchor& anchor) override {
-        const OperationId operation = anchor.operation;
-        const BlockId block = m_program.operations[operation].block;
+        const Site site = m_board.siteOf(task, anchor);
+        const Operation& operation = m_program.operations[site.operation];
         if (anchor.kind == Anchor::Kind::Block) {
-            reach(block, Because(entry));
+            reach(site.context, operation.block, Because(entry));
         } else if (anchor.kind == Anchor::Kind::Edge) {
-            followEdge(anchor.edge());
+            followEdge(site.context, anchor.edge());
             m_solver.retire(task);
-        } else if (kindOf(operation) == OperationKind::Terminator) {
-            visitBranch(block);
-        } else if (kindOf(operation) == OperationKind::Phi) {
-            visitPhi(operation);
+        } else if (site.version) {
+            m_flow.passesOn(site) ? visitPhi(site) : m_memory.visitStore(site);
+        } else if (operation.kind == OperationKind::Terminator) {
+            visitBranch(site.context, operation.block);
+        } else if (operation.kind == OperationKind::Call && m_flow.callee(site)) {
+            visitCall(site);
+        } else if (m_flow.passesOn(site)) {
+            visitPhi(site);
+        } else if (!m_flow.versions.readBy(site.operation).empty()) {
+            m_memory.visitLoad(site);
         } else {
-            visitOperation(operation);
+            visitOperation(site);
         }
     }
 
 private:
-    void followEdge(EdgeId edge) {
+    void followEdge(ContextId context, EdgeId edge) {
         const auto [from, to] = m_program.edges[edge];
-        if (const OperationId condition = m_program.condition(from)) {
-            m_solver.replace(m_edgeCell[edge], Runs::Yes,
-                             {edgeAllowed, {m_blockCell[from], valueCell(condition)}});
-        } else {
-            m_solver.replace(m_edgeCell[edge], Runs::Yes, {edgeFollowed, {m_blockCell[from]}});
-        }
-        if (m_solver.peek(m_blockCell[to]) == Runs::Yes) {
-            m_solver.keep(m_blockCell[to], Because(blockReachedAgain));
-        } else {
-            reach(to, {blockReached, {m_edgeCell[edge]}});
-        }
-    }
-
-    void reach(BlockId block, const Because& because) {
-        m_solver.replace(m_blockCell[block], Runs::Yes, because);
-        for (const OperationId operation : m_program.blocks[block].operations) {
-            if (m_operationTask[operation]) {
-                m_solver.queue(m_operationTask[operation]);
-            }
+        const RunsCell taken = m_board.edge(context, edge);
+        const RunsCell source = m_board.block(context, from);
+        const OperationId condition = m_program.condition(from);
+        const bool isOpen =
+            condition
+                ? m_board.open(taken, {edgeAllowed, {source, m_board.value({context, condition})}})
+                : m_board.open(taken, {edgeFollowed, {source}});
+        if (const RunsCell target = m_board.block(context, to);
+            m_solver.peek(target) == Runs::Yes) {
+            m_solver.keep(target, Because(blockReachedAgain));
+        } else if (isOpen) {
+            reach(context, to, {blockReached, {taken}});
         }
     }
 
-    void visitBranch(BlockId block) {
+    void reach(ContextId context, BlockId block, const Because& because) {
+        if (m_board.open(m_board.block(context, block), because)) {
+            m_board.queueBlock(context, block);
+        }
+    }
+
+    void visitBranch(ContextId context, BlockId block) {
         const auto successors = m_program.blocks[block].successors;
         const OperationId condition = m_program.condition(block);
         if (!condition) {
             m_solver.remark(Because(successors.size() == 1 ? jump : branchNotUnderstood));
-            queueAll(successors);
+            queueAll(context, successors);
             return;
         }
-        const ValueCell cell = valueCell(condition);
+        const ValueCell cell = m_board.value({context, condition});
         const auto value = m_solver.read(cell);
         if (value == unknown) {
             m_solver.remark({branchWaits, {cell}});
@@ -126,62 +114,87 @@ private:
         const EdgeId taken = constant ? m_folder.takenEdge(block, constant) : EdgeId();
         if (!taken) {
             m_solver.remark({constant ? branchNotUnderstood : branchOpen, {cell}});
-            queueAll(successors);
+            queueAll(context, successors);
             return;
         }
         const OperationId target = m_program.label(m_program.edges[taken].to);
         m_solver.remark({branchDecided, {cell}, target});
-        m_solver.queue(m_edgeTask[taken]);
+        m_board.queueEdge(context, taken);
         for (const EdgeId edge : successors) {
             if (edge != taken) {
-                m_solver.keep(m_edgeCell[edge], {edgeRuledOut, {cell}, target});
+                m_board.keepShut(m_board.edge(context, edge), {edgeRuledOut, {cell}, target});
             }
         }
     }
 
+    void queueAll(ContextId context, IndexRange<EdgeId> edges) {
+        for (const EdgeId edge : edges) {
+            m_board.queueEdge(context, edge);
+        }
+    }
+
+    /// A call reaches the first block of its callee, as an edge would.
+    void visitCall(const Site& call) {
+        const ContextId callee = m_flow.callee(call);
+        const BlockId first = m_program.functions[m_flow.contexts[callee].function].blocks.front();
+        if (m_solver.peek(m_board.block(callee, first)) == Runs::No) {
+            const BlockId block = m_program.operations[call.operation].block;
+            reach(callee, first, {called, {m_board.block(call.context, block)}, call.operation});
+        }
+        if (m_flow.passesOn(call)) {
+            visitPhi(call);
+        } else {
+            m_board.conclude(call, varying, Because(returnsNothing));
+        }
+    }
+
     /// A phi is the join of the values on the edges that are taken. The others do not count.
-    void visitPhi(OperationId phi) {
-        const auto operands = m_program.operands(phi);
-        const BlockId block = m_program.operations[phi].block;
-        const bool readsAll = chooseInputs(phi);
+    void visitPhi(const Site& phi) {
+        const PhiRules& rules = phiRulesFor(phi);
+        const std::size_t count = m_flow.incomingCount(phi);
+        const bool readsAll = chooseInputs(phi, count);
         auto joined = unknown;
         m_causes.clear();
         for (const std::uint32_t input : m_inputs) {
-            const BlockId from = m_program.operations[operands[2 * input + 1]].block;
-            const EdgeId edge = m_program.edgeBetween(from, block);
-            if (!edge || m_solver.read(m_edgeCell[edge], input) == Runs::No) {
+            const auto [source, edge, block] = m_flow.incoming(phi, input);
+            if (!source.operation) {
                 continue;
             }
-            const ValueCell cell = valueCell(operands[std::size_t{2} * input]);
+            const RunsCell way =
+                edge ? m_board.edge(source.context, edge) : m_board.block(source.context, block);
+            if (m_solver.read(way, input) == Runs::No) {
+                continue;
+            }
+            const ValueCell cell = m_board.value(source);
             const auto value = m_solver.read(cell, input);
             if (value == varying) {
-                conclude(phi, varying, {phiVarying, {cell, m_edgeCell[edge]}});
+                m_board.conclude(phi, varying, {rules.varying, {cell, way}});
                 return;
             }
             joined = Flat::join(joined, value);
             if (joined == varying) {
-                conclude(phi, varying,
-                         {phiConflict, {m_causes[0], m_causes[1], cell, m_edgeCell[edge]}});
+                m_board.conclude(phi, varying,
+                                 {rules.conflict, {m_causes[0], m_causes[1], cell, way}});
                 return;
             }
             if (value != unknown) {
-                m_causes.insert(m_causes.end(), {cell, m_edgeCell[edge]});
-                if (operands.size() / 2 > narrowPhi) {
-                    m_witness.try_emplace(phi.value, input);
+                m_causes.insert(m_causes.end(), {cell, way});
+                if (count > narrowPhi) {
+                    m_witness.try_emplace(m_flow.id(phi).value, input);
                 }
             }
         }
         if (joined == unknown) {
-            conclude(phi, unknown, Because(readsAll ? phiWaits : phiNothingNew));
+            m_board.conclude(phi, unknown, Because(readsAll ? rules.waiting : phiNothingNew));
         } else {
-            conclude(phi, joined, {m_causes.size() == 2 ? phiOneInput : phiAgrees, m_causes});
+            m_board.conclude(phi, joined,
+                             {m_causes.size() == 2 ? rules.oneInput : rules.agreeing, m_causes});
         }
     }
 
     /// Lists in m_inputs the inputs of a phi that this visit must read, and tells whether that is
     /// all of them. A wide phi reads those that changed, and one that brought its present value.
-    bool chooseInputs(OperationId phi) {
-        const std::size_t count = m_program.operands(phi).size() / 2;
+    bool chooseInputs(const Site& phi, std::size_t count) {
         const auto changed = m_solver.changedSlots();
         if (count <= narrowPhi || changed.empty()) {
             m_inputs.resize(count);
@@ -189,7 +202,7 @@ private:
             return true;
         }
         m_inputs.assign(changed.begin(), changed.end());
-        if (const auto witness = m_witness.find(phi.value); witness != m_witness.end()) {
+        if (const auto witness = m_witness.find(m_flow.id(phi).value); witness != m_witness.end()) {
             m_inputs.push_back(witness->second);
         }
         std::ranges::sort(m_inputs);
@@ -197,159 +210,62 @@ private:
         return false;
     }
 
+    const PhiRules& phiRulesFor(const Site& phi) const {
+        switch (m_flow.wayInto(phi)) {
+        case flow::Way::Edges:
+            return alongEdges;
+        case flow::Way::Callers:
+            return fromCallers;
+        case flow::Way::Returns:
+            return fromReturns;
+        default:
+            return fromCallee;
+        }
+    }
+
     /// Any other operation waits until each operand is known, and then asks the format.
-    void visitOperation(OperationId operation) {
-        const auto operands = m_program.operands(operation);
-        if (m_folder.nature(operation) != Nature::Computed) {
+    void visitOperation(const Site& site) {
+        const auto operands = m_program.operands(site.operation);
+        if (m_folder.nature(site.operation) != Folder::Nature::Computed) {
             const OperationId source = operands.empty() ? OperationId() : operands.front();
-            conclude(operation, varying, {whyNotComputed(operation), {}, source});
+            m_board.conclude(site, varying, {m_board.whyNotComputed(site.operation), {}, source});
             return;
         }
+        m_causes.clear();
         for (const OperationId operand : operands) {
-            if (const ValueCell cell = valueCell(operand); m_solver.peek(cell) == unknown) {
-                conclude(operation, m_solver.read(cell), {waits, {cell}});
+            const ValueCell cell = m_board.value({site.context, operand});
+            if (m_solver.peek(cell) == unknown) {
+                m_board.conclude(site, m_solver.read(cell), {waits, {cell}});
                 return;
             }
+            m_causes.push_back(cell);
         }
-        m_causes.clear();
         m_constants.clear();
         CellId firstVarying;
-        for (const OperationId operand : operands) {
-            const ValueCell cell = valueCell(operand);
-            m_causes.push_back(cell);
-            m_constants.push_back(ConstantDomain::constant(m_solver.read(cell)));
+        for (const CellId cell : m_causes) {
+            m_constants.push_back(ConstantDomain::constant(m_solver.read(ValueCell{cell})));
             if (!m_constants.back() && !firstVarying) {
                 firstVarying = cell;
             }
         }
-        const auto [constant, undefined] = m_folder.fold(operation, m_constants);
+        const auto [constant, undefined] = m_folder.fold(site.operation, m_constants);
         if (constant) {
-            conclude(operation, ConstantDomain::from(constant),
-                     {firstVarying ? absorbed : folded, m_causes});
+            m_board.conclude(site, ConstantDomain::from(constant),
+                             {firstVarying ? absorbed : folded, m_causes});
         } else if (firstVarying) {
-            conclude(operation, varying, {operandVaries, {firstVarying}});
+            m_board.conclude(site, varying, {operandVaries, {firstVarying}});
         } else {
-            conclude(operation, varying, {undefined ? undefinedResult : unfoldable, m_causes});
-        }
-    }
-
-    void conclude(OperationId operation, Flat::Element value, const Because& because) {
-        if (value == varying) {
-            m_solver.retire(m_operationTask[operation]);
-        }
-        m_solver.raise(m_values, m_valueCell[operation], value, because);
-    }
-
-    void queueAll(IndexRange<EdgeId> edges) {
-        for (const EdgeId edge : edges) {
-            m_solver.queue(m_edgeTask[edge]);
-        }
-    }
-
-    // What follows only sets the stage.
-
-    OperationKind kindOf(OperationId operation) const {
-        return m_program.operations[operation].kind;
-    }
-
-    /// Whether the operation's value is found by running it. The rest are given at the start.
-    bool isEvaluated(OperationId id) const {
-        const Operation& operation = m_program.operations[id];
-        return operation.hasResult && operation.block &&
-               (operation.kind == OperationKind::Phi || operation.kind == OperationKind::Call ||
-                operation.kind == OperationKind::Ordinary ||
-                operation.kind == OperationKind::Opaque);
-    }
-
-    const Rule& whyNotComputed(OperationId operation) const {
-        if (kindOf(operation) == OperationKind::Parameter) {
-            return parameter;
-        }
-        if (kindOf(operation) == OperationKind::Call) {
-            return call;
-        }
-        switch (m_folder.nature(operation)) {
-        case Nature::ReadsMemory:
-            return readsMemory;
-        case Nature::Address:
-            return address;
-        case Nature::Undefined:
-            return undefinedValue;
-        case Nature::Specializable:
-            return specializable;
-        default:
-            return unfoldable;
-        }
-    }
-
-    /// A global gets its cell when it is first used.
-    ValueCell valueCell(OperationId operation) {
-        ValueCell& cell = m_valueCell[operation];
-        if (!cell) {
-            const bool isLiteral = kindOf(operation) == OperationKind::Constant;
-            const ConstantId constant = isLiteral ? m_folder.literal(operation) : ConstantId();
-            cell = m_solver.addCell(m_values, {operation}, ConstantDomain::from(constant),
-                                    constant ? literal : whyNotComputed(operation));
-        }
-        return cell;
-    }
-
-    void declareCells(FunctionId function) {
-        for (const OperationId operation : m_program.functions[function].operations) {
-            const OperationKind kind = kindOf(operation);
-            if (kind == OperationKind::Label) {
-                const BlockId block = m_program.operations[operation].block;
-                m_blockCell[block] =
-                    m_solver.addCell(m_blocks, Anchor::of(m_program, block), Runs::No, notReached);
-                for (const EdgeId edge : m_program.blocks[block].successors) {
-                    m_edgeCell[edge] =
-                        m_solver.addCell(m_edges, Anchor::of(m_program, edge), Runs::No, notTaken);
-                }
-            } else if (isEvaluated(operation)) {
-                m_valueCell[operation] =
-                    m_solver.addCell(m_values, {operation}, unknown, notVisited);
-            } else if (kind == OperationKind::Parameter || kind == OperationKind::Variable) {
-                valueCell(operation);
-            }
-        }
-    }
-
-    void declareTasks(FunctionId function) {
-        const ControlFlow flow(m_program, function);
-        std::uint32_t rank = 0;
-        for (const BlockId block : flow.reversePostorder()) {
-            const auto successors = m_program.blocks[block].successors;
-            for (const OperationId operation : m_program.blocks[block].operations) {
-                const bool branches =
-                    operation == m_program.terminator(block) && !successors.empty();
-                if (branches || isEvaluated(operation)) {
-                    m_operationTask[operation] =
-                        m_solver.addTask({operation}, m_valueWorklist, ++rank);
-                }
-            }
-            // An edge ranks with its target, so a loop settles before what follows it is entered.
-            for (const EdgeId edge : m_program.predecessors[block]) {
-                m_edgeTask[edge] =
-                    m_solver.addTask(Anchor::of(m_program, edge), m_edgeWorklist, ++rank);
-            }
+            m_board.conclude(site, varying, {undefined ? undefinedResult : unfoldable, m_causes});
         }
     }
 
     Solver& m_solver;
     const Program& m_program;
-    std::vector<FunctionId> m_functions;
-    std::size_t m_functionsBegun = 0;
-    ConstantDomain& m_values;
-    ChainDomain<Runs>& m_blocks;
-    ChainDomain<Runs>& m_edges;
+    Board m_board;
+    const flow::Flow& m_flow;
     Folder& m_folder;
-    std::uint32_t m_valueWorklist;
-    std::uint32_t m_edgeWorklist;
-    Table<OperationId, ValueCell> m_valueCell;
-    Table<BlockId, RunsCell> m_blockCell;
-    Table<EdgeId, RunsCell> m_edgeCell;
-    Table<OperationId, TaskId> m_operationTask;
-    Table<EdgeId, TaskId> m_edgeTask;
+    Memory m_memory;
+    std::size_t m_rootsBegun = 0;
     /// For each wide phi that is constant, an input that brings that constant.
     std::unordered_map<std::uint32_t, std::uint32_t> m_witness;
 

@@ -17,6 +17,19 @@ inline constexpr Rule address{"address", "an address",
 inline constexpr Rule specializable{
     "specializable", "a specialization constant",
     "{self} is a specialization constant, so the application may still set it to anything."};
+inline constexpr Rule specialized{"specialized", "set by specialization",
+                                  "The specialization constants that were set make {self} {new}."};
+inline constexpr Rule initialized{"initialized", "its initializer",
+                                  "{self} is what the variable is declared to start with."};
+inline constexpr Rule uninitialized{"uninitialized", "never initialized",
+                                    "{self} has not been given a value, so it may be anything."};
+inline constexpr Rule leftByCaller{
+    "left-by-caller", "left by an unknown caller",
+    "The function may be called from outside the module, so {self} may be anything."};
+inline constexpr Rule notCalled{"not-called", "no call of its function runs",
+                                "No call of the function that {self} is in has been reached."};
+inline constexpr Rule notReturned{"not-returned", "no return is reached",
+                                  "No return has been reached, so nothing is known of {self}."};
 inline constexpr Rule notVisited{
     "not-visited", "not evaluated",
     "{self} has not been evaluated, and until it is nothing is assumed about it.",
@@ -30,6 +43,8 @@ inline constexpr Rule notTaken{"not-taken", "not followed",
 inline constexpr Rule entry{
     "entry", "the function starts here",
     "The function starts at {self}, so it runs. Its instructions can now be evaluated."};
+inline constexpr Rule called{"called", "called by {about}",
+                             "The call {about} runs, so its callee starts, at {self}."};
 inline constexpr Rule jump{"jump", "always jumps",
                            "{block} always jumps on, so the edge out of it will be followed."};
 inline constexpr Rule branchWaits{
@@ -73,6 +88,70 @@ inline constexpr Rule phiVarying{"phi-varying", "an input varies",
 inline constexpr Rule phiNothingNew{"phi-nothing-new", "nothing new",
                                     "No input of {self} brings anything new.", Role::Idle};
 
+// What passes in and out of calls. Each value is paired with the block that it comes from.
+inline constexpr Rule passedWaits{"passed-waits", "nothing known is passed",
+                                  "No call that runs passes a known value for {self} yet."};
+inline constexpr Rule passed{"passed", "passed by the caller",
+                             "The caller passes {0}, so {self} is {new}."};
+inline constexpr Rule passedAgrees{"passed-agrees", "the calls agree",
+                                   "Every call that runs passes {new} for {self}."};
+inline constexpr Rule passedConflict{
+    "passed-conflict", "two calls pass different constants",
+    "The call in {1} passes {0.value}, and that in {3} {2.value}."};
+inline constexpr Rule returnWaits{"return-waits", "nothing known is returned",
+                                  "No return that runs gives {self} a known value yet."};
+inline constexpr Rule returned{"returned", "as at the return in {1}",
+                               "At the return in {1}, {self} is {0.value}."};
+inline constexpr Rule returnsAgree{"returns-agree", "the returns agree",
+                                   "At every return that runs, {self} is {new}."};
+inline constexpr Rule returnsConflict{
+    "returns-conflict", "two returns differ",
+    "{self} is {0.value} at the return in {1}, but {2.value} at the one in {3}."};
+inline constexpr Rule calleeWaits{"callee-waits", "waits for the callee",
+                                  "{self} waits until the callee is seen to return."};
+inline constexpr Rule leftByCallee{"left-by-callee", "from the callee",
+                                   "When the callee returns, {0} is {0.value}, and so is {self}."};
+inline constexpr Rule returnsNothing{"returns-nothing", "returns nothing",
+                                     "The call {self} has no result to speak of."};
+
+/// The words for each outcome of joining what comes in.
+struct PhiRules {
+    const Rule& waiting;
+    const Rule& oneInput;
+    const Rule& agreeing;
+    const Rule& conflict;
+    const Rule& varying;
+};
+inline constexpr PhiRules alongEdges{phiWaits, phiOneInput, phiAgrees, phiConflict, phiVarying};
+inline constexpr PhiRules fromCallers{passedWaits, passed, passedAgrees, passedConflict, passed};
+inline constexpr PhiRules fromReturns{returnWaits, returned, returnsAgree, returnsConflict,
+                                      returned};
+inline constexpr PhiRules fromCallee{calleeWaits, leftByCallee, leftByCallee, leftByCallee,
+                                     leftByCallee};
+
+// Variables. `about` is the variable.
+inline constexpr Rule stored{"stored", "{0} is stored", "{0} is stored, so {self} is {new}."};
+inline constexpr Rule returns{"returns", "{0} is returned",
+                              "{block} returns {0}, which is {0.value}."};
+inline constexpr Rule storedElsewhere{
+    "stored-elsewhere", "the store goes elsewhere",
+    "The index picks another part of {about}, so {self} is as it was: {new}."};
+inline constexpr Rule storedPerhaps{
+    "stored-perhaps", "the store may go here",
+    "The index varies, so {self} is either what is stored or what it was before."};
+inline constexpr Rule storedInPart{
+    "stored-in-part", "a part of it is stored",
+    "The store changes some part of {about}, and its parts are not followed one by one."};
+inline constexpr Rule loaded{"loaded", "read from {about}",
+                             "{self} is read from {about}, which holds {new} here."};
+inline constexpr Rule loadedVarying{
+    "loaded-varying", "read from {about}",
+    "{self} is read from {about}, and what that holds here varies."};
+inline constexpr Rule indexVaries{"index-varies", "read from {about} at a varying index",
+                                  "{self} is read from {about} at the index {0}, which varies."};
+inline constexpr Rule outOfBounds{"out-of-bounds", "read past the end of {about}",
+                                  "{self} is read past the end of {about}, so it may be anything."};
+
 // Other operations.
 inline constexpr Rule waits{"waits", "waits for {0}",
                             "Nothing is known about {0} yet, so {self} waits for it."};
@@ -88,9 +167,9 @@ inline constexpr Rule undefinedResult{
     "The operands are constant{causes.aside}, but {op} has no defined result for them."};
 inline constexpr Rule readsMemory{
     "reads-memory", "read from {about}",
-    "{self} is read from {about}, and what memory holds is not tracked."};
+    "{self} is read from {about}, and what that memory holds is not followed."};
 inline constexpr Rule call{"call", "returned by {about}",
-                           "{self} comes from a call of {about}, and calls are not followed."};
+                           "{self} comes from a call of {about}, which is not followed."};
 inline constexpr Rule undefinedValue{"undefined-value", "undefined",
                                      "{self} is undefined, so it may be anything."};
 inline constexpr Rule unfoldable{"unfoldable", "{op} is not folded",

@@ -14,9 +14,10 @@ public:
     static constexpr Element unknown = Flat::bottom();
     static constexpr Element varying = Flat::top();
 
-    explicit ConstantDomain(std::unique_ptr<Folder> folder) : m_folder(std::move(folder)) {}
+    explicit ConstantDomain(std::shared_ptr<Folder> folder, Report report = Report::WithValue)
+        : m_folder(std::move(folder)), m_report(report) {}
 
-    Folder& folder() { return *m_folder; }
+    const Folder& folder() const { return *m_folder; }
     static Element from(ConstantId constant) {
         return constant ? Flat::item(constant.value) : varying;
     }
@@ -24,7 +25,7 @@ public:
         return Flat::isItem(element) ? ConstantId(Flat::number(element)) : ConstantId();
     }
 
-    Report report() const override { return Report::WithValue; }
+    Report report() const override { return m_report; }
     std::span<const State> states() const override { return allStates; }
     const State& state(Value value) const override {
         if (Flat::isItem(element(value))) {
@@ -37,12 +38,18 @@ public:
         return known ? m_folder->text(known, limit) : std::string();
     }
     std::vector<Value> landmarks() const override { return {erase(unknown), erase(varying)}; }
+    std::optional<Value> parse(const Anchor& cell, std::string_view text) override {
+        const ConstantId parsed =
+            cell.part == 0 ? m_folder->parse(cell.operation, text) : ConstantId();
+        return parsed ? erase(from(parsed)) : Domain::parse(cell, text);
+    }
 
 private:
     static constexpr std::array<State, 3> allStates{
         {{"unknown", Tone::Absent}, {"constant", Tone::Precise}, {"varying", Tone::Coarse}}};
 
-    std::unique_ptr<Folder> m_folder;
+    std::shared_ptr<Folder> m_folder;
+    Report m_report;
 };
 
 } // namespace fixscope

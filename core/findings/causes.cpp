@@ -2,6 +2,7 @@
 
 #include "core/debug/narrator.h"
 #include "core/debug/why.h"
+#include "core/findings/shader_causes.h"
 
 #include <set>
 
@@ -9,6 +10,8 @@ namespace fixscope {
 namespace {
 
 constexpr std::size_t longestChain = 6;
+/// A module may have many findings, so the search from each is bounded.
+constexpr std::size_t longestSearch = 1000;
 
 /// The answers met by always asking after the first cause.
 std::vector<Answer> firstCauses(const History& history, CellId cell) {
@@ -20,7 +23,7 @@ std::vector<Answer> firstCauses(const History& history, CellId cell) {
             return answers;
         }
         answers.push_back(std::move(answer));
-        if (answers.back().causes.empty()) {
+        if (answers.back().causes.empty() || answers.size() == longestSearch) {
             return answers;
         }
         question = answers.back().causes.front();
@@ -49,8 +52,13 @@ std::vector<Cause> causeChain(const History& history, const Finding& finding) {
         return {};
     }
     std::vector<Answer> answers = firstCauses(history, finding.cause);
-    dropMiddle(answers);
     std::vector<Cause> causes;
+    if (const auto* module = dynamic_cast<const spirv::Module*>(&history.program())) {
+        causes = inShaderTerms(history, *module, answers);
+        dropMiddle(causes);
+        return causes;
+    }
+    dropMiddle(answers);
     causes.reserve(answers.size());
     for (const Answer& answer : answers) {
         causes.push_back(inBrief(history, answer));

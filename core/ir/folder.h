@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/ir/error.h"
 #include "core/ir/program.h"
 
 #include <memory>
+#include <optional>
 
 namespace fixscope {
 
@@ -35,7 +37,8 @@ public:
     virtual ~Folder() = default;
 
     virtual Nature nature(OperationId operation) const = 0;
-    /// The value of an operation of kind Constant. None if we cannot represent it.
+    /// The value of an operation of kind Constant, or of a Specializable one that has been set.
+    /// None if we cannot represent it.
     virtual ConstantId literal(OperationId operation) = 0;
     /// `operands` runs parallel to the operation's operands, with none for each that varies.
     virtual Result fold(OperationId operation, std::span<const ConstantId> operands) = 0;
@@ -43,6 +46,22 @@ public:
     virtual EdgeId takenEdge(BlockId block, ConstantId condition) const = 0;
     /// Stops with an ellipsis once the text is longer than `limit`.
     virtual std::string text(ConstantId constant, std::size_t limit) const = 0;
+
+    /// Reads what text() writes, as a value for the result of `operation`. None if it is not one.
+    virtual ConstantId parse(OperationId /*operation*/, std::string_view /*text*/) { return {}; }
+    /// Sets Specializable constants, each by ID=VALUE. Throws InputError.
+    virtual void specialize(std::span<const std::string> /*settings*/) {
+        throw InputError("this format has no specialization constants to set");
+    }
+
+    // Only a format that is a Storage needs these, for variables that are cut into members.
+
+    /// None if there is no such member.
+    virtual ConstantId member(ConstantId /*composite*/, std::uint32_t /*index*/) const {
+        return {};
+    }
+    virtual ConstantId compose(std::span<const ConstantId> /*members*/) { return {}; }
+    virtual std::optional<std::uint32_t> asIndex(ConstantId /*constant*/) const { return {}; }
 };
 
 /// Implemented by the Programs on which constant propagation can run.

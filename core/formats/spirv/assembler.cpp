@@ -1,6 +1,7 @@
 // Assembly text to words. SPIRV-Tools has an assembler, but it refuses any name newer than
 // itself, and it tells neither the line of an instruction nor the name that an id was typed with.
 
+#include "core/formats/shader/prepare.h"
 #include "core/formats/spirv/lexer.h"
 #include "core/formats/spirv/module.h"
 #include "core/formats/spirv/read.h"
@@ -50,7 +51,7 @@ public:
         }
     }
 
-    std::unique_ptr<Program> assemble() && {
+    std::unique_ptr<Module> assemble() && {
         while (!m_lexer.peek().text.empty()) {
             addInstruction();
         }
@@ -173,12 +174,7 @@ private:
             fail(lexeme, fmt::format("a {}-bit {}", type.width,
                                      type.kind == ScalarType::Float ? "float" : "integer"));
         }
-        const auto bits =
-            type.isSigned ? static_cast<std::uint64_t>(number->asSigned()) : number->bits;
-        m_words.push_back(static_cast<Word>(bits));
-        if (type.width > 32) {
-            m_words.push_back(static_cast<Word>(bits >> 32U));
-        }
+        number->appendTo(m_words);
     }
 
     void addLiteral(const Lexeme& lexeme, Word typeId) {
@@ -299,8 +295,7 @@ bool isAssembly(std::string_view text) {
 }
 
 std::unique_ptr<Program> readAssembly(Input&& input) {
-    std::string& text = input.bytes;
-    return Assembler(text).assemble();
+    return shader::prepared(Assembler(input.bytes).assemble(), input.options.prepare);
 }
 
 } // namespace fixscope::spirv

@@ -1,3 +1,4 @@
+#include "core/formats/shader/prepare.h"
 #include "core/formats/spirv/module.h"
 #include "core/formats/spirv/read.h"
 
@@ -9,8 +10,7 @@ bool isBinary(std::string_view bytes) {
     return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
 }
 
-std::unique_ptr<Program> readBinary(Input&& input) {
-    std::string& bytes = input.bytes;
+std::vector<Word> wordsIn(std::string_view bytes) {
     const InputError::Place end{1, bytes.size() + 1};
     if (bytes.size() < headerWords * sizeof(Word)) {
         throw InputError(end, "the file ends in the middle of the SPIR-V header");
@@ -20,13 +20,17 @@ std::unique_ptr<Program> readBinary(Input&& input) {
     }
     std::vector<Word> words(bytes.size() / sizeof(Word));
     std::memcpy(words.data(), bytes.data(), bytes.size());
-    std::string().swap(bytes);
     if (words.front() != spv::MagicNumber) {
         for (Word& word : words) {
             word = __builtin_bswap32(word);
         }
     }
-    return std::make_unique<Module>(std::move(words));
+    return words;
+}
+
+std::unique_ptr<Program> readBinary(Input&& input) {
+    std::vector<Word> words = wordsIn(std::exchange(input.bytes, {}));
+    return shader::prepared(std::make_unique<Module>(std::move(words)), input.options.prepare);
 }
 
 } // namespace fixscope::spirv

@@ -34,8 +34,30 @@ Constants::Constants(const Module& module, bool keepNullsApart)
 
 ConstantId Constants::declaredBy(OperationId operation) const {
     const bool isConstant =
-        m_module.globals().contains(operation) && mayBeFixed(m_module, operation);
+        m_module.globals().contains(operation) &&
+        (mayBeFixed(m_module, operation) || isSpecializable(m_module.opcode(operation)));
     return isConstant ? m_globals[operation] : ConstantId();
+}
+
+ConstantId Constants::parse(Word type, std::string_view text) {
+    const auto lane = laneType(type);
+    std::vector<ConstantId> lanes;
+    constexpr std::string_view punctuation = "{}, ";
+    for (std::size_t start = text.find_first_not_of(punctuation); lane && start < text.size();) {
+        const std::size_t end = text.find_first_of(punctuation, start);
+        const std::string_view word = text.substr(start, end - start);
+        std::optional<Scalar> scalar = Scalar::parse(word, *lane);
+        if (lane->kind == ScalarType::Boolean && (word == "true" || word == "false")) {
+            scalar = Scalar::fromBoolean(word == "true");
+        }
+        lanes.push_back(scalar ? add(*scalar) : ConstantId());
+        start = text.find_first_not_of(punctuation, end);
+    }
+    const std::size_t count = memberCount(m_module.definingInstruction(type));
+    if (lanes.size() != std::max<std::size_t>(count, 1)) {
+        return {};
+    }
+    return count == 0 ? lanes.front() : add(std::move(lanes));
 }
 
 std::optional<ScalarType> Constants::laneType(Word type) const {

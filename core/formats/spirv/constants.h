@@ -7,6 +7,10 @@
 
 namespace fixscope::spirv {
 
+constexpr bool isSpecializable(Word opcode) {
+    return isIn(opcode, spv::OpSpecConstantTrue, spv::OpSpecConstantOp);
+}
+
 /// Interns constants by value, starting with those that a module declares.
 class Constants {
 public:
@@ -16,8 +20,12 @@ public:
     /// With `keepNullsApart`, an OpConstantNull differs from a zero that is written out.
     Constants(const Module& module, bool keepNullsApart);
 
-    /// None unless `operation` is an ordinary constant that we can represent.
+    /// None unless `operation` is a constant whose value is fixed, and that we can represent.
     ConstantId declaredBy(OperationId operation) const;
+    /// Fixes the value of a specialization constant.
+    void specialize(OperationId operation, ConstantId value) { m_globals[operation] = value; }
+    /// Reads a scalar or a vector of `type`, as text() writes it. None if it is not one.
+    ConstantId parse(Word type, std::string_view text);
     /// The type of a scalar, or of a vector's components.
     std::optional<ScalarType> laneType(Word type) const;
 
@@ -55,5 +63,8 @@ private:
     /// By global operation: the value of a constant, or the zero of a type once it is needed.
     Table<OperationId, ConstantId> m_globals;
 };
+
+/// The constants of a Folder that a Module made.
+const Constants& constantsOf(const Folder& folder);
 
 } // namespace fixscope::spirv

@@ -4,6 +4,7 @@
 #include "core/formats/spirv/composites.h"
 #include "core/formats/spirv/decoder.h"
 #include "core/formats/spirv/memory.h"
+#include "core/formats/spirv/specialization.h"
 
 #include <algorithm>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -11,11 +12,6 @@
 namespace fixscope::spirv {
 namespace {
 
-bool isIn(Word word, Word first, Word last) {
-    return word >= first && word <= last;
-}
-
-/// The specification numbers related instructions consecutively.
 bool isComputed(Word opcode) {
     return isIn(opcode, spv::OpVectorExtractDynamic, spv::OpTranspose) ||
            isIn(opcode, spv::OpConvertFToU, spv::OpQuantizeToF16) || opcode == spv::OpBitcast ||
@@ -90,17 +86,20 @@ public:
         if (opcode == spv::OpUndef || opcode == newer::opPoison) {
             return Nature::Undefined;
         }
-        return isIn(opcode, spv::OpSpecConstantTrue, spv::OpSpecConstantOp) ? Nature::Specializable
-                                                                            : Nature::Unfoldable;
+        return isSpecializable(opcode) ? Nature::Specializable : Nature::Unfoldable;
     }
 
-    ConstantId literal(OperationId operation) override { return m_constants.declaredBy(operation); }
+    ConstantId literal(OperationId operation) override {
+        const bool isHidden =
+            m_upstream && !m_isSpecialized && isSpecializable(m_module.opcode(operation));
+        return isHidden ? ConstantId() : m_constants.declaredBy(operation);
+    }
 
     Result fold(OperationId operation, Operands operands) override {
         if (operands.empty()) {
             return {};
         }
-        const auto [opcode, type, result, arguments] = m_module.instruction(operation);
+        const auto [opcode, type, result, arguments] = unwrapped(operation);
         const Instruction declaration = m_module.definingInstruction(type);
         switch (opcode) {
         case spv::OpCopyObject:
@@ -169,7 +168,43 @@ public:
         return m_constants.text(constant, limit);
     }
 
+    ConstantId parse(OperationId operation, std::string_view text) override {
+        return m_constants.parse(m_module.instruction(operation).type, text);
+    }
+
+    void specialize(std::span<const std::string> settings) override {
+        m_isSpecialized = true;
+        applySpecializations(m_module, settings, m_constants, *this);
+    }
+
+    ConstantId member(ConstantId composite, std::uint32_t index) const override {
+        return extract(m_constants, composite, {&index, 1});
+    }
+
+    ConstantId compose(Operands members) override {
+        return m_constants.add({members.begin(), members.end()});
+    }
+
+    std::optional<std::uint32_t> asIndex(ConstantId constant) const override {
+        const Scalar* index = m_constants.scalar(constant);
+        return index != nullptr && index->bits <= UINT32_MAX
+                   ? std::optional(static_cast<std::uint32_t>(index->bits))
+                   : std::nullopt;
+    }
+
+    const Constants& constants() const { return m_constants; }
+
 private:
+    /// An instruction or, for an OpSpecConstantOp, the one that it stands for.
+    Instruction unwrapped(OperationId operation) const {
+        Instruction instruction = m_module.instruction(operation);
+        if (instruction.opcode == spv::OpSpecConstantOp) {
+            instruction.opcode = instruction.arguments.front();
+            instruction.arguments = instruction.arguments.subspan(1);
+        }
+        return instruction;
+    }
+
     /// The number of components in the vector `id`.
     std::size_t lengthOf(Word id) const {
         const auto type = m_module.definingInstruction(m_module.definingInstruction(id).type);
@@ -217,7 +252,7 @@ private:
         if (operands.size() != 2 || operands[0] == operands[1]) {
             return {};
         }
-        const Instruction instruction = m_module.instruction(operation);
+        const Instruction instruction = unwrapped(operation);
         const auto type = m_constants.laneType(instruction.type);
         std::vector<Scalar> lanes = lanesOf(m_constants, std::min(operands[0], operands[1]));
         for (Scalar& lane : lanes) {
@@ -243,7 +278,7 @@ private:
         while (!m_constants.members(leaf).empty()) {
             leaf = m_constants.members(leaf).front();
         }
-        const auto result = m_constants.laneType(m_module.instruction(operation).type);
+        const auto result = m_constants.laneType(unwrapped(operation).type);
         const bool involvesFloats = m_constants.scalar(leaf)->type.kind == ScalarType::Float ||
                                     (result && result->kind == ScalarType::Float);
         return !involvesFloats ||
@@ -251,7 +286,7 @@ private:
     }
 
     Result compute(OperationId operation, Operands operands) {
-        const Instruction instruction = m_module.instruction(operation);
+        const Instruction instruction = unwrapped(operation);
         const ConstantId x = operands.front();
         const ConstantId y = operands.back();
         const auto eachColumn = [&](ConstantId matrix, auto transform) {
@@ -298,7 +333,7 @@ private:
     }
 
     Result computeLanes(OperationId operation, Operands operands) {
-        const Instruction instruction = m_module.instruction(operation);
+        const Instruction instruction = unwrapped(operation);
         const auto type = m_constants.laneType(instruction.type);
         if (!type) {
             return {};
@@ -354,9 +389,14 @@ private:
     Constants m_constants;
     bool m_upstream;
     bool m_hasFloatControls;
+    bool m_isSpecialized = false;
 };
 
 } // namespace
+
+const Constants& constantsOf(const Folder& folder) {
+    return dynamic_cast<const ModuleFolder&>(folder).constants();
+}
 
 std::unique_ptr<Folder> Module::makeFolder(bool upstream) const {
     return std::make_unique<ModuleFolder>(*this, upstream);

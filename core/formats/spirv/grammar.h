@@ -13,15 +13,22 @@ namespace fixscope::spirv {
 using Word = std::uint32_t;
 using Words = std::span<const Word>;
 
-/// Opcodes that the table has and the oldest SPIRV-Headers that we build with does not.
+/// Numbers that the table has and the oldest SPIRV-Headers that we build with does not.
 namespace newer {
+constexpr Word opTypeUntypedPointer = 4417;
 constexpr Word opUntypedVariable = 4418;
 constexpr Word opExtInstWithForwardRefs = 4433;
 constexpr Word opConstantCompositeReplicate = 4461;
 constexpr Word opCompositeConstructReplicate = 4463;
 constexpr Word opAbort = 5121;
 constexpr Word opPoison = 5158;
+constexpr Word maximallyReconverges = 6023;
 } // namespace newer
+
+/// The specification numbers related instructions consecutively.
+constexpr bool isIn(Word word, Word first, Word last) {
+    return word >= first && word <= last;
+}
 
 enum class Shape : std::uint8_t {
     Id,

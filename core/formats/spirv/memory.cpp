@@ -1,13 +1,18 @@
 #include "core/formats/spirv/memory.h"
 
+#include "core/formats/spirv/names.h"
+#include "core/ir/text.h"
+
+#include <ranges>
+
 namespace fixscope::spirv {
 
 bool isRead(Word opcode) {
-    const auto isIn = [&](Word first, Word last) { return opcode >= first && opcode <= last; };
     // The sparse projective samples are reserved opcodes that no module may use.
-    return opcode == spv::OpLoad || isIn(spv::OpImageSampleImplicitLod, spv::OpImageRead) ||
-           isIn(spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseSampleDrefExplicitLod) ||
-           isIn(spv::OpImageSparseFetch, spv::OpImageSparseDrefGather) ||
+    return opcode == spv::OpLoad || isIn(opcode, spv::OpImageSampleImplicitLod, spv::OpImageRead) ||
+           isIn(opcode, spv::OpImageSparseSampleImplicitLod,
+                spv::OpImageSparseSampleDrefExplicitLod) ||
+           isIn(opcode, spv::OpImageSparseFetch, spv::OpImageSparseDrefGather) ||
            opcode == spv::OpImageSparseRead;
 }
 
@@ -15,6 +20,46 @@ bool derivesPointer(Word opcode) {
     return opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain ||
            opcode == spv::OpPtrAccessChain || opcode == spv::OpInBoundsPtrAccessChain ||
            opcode == spv::OpImageTexelPointer || opcode == spv::OpCopyObject;
+}
+
+std::optional<Word> storageClassOf(const Module& module, OperationId pointer) {
+    const Instruction type = module.typeOf(pointer);
+    if (type.opcode != spv::OpTypePointer && type.opcode != newer::opTypeUntypedPointer) {
+        return std::nullopt;
+    }
+    return type.arguments.front();
+}
+
+PointerPath::PointerPath(const Module& module, OperationId pointer) : base(pointer) {
+    // No real chain is this long, and one in an invalid module may be a circle.
+    constexpr std::size_t mostLinks = 64;
+    std::vector<OperationId> links;
+    while (
+        links.size() < mostLinks && !module.operands(base).empty() &&
+        (module.role(base) == Storage::Role::Member || module.opcode(base) == spv::OpCopyObject)) {
+        base = module.operands(links.emplace_back(base)).front();
+    }
+    type = module.contentType(base);
+    for (const OperationId link : std::views::reverse(links)) {
+        for (const OperationId index : module.operands(link).subspan(1)) {
+            if (!type) {
+                return;
+            }
+            steps.push_back({type, index, module.literalIndex(index)});
+            type = module.memberType(type, steps.back().member.value_or(0));
+        }
+    }
+}
+
+std::string PointerPath::text(const Module& module) const {
+    std::string text(withoutSigil(module.names().inSource(base)));
+    for (const Step& step : steps) {
+        text += step.member ? module.memberName(step.type, *step.member) : "[…]";
+    }
+    // The members of a block that has no name are written alone.
+    return text.starts_with('.')                 ? text.substr(1)
+           : text.empty() || text.front() == '[' ? module.id(base) + text
+                                                 : text;
 }
 
 OperationId PointerBases::of(OperationId pointer) {

@@ -11,6 +11,28 @@ bool isRead(Word opcode);
 /// Whether the result points into whatever the first operand points to.
 bool derivesPointer(Word opcode);
 
+/// None for what is not a pointer.
+std::optional<Word> storageClassOf(const Module& module, OperationId pointer);
+
+/// The members that a pointer goes through.
+struct PointerPath {
+    struct Step {
+        /// The composite that is indexed.
+        OperationId type;
+        OperationId index;
+        std::optional<std::uint32_t> member;
+    };
+
+    PointerPath(const Module& module, OperationId pointer);
+    /// As it would be written in the source: `lights[…].color`.
+    std::string text(const Module& module) const;
+
+    OperationId base;
+    std::vector<Step> steps;
+    /// What is pointed to, if that is known.
+    OperationId type;
+};
+
 /// Finds where pointers start, following each chain of derived pointers only once.
 class PointerBases {
 public:

@@ -2,13 +2,14 @@
 
 #include "core/formats/spirv/names.h"
 #include "core/formats/spirv/reader.h"
+#include "core/formats/spirv/sources.h"
 
 #include <algorithm>
 
 namespace fixscope::spirv {
 
 std::string_view stringIn(Words words) {
-    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+    const std::string_view bytes = bytesOf(words);
     return bytes.substr(0, bytes.find('\0'));
 }
 
@@ -65,6 +66,31 @@ std::string Module::name(OperationId operation) const {
 const Names& Module::names() const {
     std::call_once(m_namesMade, [this] { m_names = std::make_unique<Names>(*this); });
     return *m_names;
+}
+
+const Sources& Module::sources() const {
+    std::call_once(m_sourcesMade, [this] { m_sources = std::make_unique<Sources>(*this); });
+    return *m_sources;
+}
+
+SourcePosition Module::source(OperationId operation) const {
+    return sources().position(operation);
+}
+
+std::string_view Module::sourceText(std::string_view file) const {
+    return sources().text(file);
+}
+
+std::vector<std::string> Module::sourceFiles() const {
+    return sources().files();
+}
+
+std::vector<FunctionId> Module::callees(OperationId operation) const {
+    if (operations[operation].kind != OperationKind::Call ||
+        opcode(operands(operation).front()) != spv::OpFunction) {
+        return {};
+    }
+    return {functionOf(operands(operation).front())};
 }
 
 Extended Module::extended(OperationId operation) const {

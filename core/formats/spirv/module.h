@@ -3,6 +3,7 @@
 #include "core/formats/spirv/grammar.h"
 #include "core/ir/error.h"
 #include "core/ir/folder.h"
+#include "core/ir/storage.h"
 
 #include <mutex>
 #include <optional>
@@ -11,6 +12,7 @@
 namespace fixscope::spirv {
 
 class Names;
+class Sources;
 
 constexpr std::size_t headerWords = 5;
 /// Four times the largest id that the specification obliges anyone to accept.
@@ -39,6 +41,7 @@ struct Extended {
     std::string_view set;
     const Term* term = nullptr;
 
+    bool is(std::string_view name) const { return term != nullptr && term->name == name; }
     bool isDebugInfo() const {
         return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100" ||
                set == "DebugInfo";
@@ -48,9 +51,15 @@ struct Extended {
 /// The characters of a literal string, without its terminator.
 std::string_view stringIn(Words words);
 
+/// The words of a binary module in either byte order. Throws InputError.
+std::vector<Word> wordsIn(std::string_view bytes);
+inline std::string_view bytesOf(Words words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
 /// A SPIR-V module. Its nth operation is its nth instruction. After those comes one opaque
 /// operation for each id that is used but never defined.
-class Module final : public Program, public Foldable {
+class Module final : public Program, public Foldable, public Storage {
 public:
     static constexpr Word wholeObject = ~Word{0};
 
@@ -65,7 +74,19 @@ public:
     std::vector<Token> tokens(OperationId operation, Verbosity verbosity) const override;
     std::string edgeLabel(EdgeId edge) const override;
     std::uint32_t line(OperationId operation) const override;
+    SourcePosition source(OperationId operation) const override;
+    std::string_view sourceText(std::string_view file) const override;
+    std::vector<std::string> sourceFiles() const override;
+    std::vector<FunctionId> callees(OperationId operation) const override;
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
+
+    Role role(OperationId operation) const override;
+    OperationId contentType(OperationId variable) const override;
+    std::uint32_t memberCount(OperationId type) const override;
+    OperationId memberType(OperationId type, std::uint32_t member) const override;
+    std::string memberName(OperationId type, std::uint32_t member) const override;
+    std::optional<std::uint32_t> literalIndex(OperationId index) const override;
+    bool isExported(FunctionId function) const override;
 
     Words words() const { return m_words; }
     const Spelling& spelling() const { return m_spelling; }
@@ -86,7 +107,12 @@ public:
     /// The operands of a decoration on `target` or on one of its members, if it has it.
     std::optional<Words> decoration(OperationId target, Word decoration,
                                     Word member = wholeObject) const;
+    /// The instruction that declares the type of an operation's result.
+    Instruction typeOf(OperationId operation) const {
+        return definingInstruction(instruction(operation).type);
+    }
     const Names& names() const;
+    const Sources& sources() const;
 
 private:
     friend class Reader;
@@ -116,6 +142,8 @@ private:
     /// Only text needs names, so they wait until some is asked for.
     mutable std::once_flag m_namesMade;
     mutable std::unique_ptr<Names> m_names;
+    mutable std::once_flag m_sourcesMade;
+    mutable std::unique_ptr<Sources> m_sources;
 };
 
 } // namespace fixscope::spirv

@@ -1,5 +1,6 @@
 #include "core/formats/spirv/names.h"
 
+#include "core/formats/spirv/sources.h"
 #include "core/ir/text.h"
 
 #include <fmt/core.h>
@@ -18,26 +19,43 @@ Names::Names(const Module& module)
     markShared();
 }
 
-void Names::collect() {
-    const auto offer = [this](Word id, std::string_view text) {
-        const OperationId named = m_module.definition(id);
-        // A name of digits alone would pass for another result's id.
-        if (named && m_names[named].text.empty() &&
-            text.find_first_not_of("0123456789") != std::string_view::npos) {
-            // glslang appends the parameter types to a function's name: `blur(vf2;f1;`.
-            const bool isFunction = m_module.opcode(named) == spv::OpFunction;
-            m_names[named].text = isFunction ? text.substr(0, text.find('(')) : text;
+void Names::offer(Word id, std::string_view text) {
+    const OperationId named = m_module.definition(id);
+    // A name of digits alone would pass for another result's id.
+    if (named && m_names[named].text.empty() &&
+        text.find_first_not_of("0123456789") != std::string_view::npos) {
+        // glslang appends the parameter types to a function's name: `blur(vf2;f1;`.
+        const bool isFunction = m_module.opcode(named) == spv::OpFunction;
+        m_names[named].text = isFunction ? text.substr(0, text.find('(')) : text;
+    }
+}
+
+void Names::collectDebugNames() {
+    for (const OperationId operation : m_module.operations.ids()) {
+        if (m_module.operations[operation].kind != OperationKind::Annotation &&
+            !m_module.globals().contains(operation)) {
+            continue;
         }
-    };
+        const DebugBinding binding = debugBinding(m_module, operation);
+        if (binding.value && m_module.operations[binding.value].kind != OperationKind::Constant) {
+            offer(m_module.instruction(binding.value).result, binding.name);
+        }
+    }
+}
+
+void Names::collect() {
     for (Word id = 0; const std::string& typed : m_module.spelling().ids) {
         offer(id++, typed);
     }
     for (const OperationId operation : m_module.globals()) {
+        const Words arguments = m_module.instruction(operation).arguments;
         if (m_module.opcode(operation) == spv::OpName) {
-            const Words arguments = m_module.instruction(operation).arguments;
             offer(arguments[0], stringIn(arguments.subspan(1)));
+        } else if (m_module.opcode(operation) == spv::OpMemberName) {
+            m_members[{arguments[0], arguments[1]}] = stringIn(arguments.subspan(2));
         }
     }
+    collectDebugNames();
     const Vocabulary& builtIns = *Vocabulary::named("BuiltIn");
     for (const OperationId operation : m_module.globals()) {
         const Instruction instruction = m_module.instruction(operation);
@@ -120,6 +138,15 @@ std::string Names::identifier(OperationId operation) const {
     const std::string name = '%' + oneLine(text, longestName);
     const bool isAsTyped = id.substr(1) == text;
     return (isShared || text.size() > longestName) && !isAsTyped ? name + '.' + id.substr(1) : name;
+}
+
+std::string Names::inSource(OperationId operation) const {
+    return oneLine(m_names[operation].text, longestName);
+}
+
+std::string_view Names::member(Word type, Word member) const {
+    const auto found = m_members.find({type, member});
+    return found == m_members.end() ? std::string_view() : found->second.substr(0, longestName);
 }
 
 std::string Names::of(OperationId operation) const {

@@ -5,8 +5,8 @@
 namespace fixscope::spirv {
 
 /// What to call each result. In order of preference: its value if it is a constant, the name
-/// that it was typed with, its OpName, a name made from what it is, and its number. A name that
-/// two results in one scope would share gets the number too, as in `%param.31`.
+/// that it was typed with, its OpName or debug name, a name made from what it is, and its number. A
+/// name that two results in one scope would share gets the number too, as in `%param.31`.
 class Names {
 public:
     explicit Names(const Module& module);
@@ -14,6 +14,10 @@ public:
     std::string of(OperationId operation) const;
     /// The name even of a constant.
     std::string identifier(OperationId operation) const;
+    /// The bare name, which others may share. Empty if it has none.
+    std::string inSource(OperationId operation) const;
+    /// Empty if the member has no name.
+    std::string_view member(Word type, Word member) const;
 
 private:
     struct Name {
@@ -22,6 +26,8 @@ private:
     };
 
     void collect();
+    void offer(Word id, std::string_view text);
+    void collectDebugNames();
     void markShared();
     std::string describeType(const Instruction& type) const;
 
@@ -30,6 +36,7 @@ private:
     Table<OperationId, Name> m_names;
     /// Holds the names that are not in the module. A map, because its entries never move.
     std::map<OperationId, std::string> m_invented;
+    std::map<std::pair<Word, Word>, std::string_view> m_members;
 };
 
 } // namespace fixscope::spirv

@@ -147,6 +147,14 @@ std::optional<Scalar> Scalar::parse(std::string_view text, ScalarType type) {
     return fromBits(type, isNegative ? 0 - *magnitude : *magnitude);
 }
 
+void Scalar::appendTo(std::vector<Word>& words) const {
+    const std::uint64_t extended = type.isSigned ? static_cast<std::uint64_t>(asSigned()) : bits;
+    words.push_back(static_cast<Word>(extended));
+    if (type.width > 32) {
+        words.push_back(static_cast<Word>(extended >> 32U));
+    }
+}
+
 double Scalar::asReal() const {
     switch (type.width) {
     case 16:

@@ -40,6 +40,8 @@ struct Scalar {
     std::int64_t asSigned() const {
         return static_cast<std::int64_t>((bits ^ type.signBit()) - type.signBit());
     }
+    /// Adds the words of its literal.
+    void appendTo(std::vector<Word>& words) const;
     double asReal() const;
     /// A float has the fewest digits that tell it from its neighbours, and a point or an exponent.
     std::string text() const;

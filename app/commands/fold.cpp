@@ -1,0 +1,39 @@
+#include "app/commands/fold.h"
+
+#include "core/analyses/ccp.h"
+#include "core/analyses/folding.h"
+#include "core/formats/replace_file.h"
+#include "core/session/run.h"
+
+#include <fmt/core.h>
+
+namespace fixscope {
+
+ExitStatus foldCommand(const Invocation& invocation) {
+    RunOptions options = invocation.run;
+    if (!options.analysis.empty() && options.analysis != ccp::info.name) {
+        throw InputError("fold always uses the analysis `ccp`");
+    }
+    options.analysis = ccp::info.name;
+    auto run = openFile(invocation.file, invocation.read, options).runs.front();
+    if (run->isRecorded) {
+        run = solveAgain(*run, run->options);
+    }
+    if (!run->trace.converged) {
+        return reportConvergence(invocation, run->trace);
+    }
+    spirv::Substituted folded = foldConstants(*run->program, run->trace);
+    // A module keeps the byte order that it came in.
+    if (run->input->bytes.starts_with(spirv::bytesOf({{__builtin_bswap32(spv::MagicNumber)}}))) {
+        for (spirv::Word& word : folded.words) {
+            word = __builtin_bswap32(word);
+        }
+    }
+    replaceFile(invocation.output, spirv::bytesOf(folded.words));
+    if (invocation.output != "-") {
+        fmt::print("Substituted {} constant{}.\n", folded.count, folded.count == 1 ? "" : "s");
+    }
+    return ExitStatus::Done;
+}
+
+} // namespace fixscope

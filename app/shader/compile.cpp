@@ -1,0 +1,233 @@
+#include "app/shader/tools.h"
+#include "core/formats/file.h"
+#include "core/formats/shader/dialect.h"
+#include "core/ir/text.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fmt/format.h>
+#include <glslang/MachineIndependent/localintermediate.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+#include <regex>
+
+namespace fixscope::shader {
+namespace {
+
+using Texts = std::map<std::string, std::string>;
+
+constexpr std::size_t deepestInclude = 64;
+
+/// Looks beside the including file and then in the include folders.
+class Includer final : public glslang::TShader::Includer {
+public:
+    Includer(const Input& input, Texts& taken) : m_input(input), m_taken(taken) {}
+
+    IncludeResult* includeLocal(const char* name, const char* from, std::size_t depth) override {
+        return take(std::filesystem::path(from).parent_path() / name, depth);
+    }
+    IncludeResult* includeSystem(const char* name, const char* /*from*/,
+                                 std::size_t depth) override {
+        for (const std::filesystem::path folder : m_input.options.includeFolders) {
+            if (IncludeResult* found = take(folder / name, depth)) {
+                return found;
+            }
+        }
+        return nullptr;
+    }
+    void releaseInclude(IncludeResult* result) override { delete result; }
+
+private:
+    IncludeResult* take(const std::filesystem::path& asked, std::size_t depth) {
+        const std::string path = asked.lexically_normal();
+        if (depth > deepestInclude) {
+            throw InputError(fmt::format("includes are nested more than {} deep at {}",
+                                         deepestInclude, oneLine(path)));
+        }
+        std::error_code unreadable;
+        if (const auto held = m_input.includes.find(path); held != m_input.includes.end()) {
+            m_taken.insert(*held);
+        } else if (!m_taken.contains(path) && std::filesystem::is_regular_file(path, unreadable)) {
+            m_taken[path] = readFile(path);
+        }
+        const auto text = m_taken.find(path);
+        return text == m_taken.end()
+                   ? nullptr
+                   : new IncludeResult(path, text->second.data(), text->second.size(), nullptr);
+    }
+
+    const Input& m_input;
+    Texts& m_taken;
+};
+
+/// The rules to read a text by. OpenGL's are those of a driver, which asks for no locations or
+/// bindings and knows the oldest versions. glslang writes SPIR-V from them all the same.
+enum class Api : std::uint8_t { Vulkan, OpenGl, WebGl };
+
+struct Attempt {
+    std::vector<std::uint32_t> words;
+    std::string log;
+};
+
+class Compiler {
+public:
+    Compiler(const Input& input, Texts& includes)
+        : m_input(input), m_includer(input, includes), m_dialect(input.bytes),
+          m_name(input.path.empty() || input.path == "-" ? "<stdin>" : input.path),
+          m_isHlsl(m_dialect.isHlsl(input.path)), m_stage(chooseStage()) {}
+
+    /// If no rules fit, the errors are those of the rules that got furthest.
+    std::vector<std::uint32_t> compile() {
+        std::optional<IncludedError> best;
+        for (const Api api : apis()) {
+            Attempt attempt = tryAs(api);
+            if (!attempt.words.empty()) {
+                return std::move(attempt.words);
+            }
+            IncludedError error = firstError(attempt.log);
+            if (!best || error.place().line > best->place().line) {
+                best = std::move(error);
+            }
+        }
+        throw IncludedError(*best);
+    }
+
+private:
+    EShLanguage chooseStage() const {
+        const std::string& asked = m_input.options.stage;
+        const std::string_view stage =
+            asked.empty() ? m_dialect.stage(m_input.path) : Dialect::stageNamed(asked);
+        if (stage.empty()) {
+            throw InputError(fmt::format(
+                "{}; give --stage one of {}",
+                asked.empty() ? "neither the name nor the text tells this shader's stage"
+                              : fmt::format("there is no stage `{}`", oneLine(asked)),
+                fmt::join(stageNames, ", ")));
+        }
+        return static_cast<EShLanguage>(std::ranges::find(stageNames, stage) - stageNames.begin());
+    }
+
+    std::vector<Api> apis() const {
+        if (m_isHlsl) {
+            return {Api::Vulkan};
+        }
+        if (m_dialect.version == 0) {
+            return {Api::WebGl, Api::OpenGl};
+        }
+        const bool isTooOld = m_dialect.version < 140 || m_dialect.version == 300;
+        return isTooOld ? std::vector{Api::OpenGl} : std::vector{Api::Vulkan, Api::OpenGl};
+    }
+
+    std::string preamble(Api api) const {
+        std::string text = m_isHlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
+        // WebGL's frameworks turn this on for their users.
+        text += api == Api::WebGl ? "#extension GL_OES_standard_derivatives : enable\n" : "";
+        for (std::string define : m_input.options.defines) {
+            const std::size_t equals = define.find('=');
+            define = equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " ");
+            text += "#define " + oneLine(define) + '\n';
+        }
+        return text;
+    }
+
+    Attempt tryAs(Api api) {
+        glslang::TShader shader(m_stage);
+        const char* text = m_input.bytes.data();
+        const char* name = m_name.c_str();
+        const auto length = static_cast<int>(m_input.bytes.size());
+        shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
+        const std::string definitions = preamble(api);
+        shader.setPreamble(definitions.c_str());
+        const std::string entry = m_input.options.entry.empty() ? "main" : m_input.options.entry;
+        shader.setEntryPoint(entry.c_str());
+        if (!m_isHlsl && entry != "main") {
+            shader.setSourceEntryPoint(entry.c_str());
+        }
+        shader.setAutoMapBindings(true);
+        shader.setAutoMapLocations(true);
+        int messages = EShMsgDebugInfo | (m_isHlsl ? EShMsgReadHlsl : EShMsgDefault);
+        if (api == Api::Vulkan) {
+            const bool needsNewer = m_stage > EShLangCompute || m_dialect.has("GL_EXT_ray_query");
+            shader.setEnvInput(m_isHlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, m_stage,
+                               glslang::EShClientVulkan, 100);
+            shader.setEnvClient(glslang::EShClientVulkan, needsNewer
+                                                              ? glslang::EShTargetVulkan_1_2
+                                                              : glslang::EShTargetVulkan_1_1);
+            shader.setEnvTarget(glslang::EShTargetSpv,
+                                needsNewer ? glslang::EShTargetSpv_1_5 : glslang::EShTargetSpv_1_3);
+            messages |= EShMsgSpvRules | EShMsgVulkanRules;
+        }
+        const auto rules = static_cast<EShMessages>(messages);
+        const int versionUnlessStated = api == Api::OpenGl ? 120 : 100;
+        if (!shader.parse(GetDefaultResources(), versionUnlessStated, false, rules, m_includer)) {
+            return {{}, shader.getInfoLog()};
+        }
+        glslang::TProgram program;
+        program.addShader(&shader);
+        if (!program.link(rules) || !program.mapIO()) {
+            return {{}, program.getInfoLog()};
+        }
+        glslang::TIntermediate& tree = *program.getIntermediate(m_stage);
+        if (tree.getNumEntryPoints() == 0) {
+            throw InputError(fmt::format(
+                "there is no function `{}`; name the entry point with --entry", oneLine(entry)));
+        }
+        if (api != Api::Vulkan) {
+            glslang::SpvVersion target;
+            target.spv = glslang::EShTargetSpv_1_3;
+            target.openGl = glslang::EShTargetOpenGL_450;
+            tree.setSpv(target);
+        }
+        glslang::SpvOptions options;
+        options.generateDebugInfo = true;
+        options.disableOptimizer = true;
+        Attempt attempt;
+        spv::SpvBuildLogger logger;
+        glslang::GlslangToSpv(tree, attempt.words, &logger, &options);
+        return attempt;
+    }
+
+    /// glslang writes `ERROR: FILE:LINE: 'token' : cause`, and gives no column.
+    IncludedError firstError(const std::string& log) const {
+        const std::size_t start = std::min(log.find("ERROR: "), log.size());
+        const std::string line =
+            log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 2000));
+        static const std::regex form("ERROR: (.*?):([0-9]{1,9}): (?:'(.*?)' ?: )? *(.*?) *");
+        std::smatch parts;
+        if (!std::regex_match(line, parts, form)) {
+            return {{}, {}, oneLine(line.empty() ? log : line.substr(std::strlen("ERROR: ")))};
+        }
+        const bool isInMain = parts[1] == m_name || parts[1] == "0";
+        const std::size_t number = std::max(std::stoul(parts[2]), 1UL);
+        const std::string token = parts[3];
+        return {isInMain ? "" : parts[1].str(),
+                {number, isInMain ? columnOf(token, number) : 1},
+                oneLine((token.empty() ? "" : '`' + token + "`: ") + parts[4].str())};
+    }
+
+    std::size_t columnOf(std::string_view token, std::size_t line) const {
+        std::string_view rest = m_input.bytes;
+        for (; line > 1 && rest.find('\n') != std::string_view::npos; --line) {
+            rest.remove_prefix(rest.find('\n') + 1);
+        }
+        const std::size_t found = rest.substr(0, rest.find('\n')).find(token);
+        return found == std::string_view::npos ? 1 : found + 1;
+    }
+
+    const Input& m_input;
+    Includer m_includer;
+    Dialect m_dialect;
+    std::string m_name;
+    bool m_isHlsl;
+    EShLanguage m_stage;
+};
+
+} // namespace
+
+std::vector<std::uint32_t> compile(const Input& input, Texts& includes) {
+    glslang::InitializeProcess();
+    return Compiler(input, includes).compile();
+}
+
+} // namespace fixscope::shader

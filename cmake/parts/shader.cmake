@@ -1,0 +1,18 @@
+# The program that compiles GLSL and HLSL, and runs --prepare. Without glslang it only prepares.
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools CONFIG QUIET)
+find_package(SPIRV-Tools-opt CONFIG QUIET)
+find_package(glslang CONFIG QUIET)
+
+add_executable(fixscope-shader app/shader/main.cpp app/shader/optimise.cpp)
+if(glslang_FOUND)
+    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp)
+    target_link_libraries(fixscope-shader PRIVATE glslang::glslang glslang::SPIRV
+                                                  glslang::glslang-default-resource-limits)
+else()
+    message(STATUS "glslang was not found, so GLSL and HLSL will not be read")
+    target_sources(fixscope-shader PRIVATE app/shader/no_glslang.cpp)
+endif()
+target_link_libraries(fixscope-shader PRIVATE fixscope_formats PkgConfig::SpirvTools)
+set_target_properties(fixscope-shader PROPERTIES UNITY_BUILD OFF)
+add_dependencies(programs fixscope-shader)

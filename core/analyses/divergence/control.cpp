@@ -1,0 +1,108 @@
+#include "core/analyses/divergence/control.h"
+
+#include "core/analyses/ccp.h"
+#include "core/analyses/divergence/reconvergence.h"
+#include "core/analyses/divergence/rules.h"
+#include "core/ir/control_flow.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace fixscope::divergence {
+namespace {
+
+/// The edges that constant propagation cannot rule out.
+std::vector<bool> takenEdges(const Request& request, std::span<const std::string> settings) {
+    const Program& program = request.program;
+    Request whole{program, {}, request.rules, settings};
+    for (const FunctionId function : program.functions.ids()) {
+        if (!program.functions[function].blocks.empty()) {
+            whole.functions.push_back(function);
+        }
+    }
+    Solver solver({.stop = request.stop});
+    const auto analysis = ccp::info.make(solver, whole);
+    const Trace trace = std::move(solver).run(*analysis);
+    std::vector<bool> taken(program.edges.size(), !trace.converged);
+    for (const CellId cell : trace.cells.ids()) {
+        const EdgeId edge = trace.cells[cell].anchor.edge();
+        if (edge && trace.state(cell, trace.finalValues[cell]).tone != Tone::Absent) {
+            taken[edge.value] = true;
+        }
+    }
+    return taken;
+}
+
+} // namespace
+
+Control::Control(const Request& request, const flow::Flow& flow)
+    : module(dynamic_cast<const spirv::Module&>(request.program)), blocks(module.blocks.size()),
+      functions(module.functions.size()) {
+    if (!request.specializations.empty()) {
+        const std::vector<bool> specialized = takenEdges(request, request.specializations);
+        switchedOff = takenEdges(request, {});
+        for (std::size_t edge = 0; edge < switchedOff.size(); ++edge) {
+            switchedOff[edge] = switchedOff[edge] && !specialized[edge];
+        }
+    }
+    if (request.followsUpstream()) {
+        std::ranges::for_each(request.functions, [this](FunctionId id) { addUpstream(id); });
+        return;
+    }
+    isStructured = true;
+    for (const OperationId operation : module.globals()) {
+        const auto [opcode, type, result, words] = module.instruction(operation);
+        isStructured &= opcode != spv::OpCapability || words[0] != spv::CapabilityKernel;
+        callsReconverge |=
+            opcode == spv::OpExecutionMode && words[1] == spirv::newer::maximallyReconverges;
+    }
+    callsReconverge |= !isStructured;
+    mayRunApart = !isStructured;
+    for (const FunctionId function : flow.calls.calleesFirst) {
+        Reconvergence(*this, flow, function).describe();
+    }
+}
+
+/// A block is as divergent as each branch that it is control dependent on: as the block that the
+/// branch is in, and as its condition. Specialization prunes nothing here.
+void Control::addUpstream(FunctionId function) {
+    const ControlFlow flow(module, function);
+    functions[function].order.assign(flow.reversePostorder().begin(),
+                                     flow.reversePostorder().end());
+    // Plain jumps lead from each block to one that ends otherwise. If a branch's target and a
+    // block that depends on it have the same end, no paths part between the two.
+    Table<Vertex, BlockId> jumpsEnd(flow.graph().size);
+    for (const BlockId block : std::views::reverse(flow.reversePostorder())) {
+        const bool jumps = module.opcode(module.terminator(block)) == spv::OpBranch;
+        jumpsEnd[flow.vertex(block)] =
+            jumps ? jumpsEnd[flow.graph().successors[flow.vertex(block)].front()] : block;
+        blocks[block].runs = true;
+    }
+    std::vector<ControlDependence> dependences = flow.controlDependences();
+    std::ranges::stable_sort(dependences, {}, &ControlDependence::block);
+    for (const auto [edge, block] : dependences) {
+        const auto [from, to] = module.edges[edge];
+        auto& reaching = blocks[block].reaching;
+        reaching.first = reaching.empty() ? influences.size() : reaching.first;
+        influences.add({Influence::Kind::Condition, from, &conditionRaises,
+                        jumpsEnd[flow.vertex(to)] != jumpsEnd[flow.vertex(block)]});
+        influences.add({Influence::Kind::Control, from, &sourceRaises});
+        reaching.last = influences.size();
+    }
+}
+
+bool Control::hasKillingCall(const flow::Flow& flow, BlockId block) const {
+    return std::ranges::any_of(flow.calls.callsIn(block), [&](flow::CallId call) {
+        return !functions[flow.calls.calls[call].callee].kills.empty();
+    });
+}
+
+bool Control::isInLoop(BlockId block, BlockId header) const {
+    BlockId loop = block ? blocks[block].loop : BlockId();
+    while (loop && blocks[loop].loopDepth > blocks[header].loopDepth) {
+        loop = blocks[loop].outerLoop;
+    }
+    return loop == header;
+}
+
+} // namespace fixscope::divergence

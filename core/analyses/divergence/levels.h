@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/solver/solver.h"
+
+#include <array>
+
+namespace fixscope::divergence {
+
+/// The widest group of invocations that is sure to agree on a value, or to reach a block together.
+enum class Level : std::uint32_t {
+    Uniform,  ///< A whole draw, or in a stage that has workgroups, a whole workgroup.
+    Subgroup, ///< Only the default rules have this level.
+    Quad,     ///< The four invocations that a derivative is taken over.
+    Divergent,
+};
+using LevelCell = Cell<Chain<Level>>;
+
+/// Both levels between the ends are "partially-uniform". A finding needs to tell them apart.
+class LevelDomain final : public LatticeDomain<Chain<Level>> {
+public:
+    LevelDomain(Report report, bool knowsSubgroups)
+        : m_report(report), m_knowsSubgroups(knowsSubgroups) {}
+
+    Report report() const override { return m_report; }
+    std::span<const State> states() const override { return allStates; }
+    const State& state(Value value) const override {
+        const Level level = element(value);
+        return allStates[level == Level::Uniform ? 0 : level == Level::Divergent ? 2 : 1];
+    }
+    std::string detail(Value value, std::size_t /*limit*/) const override {
+        return element(value) == Level::Subgroup ? "subgroup-uniform" : "";
+    }
+    std::vector<Value> landmarks() const override {
+        std::vector all{erase(Level::Uniform), erase(Level::Quad), erase(Level::Divergent)};
+        if (m_knowsSubgroups) {
+            all.insert(all.begin() + 1, erase(Level::Subgroup));
+        }
+        return all;
+    }
+
+    /// Goes by how a value looks, so it also serves a trace that was read from a file.
+    static Level levelOf(const Domain& domain, Value value) {
+        if (domain.state(value).tone == Tone::Partial) {
+            return domain.detail(value, 1).empty() ? Level::Quad : Level::Subgroup;
+        }
+        return domain.state(value).tone == Tone::Coarse ? Level::Divergent : Level::Uniform;
+    }
+
+private:
+    static constexpr std::array<State, 3> allStates{{{"uniform", Tone::Precise},
+                                                     {"partially-uniform", Tone::Partial},
+                                                     {"divergent", Tone::Coarse}}};
+
+    Report m_report;
+    bool m_knowsSubgroups;
+};
+
+/// The part that names the cell for the control flow that follows a call.
+constexpr std::string_view afterCallPart = " afterwards";
+
+} // namespace fixscope::divergence

@@ -1,0 +1,327 @@
+#include "core/analyses/divergence/origins.h"
+
+#include "core/analyses/divergence/rules.h"
+
+#include <algorithm>
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace fixscope::divergence {
+namespace {
+
+using spirv::isIn;
+using spirv::Word;
+
+/// Instructions whose result is a function of their operands, as ranges of opcodes. Sampling is
+/// one of them, since a sampled image cannot change while a shader runs.
+constexpr std::array<std::pair<Word, Word>, 28> pureOpcodes{{
+    {spv::OpUndef, spv::OpUndef},
+    {spv::OpConstantTrue, spv::OpSpecConstantOp},
+    {spv::OpVariable, spv::OpImageTexelPointer},
+    {spv::OpAccessChain, spv::OpInBoundsPtrAccessChain},
+    {spv::OpVectorExtractDynamic, spv::OpImageDrefGather},
+    {spv::OpImage, spv::OpFwidthCoarse},
+    {spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseTexelsResident},
+    {spv::OpSizeOf, spv::OpSizeOf},
+    {spv::OpGroupNonUniformBallotBitExtract, spv::OpGroupNonUniformBallotBitExtract},
+    {spv::OpGroupNonUniformBallotFindLSB, spv::OpGroupNonUniformBallotFindMSB},
+    {spv::OpCopyLogical, spv::OpPtrDiff},
+    {4418, 4420}, // Untyped variables and access chains.
+    {4423, 4427}, // More of those, and FmaKHR.
+    {spv::OpConvertUToAccelerationStructureKHR, spv::OpConvertUToAccelerationStructureKHR},
+    {spv::OpSDot, spv::OpSUDotAccSat},
+    {4460, 4463}, // CooperativeMatrixLengthKHR, and the replicated composites.
+    {4480, 4503}, // Qualcomm's image filters.
+    {spv::OpFragmentMaskFetchAMD, spv::OpFragmentFetchAMD},
+    {5119, 5119}, // BufferPointerEXT.
+    {5158, 5159}, // PoisonKHR and FreezeKHR.
+    {spv::OpCooperativeMatrixLengthNV, spv::OpCooperativeMatrixLengthNV},
+    {5372, 5379}, // Tensor layouts and views.
+    {5382, 5384},
+    {spv::OpConvertUToImageNV, 5398}, // Up to RawAccessChainNV.
+    {spv::OpUCountLeadingZerosINTEL, spv::OpUMul32x16INTEL},
+    {spv::OpExpectKHR, spv::OpExpectKHR},
+    {6145, 6145}, // ArithmeticFenceEXT.
+    {6916, 6918}, // Mixed-precision dot products.
+}};
+
+Level levelOfBuiltIn(Word builtIn, bool isFragment) {
+    switch (builtIn) {
+    case spv::BuiltInNumWorkgroups:
+    case spv::BuiltInWorkgroupSize:
+    case spv::BuiltInWorkgroupId:
+    case spv::BuiltInWorkDim:
+    case spv::BuiltInGlobalSize:
+    case spv::BuiltInEnqueuedWorkgroupSize:
+    case spv::BuiltInGlobalOffset:
+    case spv::BuiltInSubgroupMaxSize:
+    case spv::BuiltInNumSubgroups:
+    case spv::BuiltInNumEnqueuedSubgroups:
+    case spv::BuiltInBaseVertex:
+    case spv::BuiltInBaseInstance:
+    case spv::BuiltInDrawIndex:
+    case spv::BuiltInDeviceIndex:
+    case spv::BuiltInPatchVertices:
+    case spv::BuiltInLaunchSizeKHR:
+        return Level::Uniform;
+    case spv::BuiltInSubgroupSize:
+        // It may change within a draw, but never within a dispatch.
+        return isFragment ? Level::Subgroup : Level::Uniform;
+    case spv::BuiltInSubgroupId:
+        return Level::Subgroup;
+    case spv::BuiltInPrimitiveId:
+    case spv::BuiltInFrontFacing:
+    case spv::BuiltInLayer:
+    case spv::BuiltInViewportIndex:
+    case spv::BuiltInViewIndex:
+        return isFragment ? Level::Quad : Level::Divergent;
+    default:
+        return Level::Divergent;
+    }
+}
+
+bool isAtomic(Word opcode) {
+    const spirv::Term* term = spirv::findOpcode(opcode);
+    return term != nullptr && term->name.starts_with("OpAtomic");
+}
+
+} // namespace
+
+Origins::Origins(const spirv::Module& module, bool upstream) : m_module(module) {
+    if (upstream) {
+        m_bases.emplace(module);
+        return;
+    }
+    for (const OperationId operation : module.globals()) {
+        const spirv::Words words = module.instruction(operation).arguments;
+        if (module.opcode(operation) == spv::OpEntryPoint &&
+            words[0] != spv::ExecutionModelFragment) {
+            const std::size_t nameWords =
+                spirv::stringIn(words.subspan(2)).size() / sizeof(Word) + 1;
+            for (const Word variable : words.subspan(2 + nameWords)) {
+                m_outsideFragment.push_back(module.definition(variable));
+            }
+        }
+    }
+    std::ranges::sort(m_outsideFragment);
+}
+
+Origin Origins::of(OperationId operation) {
+    const Word opcode = m_module.opcode(operation);
+    const auto operands = m_module.operands(operation);
+    if (m_module.operations[operation].kind == OperationKind::Opaque) {
+        return {Level::Divergent, &opaque};
+    }
+    if (m_bases) {
+        return spirv::isRead(opcode) ? upstreamRead(operands.front())
+                                     : Origin{.operands = operands};
+    }
+    if (opcode == spv::OpLoad) {
+        return ofLoad(operation);
+    }
+    if (m_module.operations[operation].kind == OperationKind::Annotation) {
+        return {};
+    }
+    if (isPure(operation)) {
+        const bool isCoarse = isIn(opcode, spv::OpDPdxCoarse, spv::OpFwidthCoarse);
+        return {.operands = operands, .ceiling = isCoarse ? Level::Quad : Level::Divergent};
+    }
+    if (opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) {
+        return ofImageRead(operation);
+    }
+    if (opcode == spv::OpFunctionCall) {
+        return {Level::Divergent, &callNotFollowed, operands.front()};
+    }
+    return ofCollective(operation).value_or(
+        Origin{Level::Divergent, isAtomic(opcode) ? &atomic : &ownResult});
+}
+
+bool Origins::isPure(OperationId operation) const {
+    const spirv::Extended extended = m_module.extended(operation);
+    if (extended.term == nullptr) {
+        const Word opcode = m_module.opcode(operation);
+        const auto range = std::ranges::lower_bound(pureOpcodes, opcode, {},
+                                                    [](auto opcodes) { return opcodes.second; });
+        return range != pureOpcodes.end() && range->first <= opcode;
+    }
+    if (extended.set == "GLSL.std.450") {
+        return !isIn(extended.term->value, GLSLstd450InterpolateAtCentroid,
+                     GLSLstd450InterpolateAtOffset);
+    }
+    const auto isPointer = [&](OperationId operand) {
+        return spirv::storageClassOf(m_module, operand).has_value();
+    };
+    return (extended.set == "OpenCL.std" || extended.set == "SPV_AMD_shader_trinary_minmax") &&
+           std::ranges::none_of(m_module.operands(operation), isPointer);
+}
+
+/// Only the storage class of the variable counts.
+Origin Origins::upstreamRead(OperationId pointer) {
+    const OperationId base = m_bases->of(pointer);
+    if (m_module.opcode(base) != spv::OpVariable) {
+        return {Level::Divergent, &readsUnknown, base};
+    }
+    switch (m_module.instruction(base).arguments.front()) {
+    case spv::StorageClassInput:
+        return m_module.decoration(base, spv::DecorationFlat)
+                   ? Origin{Level::Quad, &readsFlat, base}
+                   : Origin{Level::Divergent, &readsInput, base};
+    case spv::StorageClassFunction:
+    case spv::StorageClassPrivate:
+    case spv::StorageClassOutput:
+    case spv::StorageClassWorkgroup:
+    case spv::StorageClassStorageBuffer:
+    case spv::StorageClassPhysicalStorageBuffer:
+    case spv::StorageClassImage:
+    case spv::StorageClassAtomicCounter:
+    case spv::StorageClassGeneric:
+        return {Level::Divergent, &readsWritable, base};
+    default:
+        return {Level::Uniform, &readsShared, base};
+    }
+}
+
+Origin Origins::ofLoad(OperationId load) const {
+    const auto pointer = m_module.operands(load).first(1);
+    const spirv::PointerPath path(m_module, pointer.front());
+    const Origin readOnly{Level::Uniform, &readsConstant, path.base, pointer};
+    const auto isBufferBlock = [&](OperationId type) {
+        return type && m_module.decoration(type, spv::DecorationBufferBlock);
+    };
+    switch (spirv::storageClassOf(m_module, pointer.front()).value_or(spv::StorageClassMax)) {
+    case spv::StorageClassInput: {
+        Origin origin = ofInput(path);
+        origin.operands = pointer;
+        return origin;
+    }
+    case spv::StorageClassUniformConstant:
+    case spv::StorageClassPushConstant:
+        return readOnly;
+    case spv::StorageClassUniform:
+        // Before SPIR-V 1.3, storage buffers were in this class too.
+        if (m_module.opcode(path.base) != spv::OpFunctionParameter && !isBufferBlock(path.type) &&
+            std::ranges::none_of(path.steps, isBufferBlock, &spirv::PointerPath::Step::type)) {
+            return readOnly;
+        }
+        [[fallthrough]];
+    case spv::StorageClassStorageBuffer:
+    case spv::StorageClassPhysicalStorageBuffer:
+        if (decoration(path, spv::DecorationNonWritable) &&
+            !decoration(path, spv::DecorationVolatile)) {
+            return readOnly;
+        }
+        return {Level::Divergent, &readsWritable, path.base};
+    case spv::StorageClassFunction:
+    case spv::StorageClassPrivate:
+        return {Level::Divergent, &readsEscaped, path.base};
+    case spv::StorageClassWorkgroup:
+    case spv::StorageClassCrossWorkgroup:
+    case spv::StorageClassOutput:
+        return {Level::Divergent, &readsWritable, path.base};
+    default:
+        return {Level::Divergent, &readsOwn, path.base};
+    }
+}
+
+Origin Origins::ofInput(const spirv::PointerPath& path) const {
+    const bool isFragment = !std::ranges::binary_search(m_outsideFragment, path.base);
+    if (const auto builtIn = decoration(path, spv::DecorationBuiltIn)) {
+        constexpr std::array rules{&builtInUniform, &builtInPerSubgroup, &builtInPerPrimitive,
+                                   &builtInOwn};
+        const Level level = levelOfBuiltIn(builtIn->front(), isFragment);
+        return {level, rules[static_cast<std::size_t>(level)], path.base};
+    }
+    const bool isFlat = decoration(path, spv::DecorationFlat) ||
+                        decoration(path, spv::DecorationPerPrimitiveEXT) ||
+                        decoration(path, spv::DecorationPerVertexKHR);
+    return isFlat && isFragment ? Origin{Level::Quad, &readsFlat, path.base}
+                                : Origin{Level::Divergent, &readsInput, path.base};
+}
+
+Origin Origins::ofImageRead(OperationId read) const {
+    const auto operands = m_module.operands(read);
+    const OperationId image = operands.front();
+    if (m_module.opcode(image) != spv::OpLoad) {
+        return {Level::Divergent, &readsWritable, image};
+    }
+    const spirv::PointerPath path(m_module, m_module.operands(image).front());
+    const spirv::Instruction type = m_module.typeOf(image);
+    if (type.opcode == spv::OpTypeImage && type.arguments[1] == spv::DimSubpassData) {
+        return {Level::Divergent, &readsInput, path.base};
+    }
+    return decoration(path, spv::DecorationNonWritable)
+               ? Origin{Level::Uniform, &readsConstant, path.base, operands}
+               : Origin{Level::Divergent, &readsWritable, path.base};
+}
+
+std::optional<Origin> Origins::ofCollective(OperationId operation) const {
+    constexpr Word quadAll = 5110;
+    constexpr Word quadAny = 5111;
+    const Word opcode = m_module.opcode(operation);
+    const auto operands = m_module.operands(operation);
+    const auto sharedIn = [&](Level level, std::size_t selectors = 0) {
+        const Rule& rule = level == Level::Quad ? sharedInQuad : sharedInGroup;
+        return Origin{level, &rule, {}, operands.last(selectors), Level::Divergent, true};
+    };
+    const auto scope = [&] {
+        return m_module.literalIndex(operands.front()) == spv::ScopeWorkgroup ? Level::Uniform
+                                                                              : Level::Subgroup;
+    };
+    const auto reduces = [&] {
+        return m_module.instruction(operation).arguments[1] == spv::GroupOperationReduce;
+    };
+    switch (opcode) {
+    case spv::OpSubgroupFirstInvocationKHR:
+    case spv::OpGroupNonUniformBroadcastFirst:
+        return Origin{Level::Uniform, nullptr, {}, operands.last(1), Level::Subgroup, true};
+    case spv::OpSubgroupBallotKHR:
+    case spv::OpSubgroupAllKHR:
+    case spv::OpSubgroupAnyKHR:
+    case spv::OpSubgroupAllEqualKHR:
+    case spv::OpGroupNonUniformAll:
+    case spv::OpGroupNonUniformAny:
+    case spv::OpGroupNonUniformAllEqual:
+    case spv::OpGroupNonUniformBallot:
+        return sharedIn(Level::Subgroup);
+    case spv::OpSubgroupReadInvocationKHR:
+    case spv::OpGroupNonUniformBroadcast:
+    case spv::OpGroupNonUniformShuffle:
+        return sharedIn(Level::Subgroup, 1);
+    case spv::OpGroupAll:
+    case spv::OpGroupAny:
+        return sharedIn(scope());
+    case spv::OpGroupBroadcast:
+        return sharedIn(scope(), 1);
+    case spv::OpGroupNonUniformQuadBroadcast:
+        return sharedIn(Level::Quad, 1);
+    case quadAll:
+    case quadAny:
+        return sharedIn(Level::Quad);
+    case spv::OpGroupNonUniformBallotBitCount:
+        return reduces() ? std::optional(Origin{.operands = operands}) : std::nullopt;
+    default: {
+        const bool isArithmetic =
+            isIn(opcode, spv::OpGroupIAdd, spv::OpGroupSMax) ||
+            isIn(opcode, spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformLogicalXor) ||
+            isIn(opcode, spv::OpGroupIAddNonUniformAMD, spv::OpGroupSMaxNonUniformAMD) ||
+            isIn(opcode, spv::OpGroupIMulKHR, spv::OpGroupLogicalXorKHR);
+        return isArithmetic && reduces() ? std::optional(sharedIn(scope())) : std::nullopt;
+    }
+    }
+}
+
+std::optional<spirv::Words> Origins::decoration(const spirv::PointerPath& path,
+                                                Word decoration) const {
+    if (const auto own = m_module.decoration(path.base, decoration)) {
+        return own;
+    }
+    for (const auto& [type, index, member] : path.steps) {
+        if (member && m_module.opcode(type) == spv::OpTypeStruct) {
+            if (const auto found = m_module.decoration(type, decoration, *member)) {
+                return found;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace fixscope::divergence

@@ -1,0 +1,285 @@
+#include "core/analyses/divergence/reconvergence.h"
+
+#include "core/analyses/divergence/rules.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace fixscope::divergence {
+
+Reconvergence::Reconvergence(Control& control, const flow::Flow& flow, FunctionId function)
+    : m_control(control), m_flow(flow), m_module(control.module), m_function(function),
+      m_blocks(m_module.functions[function].blocks), m_graph(liveGraph()),
+      m_dominators(immediateDominators(m_graph, Vertex(0))), m_headers(m_blocks.size()),
+      m_entryEnds(m_blocks.size(), 0), m_lastSearch(m_blocks.size(), 0) {}
+
+/// Marks the blocks that run, and gives the graph of the edges that are live.
+Digraph Reconvergence::liveGraph() const {
+    std::vector<Digraph::Arc> arcs;
+    m_control.blocks[m_blocks.front()].runs = true;
+    for (std::vector pending{m_blocks.front()}; !pending.empty();) {
+        const BlockId from = pending.back();
+        pending.pop_back();
+        for (const EdgeId edge : m_module.blocks[from].successors) {
+            const BlockId to = m_module.edges[edge].to;
+            if (m_control.isLive(edge)) {
+                arcs.push_back({vertex(from), vertex(to)});
+                if (!std::exchange(m_control.blocks[to].runs, true)) {
+                    pending.push_back(to);
+                }
+            }
+        }
+    }
+    return {m_blocks.size(), arcs};
+}
+
+void Reconvergence::describe() {
+    std::vector<BlockId>& order = m_control.functions[m_function].order;
+    const DepthFirstSearch search(m_graph, Vertex(0));
+    for (const Vertex finished : std::views::reverse(search.postorder)) {
+        order.push_back(block(finished));
+    }
+    findConstructs();
+    findLoops();
+    findDeciders();
+    for (const BlockId block : order) {
+        describeReaching(block);
+        describePaths(block);
+    }
+    const auto returns = m_flow.versions.returns(m_function);
+    if (returns.size() > 1) {
+        m_control.functions[m_function].returnPaths =
+            addChoices({returns.begin(), returns.end()}, {}, choosesReturn);
+        m_control.mayRunApart |= m_flow.calls.isCalled(m_function) && !m_control.callsReconverge;
+    }
+    describeKills();
+}
+
+BlockId Reconvergence::continueTarget(BlockId header) const {
+    if (m_module.blocks[header].merge) {
+        for (const OperationId operation : m_module.blocks[header].operations) {
+            if (m_module.opcode(operation) == spv::OpLoopMerge) {
+                const BlockId target = m_module.operations[m_module.operands(operation)[1]].block;
+                return m_blocks.contains(target) ? target : header;
+            }
+        }
+    }
+    return {};
+}
+
+std::vector<BlockId> Reconvergence::forwardPredecessors(BlockId to) const {
+    std::vector<BlockId> sources;
+    for (const Vertex from : m_graph.predecessors[vertex(to)]) {
+        if (!dominates(to, block(from))) {
+            sources.push_back(block(from));
+        }
+    }
+    return sources;
+}
+
+bool Reconvergence::hasBackEdge(BlockId to) const {
+    return std::ranges::any_of(m_graph.predecessors[vertex(to)],
+                               [&](Vertex from) { return dominates(to, block(from)); });
+}
+
+void Reconvergence::findConstructs() {
+    for (const BlockId header : m_control.functions[m_function].order) {
+        for (const BlockId meeting : {m_module.blocks[header].merge, continueTarget(header)}) {
+            if (meeting && meeting != header && dominates(header, meeting) &&
+                !m_headers[vertex(meeting)]) {
+                m_headers[vertex(meeting)] = header;
+            }
+        }
+    }
+}
+
+/// A loop holds what its header dominates and its merge block does not.
+void Reconvergence::findLoops() {
+    for (const Vertex inner : m_dominators.preorder()) {
+        Control::OfBlock& facts = m_control.blocks[block(inner)];
+        if (const Vertex parent = m_dominators.parent(inner)) {
+            facts.loop = m_control.blocks[block(parent)].loop;
+        }
+        const BlockId header = m_headers[inner];
+        if (header && m_module.blocks[header].merge == block(inner)) {
+            const Control::OfBlock& start = m_control.blocks[header];
+            facts.loop = start.loop == header ? start.outerLoop : start.loop;
+        }
+        if (continueTarget(block(inner)) && hasBackEdge(block(inner))) {
+            facts.outerLoop = std::exchange(facts.loop, block(inner));
+            facts.loopDepth =
+                1 + (facts.outerLoop ? m_control.blocks[facts.outerLoop].loopDepth : 0);
+        }
+    }
+}
+
+/// Control dependence, in a graph where any loop may end at its header and a call that can kill
+/// may leave the function.
+void Reconvergence::findDeciders() {
+    const Vertex exit(m_blocks.size());
+    std::vector<Digraph::Arc> reversed;
+    for (const BlockId from : m_control.functions[m_function].order) {
+        const auto successors = m_graph.successors[vertex(from)];
+        for (const Vertex to : successors) {
+            reversed.push_back({to, vertex(from)});
+        }
+        if (successors.empty() || m_control.hasKillingCall(m_flow, from)) {
+            reversed.push_back({exit, vertex(from)});
+        }
+        if (const BlockId merge = m_module.blocks[from].merge; continueTarget(from)) {
+            reversed.push_back({m_control.blocks[merge].runs ? vertex(merge) : exit, vertex(from)});
+        }
+    }
+    m_postDominators = immediateDominators(Digraph(m_blocks.size() + 1, reversed), exit);
+    m_deciders = Lists<Vertex, BlockId>(m_blocks.size(), [&](auto add) {
+        Table<Vertex, Vertex> lastAdded(m_blocks.size());
+        for (const auto [to, from] : reversed) {
+            for (Vertex on = to; on != m_postDominators[from] && m_postDominators[on] &&
+                                 std::exchange(lastAdded[on], from) != from;
+                 on = m_postDominators[on]) {
+                add(on, block(from));
+            }
+        }
+    });
+}
+
+void Reconvergence::addBranch(BlockId from, const Rule& controlRule) {
+    if (chooses(from)) {
+        m_control.influences.add({Influence::Kind::Condition, from, &conditionRaises});
+    }
+    m_control.influences.add({Influence::Kind::Control, from, &controlRule});
+}
+
+void Reconvergence::describeReaching(BlockId to) {
+    const std::uint32_t first = m_control.influences.size();
+    const BlockId header = m_headers[vertex(to)];
+    const bool reachesExit = static_cast<bool>(m_postDominators[vertex(to)]);
+    if (header && reachesExit) {
+        describeMeeting(to, header);
+    } else if (!m_control.isStructured && reachesExit && to != m_blocks.front()) {
+        m_control.influences.add({Influence::Kind::Control, m_blocks.front(), &follows});
+        for (const BlockId decider : m_deciders[vertex(to)]) {
+            addBranch(decider, sourceRaises);
+        }
+    } else {
+        const std::vector<BlockId> sources = forwardPredecessors(to);
+        m_control.mayRunApart |= sources.size() > 1;
+        for (const BlockId from : sources) {
+            addBranch(from, sources.size() > 1 ? notDeclaredMerge : follows);
+        }
+    }
+    m_entryEnds[vertex(to)] = m_control.influences.size();
+    for (const Vertex from : m_graph.predecessors[vertex(to)]) {
+        if (dominates(to, block(from))) {
+            addBranch(block(from), loopsBack);
+        }
+    }
+    m_control.blocks[to].reaching = {first, m_control.influences.size()};
+}
+
+void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
+    auto& influences = m_control.influences;
+    const std::vector<BlockId> sources = forwardPredecessors(meeting);
+    const bool endsLoop = m_module.blocks[header].merge == meeting && continueTarget(header);
+    if (endsLoop && header != m_blocks.front()) {
+        for (const InfluenceId id : IndexRange<InfluenceId>{m_control.blocks[header].reaching.first,
+                                                            m_entryEnds[vertex(header)]}) {
+            Influence entering = influences[id];
+            entering.escalates = true;
+            if (!entering.isSecondary) {
+                influences.add(entering);
+            }
+        }
+    } else {
+        influences.add({Influence::Kind::Control, header, &rejoins, sources.size() > 1});
+    }
+    for (const BlockId decider : m_deciders[vertex(meeting)]) {
+        if (!dominates(header, decider)) {
+            continue;
+        }
+        if (chooses(decider)) {
+            influences.add({Influence::Kind::Condition, decider, &someLeave});
+        }
+        influences.add({Influence::Kind::Control, decider, &sourceRaises});
+    }
+    // With one way in nothing meets here, but nor is anything promised unless control was uniform.
+    if (sources.size() == 1) {
+        influences.add({Influence::Kind::Control, sources.front(), &follows, false, true});
+    }
+}
+
+void Reconvergence::describePaths(BlockId to) {
+    const OperationId label = m_module.label(to);
+    const auto isPhi = [&](OperationId operation) {
+        return m_module.operations[operation].kind == OperationKind::Phi;
+    };
+    const auto incoming = m_graph.predecessors[vertex(to)];
+    if (incoming.size() < 2 ||
+        (m_control.blocks[to].loop != to && m_flow.versions.madeBy(label).empty() &&
+         std::ranges::none_of(m_module.blocks[to].operations, isPhi))) {
+        return;
+    }
+    // With one way into a loop, only the ways round it are a choice.
+    const bool hasOneEntry = forwardPredecessors(to).size() == 1;
+    std::vector<BlockId> sources;
+    for (const Vertex from : incoming) {
+        if (!hasOneEntry || dominates(to, block(from))) {
+            sources.push_back(block(from));
+        }
+    }
+    const Vertex parent = m_dominators.parent(vertex(to));
+    IndexRange<InfluenceId>& paths = m_control.blocks[to].paths;
+    paths = addChoices(sources, hasOneEntry || !parent ? to : block(parent),
+                       hasOneEntry ? choosesIteration : choosesPath);
+    for (const BlockId from : sources) {
+        m_control.influences.add({Influence::Kind::Control, from, &pathRaises, false, true});
+    }
+    paths.last = m_control.influences.size();
+}
+
+IndexRange<InfluenceId> Reconvergence::addChoices(std::vector<BlockId> sources, BlockId limit,
+                                                  const Rule& rule) {
+    const std::uint32_t first = m_control.influences.size();
+    const bool goesRound = &rule == &choosesIteration;
+    ++m_searches;
+    while (!sources.empty()) {
+        const BlockId source = sources.back();
+        sources.pop_back();
+        if (!m_control.blocks[source].runs || (limit && !dominates(limit, source)) ||
+            std::exchange(m_lastSearch[vertex(source)], m_searches) == m_searches) {
+            continue;
+        }
+        if (chooses(source)) {
+            m_control.influences.add({Influence::Kind::Condition, source, &rule});
+        }
+        if (source != limit || goesRound) {
+            std::ranges::copy(m_deciders[vertex(source)], std::back_inserter(sources));
+        }
+        // Nothing is known of what decides a block that never ends, so any way to it may.
+        if (source != limit && !m_postDominators[vertex(source)]) {
+            for (const Vertex from : m_graph.predecessors[vertex(source)]) {
+                sources.push_back(block(from));
+            }
+        }
+    }
+    return {first, m_control.influences.size()};
+}
+
+void Reconvergence::describeKills() {
+    auto& kills = m_control.functions[m_function].kills;
+    kills.first = m_control.influences.size();
+    for (const BlockId last : m_control.functions[m_function].order) {
+        const OperationId terminator = m_module.terminator(last);
+        if (m_module.blocks[last].successors.empty() &&
+            m_module.role(terminator) != Storage::Role::Return &&
+            m_module.opcode(terminator) != spv::OpUnreachable) {
+            m_control.influences.add({Influence::Kind::Control, last, &killsHere});
+        }
+        if (m_control.hasKillingCall(m_flow, last)) {
+            m_control.influences.add({Influence::Kind::Kills, last, &someAreKilled});
+        }
+    }
+    kills.last = m_control.influences.size();
+}
+
+} // namespace fixscope::divergence

@@ -1,0 +1,72 @@
+#pragma once
+
+// The default rules for control flow.
+//
+// Invocations that have parted stay apart, so a block is as divergent as each edge into it. The
+// exceptions are the blocks where SPIR-V promises that they meet again: a construct's merge block
+// and a loop's continue target. Such a block is as divergent as control was when the construct
+// began, and as each branch inside by which some invocations may leave without coming to it.
+//
+//     if (c) {            inside, control is as divergent as c
+//         if (d) return;
+//     }                   here, as divergent as c and d; without the return, as before the `if`
+
+#include "core/analyses/divergence/control.h"
+#include "core/analyses/flow/dominator_tree.h"
+
+namespace fixscope::divergence {
+
+/// Fills in the Control of one function. Its callees must have had their turn.
+class Reconvergence {
+public:
+    Reconvergence(Control& control, const flow::Flow& flow, FunctionId function);
+
+    void describe();
+
+private:
+    Vertex vertex(BlockId block) const { return Vertex(block.value - m_blocks.first); }
+    BlockId block(Vertex vertex) const { return m_blocks[vertex.value]; }
+    bool dominates(BlockId above, BlockId below) const {
+        return m_dominators.dominates(vertex(above), vertex(below));
+    }
+    Digraph liveGraph() const;
+    /// None unless the block is a loop's header.
+    BlockId continueTarget(BlockId header) const;
+    bool chooses(BlockId block) const { return m_graph.successors[vertex(block)].size() > 1; }
+    /// The blocks that can run and lead to this one, other than round a loop.
+    std::vector<BlockId> forwardPredecessors(BlockId block) const;
+    bool hasBackEdge(BlockId block) const;
+
+    void findConstructs();
+    void findLoops();
+    void findDeciders();
+    void describeReaching(BlockId block);
+    void describeMeeting(BlockId block, BlockId header);
+    void describePaths(BlockId block);
+    void describeKills();
+    void addBranch(BlockId from, const Rule& controlRule);
+    /// Adds the conditions that decide which of `sources` an invocation goes through, going back
+    /// no further than `limit`.
+    IndexRange<InfluenceId> addChoices(std::vector<BlockId> sources, BlockId limit,
+                                       const Rule& rule);
+
+    Control& m_control;
+    const flow::Flow& m_flow;
+    const spirv::Module& m_module;
+    FunctionId m_function;
+    IndexRange<BlockId> m_blocks;
+    Digraph m_graph;
+    flow::DominatorTree m_dominators;
+    /// For a merge block or a continue target, the header that declares it.
+    Table<Vertex, BlockId> m_headers;
+    /// For a loop's header, where the influences that come round the loop begin.
+    Table<Vertex, std::uint32_t> m_entryEnds;
+    /// The blocks that each is control dependent on.
+    Lists<Vertex, BlockId> m_deciders;
+    Table<Vertex, Vertex> m_postDominators;
+    /// For each block, the last search of addChoices that met it.
+    Table<Vertex, std::uint32_t> m_lastSearch;
+    std::uint32_t m_searches = 0;
+};
+
+} // namespace fixscope::divergence

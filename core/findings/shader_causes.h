@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/debug/why.h"
+#include "core/findings/causes.h"
+#include "core/formats/spirv/module.h"
+
+namespace fixscope {
+
+/// Tells a chain of divergence in the words of the source, for someone who has never read SPIR-V.
+/// It leaves out the links that only pass a value along.
+std::vector<Cause> inShaderTerms(const History& history, const spirv::Module& module,
+                                 std::span<const Answer> answers);
+
+} // namespace fixscope

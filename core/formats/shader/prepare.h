@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/formats/spirv/module.h"
+
+namespace fixscope::shader {
+
+/// The module after spirv-opt's `passes`, or the same one if there are none. Throws InputError.
+std::unique_ptr<Program> prepared(std::unique_ptr<spirv::Module> module, const std::string& passes);
+
+} // namespace fixscope::shader

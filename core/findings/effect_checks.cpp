@@ -119,10 +119,12 @@ private:
         return {"unknown-effects",
                 operation,
                 fmt::format("{} has unknown effects, so it {}", name, cost),
-                runsCode ? "Take the operations with unknown effects out of the code that it runs, "
-                           "or inline that code."
-                         : "Move it to the start or the end of the function, or drop it if it is "
-                           "only there for debugging.",
+                runsCode
+                    ? "Take the operations with unknown effects out of the code that it runs, "
+                      "or inline that code."
+                    : "Move it next to another such operation, or to the start or the end of the "
+                      "function. Drop it if it is "
+                      "only there for debugging.",
                 effects,
                 hold.pairs()};
     }

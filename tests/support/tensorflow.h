@@ -2,18 +2,11 @@
 
 // TensorFlow modules for tests, written without their types.
 
-#include "tests/support/fixtures.h"
+#include "tests/support/plugins.h"
 
-#include <QCoreApplication>
-#include <QFile>
 #include <QRegularExpression>
 
 namespace fixscope::test {
-
-/// Whether a reader that needs a library of its own was built.
-inline bool hasPlugin(const QString& name) {
-    return QFile::exists(QCoreApplication::applicationDirPath() + "/fixscope-" + name + ".so");
-}
 
 /// `!r` is a resource and `!t` a tensor. `READ %h`, `WRITE %h`, `PRINT`, `SEND key`, `VAR name`
 /// and `OPAQUE` stand for whole operations; the last two return a handle.
@@ -47,8 +40,3 @@ inline std::string orderOf(const Solved& solved) {
 }
 
 } // namespace fixscope::test
-
-#define SKIP_WITHOUT_PLUGIN(name)                                                                  \
-    if (!fixscope::test::hasPlugin(name)) {                                                        \
-        QSKIP("this reader was not built");                                                        \
-    }

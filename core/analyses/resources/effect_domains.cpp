@@ -20,6 +20,9 @@ constexpr std::array<State, 6> orderStates{{{"pending", Tone::Absent},
                                             {side_effects::unknownReadState, Tone::Coarse},
                                             {side_effects::barrierState, Tone::Coarse}}};
 
+constexpr std::string_view anything = "anything";
+constexpr std::string_view anythingInFull = "any use of unknown";
+
 std::string actionsText(std::uint32_t actions) {
     constexpr std::array<std::string_view, actionCount> verbs{"read", "write", "allocate", "free"};
     if (actions + 1 == 1U << actionCount) {
@@ -51,7 +54,8 @@ std::vector<Access> EffectDomain::accesses(Element effects) const {
 std::optional<Value> EffectDomain::parse(const Anchor& cell, std::string_view text) {
     std::vector<std::uint32_t> effects;
     for (const auto piece : std::views::split(text, std::string_view(", "))) {
-        const std::string_view access(piece.begin(), piece.end());
+        std::string_view access(piece.begin(), piece.end());
+        access = access == anything ? anythingInFull : access;
         const std::size_t before = effects.size();
         for (std::uint32_t actions = 1; actions < 1U << actionCount; ++actions) {
             const std::string verbs = actionsText(actions) + ' ';
@@ -85,8 +89,9 @@ std::string EffectDomain::detail(Value value, std::size_t limit) const {
     std::string text;
     for (const auto [identity, actions] : accesses(element(value))) {
         if (text.size() <= limit) {
-            text += (text.empty() ? "" : ", ") + actionsText(actions) + ' ' +
-                    m_identities[identity].name;
+            const std::string access = actionsText(actions) + ' ' + m_identities[identity].name;
+            text += text.empty() ? "" : ", ";
+            text += access == anythingInFull ? anything : access;
         }
     }
     return oneLine(text, limit);

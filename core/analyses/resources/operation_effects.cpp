@@ -81,12 +81,17 @@ const Rule& OperationEffects::gather(OperationId operation) {
     }
 
     const bool isDeclared = meaning.effects == mlir::Meaning::Effects::Declared;
-    bool isOpaque = false;
     if (OwnEffects& own = m_summaries.own(); !own.isOverlooked(operation)) {
         own.addOperationBased(operation, m_effects);
-        isOpaque = !isDeclared && !m_effects.empty();
+        const bool isOpaque = !isDeclared && !m_effects.empty();
         for (const FunctionId source : own.risesFrom(operation)) {
             addFrom(m_summaries.effectsOf(source));
+        }
+        if (isOpaque) {
+            // Its resource operands are listed too, but they are not why it is a barrier.
+            addValueBased(operation);
+            m_causes.clear();
+            return undeclared;
         }
     }
     // That a callee has a handle of its own says nothing of what else it may do.
@@ -95,7 +100,7 @@ const Rule& OperationEffects::gather(OperationId operation) {
     });
     const std::size_t risenCount = m_effects.size();
     const bool hasUnknownResource = addValueBased(operation);
-    if (isOpaque || (!isDeclared && nothingRose && m_effects.size() == risenCount)) {
+    if (!isDeclared && nothingRose && m_effects.size() == risenCount) {
         addEveryAction(m_effects, unknown);
         return undeclared;
     }

@@ -1,8 +1,8 @@
 #include "core/formats/mlir/read.h"
 
 #include "core/formats/mlir/module.h"
-#include "core/formats/nesting.h"
 #include "core/formats/plugin.h"
+#include "core/formats/prescan.h"
 #include "core/ir/error.h"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ constexpr Plugin parserPlugin{"fixscope-mlir.so", "fixscopeParseMlir", "MLIR",
                               "libmlir-19-dev and llvm-19-dev"};
 
 std::string_view afterBlanks(std::string_view text) {
-    return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    return afterComments(text, "//");
 }
 
 /// How many bytes at the start of `text` could be an operation's name or an alias.
@@ -32,9 +32,6 @@ bool recognises(std::string_view bytes) {
         return true;
     }
     std::string_view text = afterBlanks(bytes);
-    while (text.starts_with("//")) {
-        text = afterBlanks(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
-    }
     const bool isAlias = text.starts_with('#') || text.starts_with('!');
     const bool isGeneric = text.starts_with('"');
     text.remove_prefix(isAlias || isGeneric ? 1 : 0);

@@ -6,9 +6,6 @@
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"
 
-#include <QProcess>
-#include <QStandardPaths>
-
 using namespace fixscope;
 
 class MlirReaderTest : public QObject {
@@ -110,16 +107,13 @@ private slots:
     }
 
     void bytecodeReadsAsItsText() {
-        const QString tool = QStandardPaths::findExecutable("mlir-opt-19");
-        if (tool.isEmpty()) {
+        const std::string bytecode =
+            test::runTool("mlir-opt-19", {"--allow-unregistered-dialect", "--emit-bytecode"},
+                          test::tensorflow("func.func @f(%a: !r) { READ %a WRITE %a return }"));
+        if (bytecode.empty()) {
             QSKIP("mlir-opt-19 is not installed");
         }
-        QProcess writer;
-        writer.start(tool, {"--allow-unregistered-dialect", "--emit-bytecode"});
-        writer.write(test::tensorflow("func.func @f(%a: !r) { READ %a WRITE %a return }").c_str());
-        writer.closeWriteChannel();
-        QVERIFY(writer.waitForFinished(-1));
-        COMPARE_TEXT(orderOf(test::Solved(writer.readAllStandardOutput().toStdString())), "1<0");
+        COMPARE_TEXT(orderOf(test::Solved(bytecode)), "1<0");
     }
 
     void badInputIsPlaced_data() {
@@ -144,12 +138,7 @@ private slots:
     }
     void badInputIsPlaced() {
         QFETCH(QString, text);
-        try {
-            readProgram({text.toStdString(), {}, {}});
-            QFAIL("it was read");
-        } catch (const InputError& error) {
-            QTEST(QString::fromStdString(error.describe("f")), "message");
-        }
+        QTEST(test::errorOf(text.toStdString()), "message");
     }
 
     void aMissingReaderNamesItsPackage() {

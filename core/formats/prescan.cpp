@@ -1,4 +1,4 @@
-#include "core/formats/nesting.h"
+#include "core/formats/prescan.h"
 
 #include "core/ir/error.h"
 
@@ -18,6 +18,16 @@ constexpr auto mattersToNesting = [] {
 }();
 
 } // namespace
+
+std::string_view afterComments(std::string_view text, std::string_view comment) {
+    while (true) {
+        text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+        if (!text.starts_with(comment)) {
+            return text;
+        }
+        text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+    }
+}
 
 void checkNesting(std::string_view text, std::string_view comment) {
     std::size_t depth = 0;

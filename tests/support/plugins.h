@@ -1,0 +1,48 @@
+#pragma once
+
+// For the tests of the readers that stand on LLVM and MLIR, which may not have been built.
+
+#include "core/formats/formats.h"
+#include "core/ir/error.h"
+#include "tests/support/fixtures.h"
+
+#include <QCoreApplication>
+#include <QFile>
+#include <QProcess>
+
+namespace fixscope::test {
+
+inline bool hasPlugin(const QString& name) {
+    return QFile::exists(QCoreApplication::applicationDirPath() + "/fixscope-" + name + ".so");
+}
+
+/// What one of LLVM's tools writes for an input. Empty if it is not installed.
+inline std::string runTool(const QString& tool, const QStringList& arguments,
+                           const std::string& input) {
+    QProcess process;
+    process.start(tool, arguments);
+    if (!process.waitForStarted(-1)) {
+        return {};
+    }
+    process.write(QByteArray::fromStdString(input));
+    process.closeWriteChannel();
+    process.waitForFinished(-1);
+    return process.readAllStandardOutput().toStdString();
+}
+
+/// The message with which a module named `f` is refused.
+inline QString errorOf(const std::string& bytes) {
+    try {
+        readProgram({bytes, {}, {}});
+        return "it was read";
+    } catch (const InputError& error) {
+        return QString::fromStdString(error.describe("f"));
+    }
+}
+
+} // namespace fixscope::test
+
+#define SKIP_WITHOUT_PLUGIN(name)                                                                  \
+    if (!fixscope::test::hasPlugin(name)) {                                                        \
+        QSKIP("this reader was not built");                                                        \
+    }

@@ -11,9 +11,7 @@
 #if __has_include("app/commands/compare.h")
 #include "app/commands/compare.h"
 #endif
-#if __has_include("app/commands/fold.h")
 #include "app/commands/fold.h"
-#endif
 #if __has_include("app/commands/save.h")
 #include "app/commands/save.h"
 #endif
@@ -49,10 +47,8 @@ ExitStatus run(const Invocation& invocation, char** arguments) {
     case Invocation::Command::Compare:
         return compareCommand(invocation);
 #endif
-#if __has_include("app/commands/fold.h")
     case Invocation::Command::Fold:
         return foldCommand(invocation);
-#endif
 #if __has_include("app/commands/save.h")
     case Invocation::Command::Save:
         return saveCommand(invocation);

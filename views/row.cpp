@@ -36,6 +36,7 @@ QString Row::text() const {
     for (const Token& token : tokens) {
         said += toQt(token.text);
     }
+    said += aside.isEmpty() || said.isEmpty() ? aside : "  " + aside;
     for (const Chip& chip : chips) {
         said += "  " + chip.text;
     }

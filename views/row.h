@@ -29,6 +29,8 @@ struct Row {
     /// A stripe along the left edge, as for an added or a changed line.
     QColor stripe = {};
     OperationId operation = {};
+    /// Prose that follows the tokens.
+    QString aside = {};
 
     /// All that it says, for a screen reader or the clipboard.
     QString text() const;

@@ -124,10 +124,15 @@ void paintRow(QPainter& painter, const Theme& theme, const Row& row, const QRect
             painter.setPen(row.isDim ? theme.faint : theme.ink(token.kind));
             painter.drawText(pen, fits ? whole : fitted(theme, whole + "  ", room));
         }
+        pen.rx() += codeWidth(theme, whole) + (fits ? 0 : room);
         if (!fits) {
             break;
         }
-        pen.rx() += codeWidth(theme, whole);
+    }
+    if (const double left = pen.x() + (row.tokens.empty() ? 0 : theme.px(8));
+        !row.aside.isEmpty() && left + theme.px(20) < layout.textRight) {
+        paintLabel(painter, theme.small, row.tokens.empty() ? theme.text : theme.muted,
+                   {left, area.top(), layout.textRight - left, area.height()}, row.aside);
     }
     for (std::size_t number = 0; number < layout.chips.size(); ++number) {
         paintChip(painter, theme, layout.chips[number],

@@ -17,6 +17,7 @@ QFont makeFont(const QStringList& families, QFont::StyleHint hint, int pixels) {
 
 /// Names after `$` are colours. Lengths are scaled.
 constexpr const char* styleTemplate = R"(
+QMenuBar, QMenu, QToolTip, QStatusBar { font-family: Inter; font-size: 13px; }
 QMainWindow, QDialog { background: $panel; }
 QMainWindow::separator { background: $border; width: 1px; height: 1px; }
 QMainWindow::separator:horizontal { background: $panel; height: 5px; }
@@ -79,6 +80,7 @@ QProgressBar::chunk { background: $accent; }
 Theme::Theme(bool isDark, double scale) : isDark(isDark), scale(scale) {
     const auto pick = [isDark](QRgb dark, QRgb light) { return QColor(isDark ? dark : light); };
     canvas = pick(0x14151a, 0xf1f2f6);
+    frame = pick(0x1a1c22, 0xe9ebf1);
     panel = pick(0x1b1d24, 0xfafafc);
     card = pick(0x23262f, 0xffffff);
     border = pick(0x343845, 0xd3d6df);
@@ -100,6 +102,10 @@ Theme::Theme(bool isDark, double scale) : isDark(isDark), scale(scale) {
     small = makeFont(prose.families(), QFont::SansSerif, px(12));
     heading = prose;
     heading.setWeight(QFont::DemiBold);
+    // Some builds of Inter give every weight the style name Regular too, which misleads a match by
+    // weight.
+    prose.setStyleName("Regular");
+    small.setStyleName("Regular");
     code = makeFont({"JetBrains Mono", "DejaVu Sans Mono"}, QFont::Monospace, px(12));
     // A ligature would show `<=` as something that the module does not say.
     code.setStyleStrategy(QFont::PreferNoShaping);

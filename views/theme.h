@@ -24,6 +24,7 @@ struct Theme {
     double scale;
 
     QColor canvas;
+    QColor frame;
     QColor panel;
     QColor card;
     QColor border;

@@ -1,10 +1,8 @@
 #include "core/findings/checks.h"
 
-#if __has_include("core/findings/shader_checks.h")
-#include "core/findings/shader_checks.h"
-#endif
 #include "core/findings/effect_checks.h"
 #include "core/findings/hlo_checks.h"
+#include "core/findings/shader_checks.h"
 
 #include <algorithm>
 
@@ -12,9 +10,7 @@ namespace fixscope {
 
 std::vector<const Check*> checksFor(const Program& program) {
     std::vector<const Check*> checks{
-#if __has_include("core/findings/shader_checks.h")
         &shaderCheck,
-#endif
         &hloLivenessCheck,
         &hloDataflowCheck,
         &effectCheck,

@@ -8,9 +8,7 @@
 #include "core/formats/llvm/read.h"
 #endif
 #include "core/formats/bril/read.h"
-#if __has_include("core/formats/shader/read.h")
 #include "core/formats/shader/read.h"
-#endif
 #include "core/ir/error.h"
 
 #include <array>
@@ -27,9 +25,7 @@ constexpr std::array allFormats{
     Format{"llvm", "LLVM IR", llvm::recognises, llvm::read},
 #endif
     Format{"bril", "Bril", bril::recognises, bril::read},
-#if __has_include("core/formats/shader/read.h")
     Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
-#endif
 };
 
 } // namespace

@@ -2,22 +2,29 @@
 
 #include "core/graph/builders.h"
 
-namespace fixscope {
+#include <set>
 
-void addBlockGraph(Draft& draft, const Program& program, const GraphOptions& options) {
-    const ControlFlow flow(program, options.function);
-    const auto nodes = addBlocks(draft, program, flow, Graph::root, Node::Kind::Block);
+namespace fixscope {
+namespace {
+
+/// A function with fewer blocks may be only a wrapper, so what it calls is drawn below it.
+constexpr std::size_t fewestBlocksShown = 6;
+
+Table<Vertex, NodeId> addFunction(Draft& draft, const Program& program, GraphKind kind,
+                                  FunctionId function, NodeId parent) {
+    const ControlFlow flow(program, function);
+    auto nodes = addBlocks(draft, program, flow, parent, Node::Kind::Block);
     const auto addArc = [&](EdgeId edge, BlockId to) {
         draft.arcs.push_back({nodes[flow.vertex(program.edges[edge].from)], nodes[flow.vertex(to)],
                               edge, draft.word(program.edgeLabel(edge))});
     };
-    if (options.kind == GraphKind::ControlFlow) {
-        for (const BlockId block : program.functions[options.function].blocks) {
+    if (kind == GraphKind::ControlFlow) {
+        for (const BlockId block : program.functions[function].blocks) {
             for (const EdgeId edge : program.blocks[block].successors) {
                 addArc(edge, program.edges[edge].to);
             }
         }
-    } else if (options.kind == GraphKind::ControlDependence) {
+    } else if (kind == GraphKind::ControlDependence) {
         for (const auto [edge, block] : flow.controlDependences()) {
             addArc(edge, block);
         }
@@ -26,6 +33,40 @@ void addBlockGraph(Draft& draft, const Program& program, const GraphOptions& opt
         for (const Vertex vertex : dominators.ids()) {
             if (dominators[vertex]) {
                 draft.arcs.push_back({nodes[dominators[vertex]], nodes[vertex]});
+            }
+        }
+    }
+    return nodes;
+}
+
+} // namespace
+
+void addBlockGraph(Draft& draft, const Program& program, const GraphOptions& options) {
+    // The calls from what is drawn, the one with the most blocks behind it last.
+    std::set<std::tuple<std::uint32_t, FunctionId, NodeId>> calls{{0, options.function, {}}};
+    std::set<FunctionId> drawn;
+    for (std::size_t blockCount = 0; !calls.empty() && blockCount < fewestBlocksShown;) {
+        const auto [size, id, caller] = calls.extract(std::prev(calls.end())).value();
+        const Function& function = program.functions[id];
+        if (function.blocks.empty() || !drawn.insert(id).second) {
+            continue;
+        }
+        const NodeId region = caller
+                                  ? draft.add({Node::Kind::Function, function.header, Graph::root},
+                                              static_cast<double>(blockCount))
+                                  : Graph::root;
+        const auto nodes = addFunction(draft, program, options.kind, id, region);
+        if (caller) {
+            draft.arcs.push_back({caller, region, {}, draft.word("calls")});
+        }
+        blockCount += function.blocks.size();
+        for (const Vertex vertex :
+             blockCount < fewestBlocksShown ? nodes.ids() : IndexRange<Vertex>()) {
+            for (const OperationId operation :
+                 program.blocks[function.blocks[vertex.value]].operations) {
+                for (const FunctionId callee : program.callees(operation)) {
+                    calls.emplace(program.functions[callee].blocks.size(), callee, nodes[vertex]);
+                }
             }
         }
     }

@@ -98,8 +98,12 @@ public:
             const Vertex dominator = m_dominators[vertex];
             NodeId region = dominator ? regionFor(vertex, parentOf(nodes[dominator])) : m_top;
             const OperationId label = m_program.label(m_flow.block(vertex));
-            const bool branches = m_flow.graph().successors[vertex].size() > 1 &&
-                                  m_flow.graph().size > blocksShownFlat;
+            const bool isLarge = m_flow.graph().size > blocksShownFlat;
+            if (isLarge && startsArm(vertex) && region == parentOf(nodes[dominator]) &&
+                m_draft.entries[region].depth < Draft::deepestRegion) {
+                region = m_draft.add({Node::Kind::Arm, label, region}, position);
+            }
+            const bool branches = isLarge && m_flow.graph().successors[vertex].size() > 1;
             const bool loops = isLoopHeader(vertex);
             if ((loops || branches) && m_draft.entries[region].depth < Draft::deepestRegion) {
                 region = m_draft.add({loops ? Node::Kind::Loop : Node::Kind::Branch, label, region},
@@ -119,6 +123,12 @@ public:
 private:
     NodeId parentOf(NodeId node) const { return m_draft.entries[node].node.parent; }
 
+    bool startsArm(Vertex vertex) const {
+        const auto sources = m_flow.graph().predecessors[vertex];
+        return sources.size() == 1 && m_dominators[vertex] &&
+               m_flow.graph().successors[sources.front()].size() > 1;
+    }
+
     bool isLoopHeader(Vertex vertex) const {
         return std::ranges::any_of(m_flow.graph().predecessors[vertex], [&](Vertex source) {
             return m_dominance.holds(vertex, source);
@@ -131,6 +141,9 @@ private:
         NodeId chosen = dominatorRegion;
         for (NodeId region = dominatorRegion; region != m_top; region = parentOf(region)) {
             const Node& node = m_draft.entries[region].node;
+            if (node.kind == Node::Kind::Arm) {
+                continue;
+            }
             const BlockId block = m_program.operations[node.operation].block;
             const Vertex header = m_flow.vertex(block);
             const BlockId merge = m_program.blocks[block].merge;

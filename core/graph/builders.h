@@ -14,6 +14,8 @@ Table<Vertex, NodeId> addBlocks(Draft& draft, const Program& program, const Cont
 
 void addBlockGraph(Draft& draft, const Program& program, const GraphOptions& options);
 void addOperationGraph(Draft& draft, const History& history, const GraphOptions& options);
+/// Whether the operation's facts all end as they would if nothing had ever got to it.
+bool staysAbsent(const History& history, OperationId operation);
 void applyFilters(Draft& draft, const History& history, const GraphOptions& options);
 
 } // namespace fixscope

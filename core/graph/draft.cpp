@@ -9,6 +9,8 @@ namespace {
 /// Up to this many boxes are quick to lay out, and to take in.
 constexpr std::size_t mostChildren = 32;
 constexpr std::uint32_t smallestRegion = 4;
+/// Deeper frames would take more room than what is in them.
+constexpr std::uint32_t deepestFrame = 12;
 
 } // namespace
 
@@ -62,16 +64,31 @@ void Draft::dissolveSmallRegions() {
             entry.position = isOnlyChild ? parent.position : entry.position;
             node.parent = parent.node.parent;
         }
-        const bool mayDissolve = node.kind == Node::Kind::Branch || node.kind == Node::Kind::Group;
+        entry.depth = entries[node.parent].depth + 1;
+        const bool isControl = node.kind == Node::Kind::Branch || node.kind == Node::Kind::Arm;
+        const bool mayDissolve = isControl || node.kind == Node::Kind::Group;
+        // Folding most of its parent away, as each `else if` of a chain would, gives no overview.
+        const double share = 1.0 * node.weight / std::max(1U, entries[node.parent].node.weight);
         const bool isNeedless = node.weight < smallestRegion || childCounts[id] == 1 ||
-                                node.weight == entries[Graph::root].node.weight;
+                                share > (isControl ? 0.6 : 0.95) || entry.depth > deepestFrame;
         entry.isKept = node.weight > 0 && !(mayDissolve && isNeedless);
     }
 }
 
+NodeId Draft::addSlice(std::span<const NodeId> members) {
+    if (members.size() == 1) {
+        return members.front();
+    }
+    Node node{Node::Kind::Slice, entries[members.front()].node.operation, {}};
+    for (const NodeId member : members) {
+        node.weight += entries[member].node.weight;
+    }
+    m_children.add({members.begin(), members.end()});
+    return entries.add({std::move(node)});
+}
+
 /// Groups siblings into slices of about equal length, and those again, until few are left.
-std::vector<NodeId> Draft::slice(std::vector<NodeId> siblings,
-                                 std::vector<std::vector<NodeId>>& children) {
+std::vector<NodeId> Draft::sliceEvenly(std::vector<NodeId> siblings) {
     while (siblings.size() > mostChildren) {
         const auto count = static_cast<double>(siblings.size());
         const double levels = std::ceil(std::log(count) / std::log(mostChildren));
@@ -81,35 +98,53 @@ std::vector<NodeId> Draft::slice(std::vector<NodeId> siblings,
         for (std::size_t number = 0; number < sliceCount; ++number) {
             const std::size_t first = siblings.size() * number / sliceCount;
             const std::size_t last = siblings.size() * (number + 1) / sliceCount;
-            const auto members = std::span(siblings).subspan(first, last - first);
-            Node node{Node::Kind::Slice, entries[members.front()].node.operation, {}};
-            for (const NodeId member : members) {
-                node.weight += entries[member].node.weight;
-            }
-            slices.push_back(entries.add({std::move(node)}));
-            children.emplace_back(members.begin(), members.end());
+            slices.push_back(addSlice(std::span(siblings).subspan(first, last - first)));
         }
         siblings = std::move(slices);
     }
     return siblings;
 }
 
+/// Of too many siblings the large ones stay in sight, and each run between them is one slice.
+std::vector<NodeId> Draft::limit(std::vector<NodeId> siblings) {
+    if (siblings.size() <= mostChildren) {
+        return siblings;
+    }
+    std::size_t total = 0;
+    for (const NodeId sibling : siblings) {
+        total += entries[sibling].node.weight;
+    }
+    const auto isLarge = [&](NodeId sibling) {
+        return entries[sibling].node.weight * (mostChildren / 2) > total;
+    };
+    if (std::ranges::none_of(siblings, isLarge)) {
+        return sliceEvenly(std::move(siblings));
+    }
+    std::vector<NodeId> limited;
+    for (auto start = siblings.begin(); start != siblings.end();) {
+        const auto end = isLarge(*start) ? start + 1 : std::find_if(start, siblings.end(), isLarge);
+        limited.push_back(addSlice(sliceEvenly({start, end})));
+        start = end;
+    }
+    return limited;
+}
+
 Graph Draft::finish() && {
     weigh();
     dissolveSmallRegions();
     const IndexRange<NodeId> drafted = entries.ids();
-    std::vector<std::vector<NodeId>> children(entries.size());
+    m_children = Table<NodeId, std::vector<NodeId>>(entries.size());
     for (const NodeId id : drafted) {
         if (entries[id].isKept && entries[id].node.parent) {
-            children[entries[id].node.parent.value].push_back(id);
+            m_children[entries[id].node.parent].push_back(id);
         }
     }
     for (const NodeId id : drafted) {
-        std::vector<NodeId> siblings = std::move(children[id.value]);
+        std::vector<NodeId> siblings = std::move(m_children[id]);
         std::ranges::sort(siblings, {},
                           [&](NodeId child) { return std::pair(entries[child].position, child); });
-        siblings = slice(std::move(siblings), children);
-        children[id.value] = std::move(siblings);
+        siblings = limit(std::move(siblings));
+        m_children[id] = std::move(siblings);
     }
 
     Table<NodeId, NodeId> numbers(entries.size());
@@ -120,8 +155,7 @@ Graph Draft::finish() && {
         entries[id].node.parent = parent;
         entries[id].node.end = m_graph.nodes.size() + 1;
         numbers[id] = m_graph.nodes.add(std::move(entries[id].node));
-        for (auto child = children[id.value].rbegin(); child != children[id.value].rend();
-             ++child) {
+        for (auto child = m_children[id].rbegin(); child != m_children[id].rend(); ++child) {
             pending.emplace_back(*child, numbers[id]);
         }
     }

@@ -9,8 +9,8 @@ namespace fixscope {
 /// A graph under construction. Its regions may be empty, tiny or huge: finish() sees to that.
 class Draft {
 public:
-    /// Deeper regions would spend more room on frames than on what is in them.
-    static constexpr std::uint32_t deepestRegion = 12;
+    /// Builders nest no deeper, so that walking up from a node costs little.
+    static constexpr std::uint32_t deepestRegion = 48;
 
     struct Entry {
         Node node;
@@ -36,11 +36,13 @@ public:
 private:
     void weigh();
     void dissolveSmallRegions();
-    std::vector<NodeId> slice(std::vector<NodeId> siblings,
-                              std::vector<std::vector<NodeId>>& children);
+    std::vector<NodeId> limit(std::vector<NodeId> siblings);
+    std::vector<NodeId> sliceEvenly(std::vector<NodeId> siblings);
+    NodeId addSlice(std::span<const NodeId> members);
 
     const Program& m_program;
     Graph m_graph;
+    Table<NodeId, std::vector<NodeId>> m_children;
     std::map<std::string, std::uint32_t> m_words{{"", 0}};
 };
 

@@ -3,11 +3,49 @@
 #include "core/graph/level.h"
 
 #include <algorithm>
-#include <ranges>
+#include <bitset>
 #include <unordered_map>
 
 namespace fixscope {
 namespace {
+
+/// Which children of one frame are joined, by their numbers. No region has more than 64.
+class Tangle {
+public:
+    void join(std::uint32_t from, std::uint32_t to) {
+        m_next.resize(std::max<std::size_t>({m_next.size(), from + 1, to + 1}));
+        m_next[from].set(to);
+    }
+
+    /// Whether the frame is dense, and this pair adds little to the picture.
+    bool isClutter(std::uint32_t from, std::uint32_t to) {
+        if (m_implied.empty()) {
+            reduce();
+        }
+        return m_pairs > 2 * m_next.size() && (to < from || m_implied[from].test(to));
+    }
+
+private:
+    using Children = std::bitset<64>;
+
+    void reduce() {
+        m_implied.resize(m_next.size());
+        std::vector<Children> reached(m_next.size());
+        for (std::size_t from = m_next.size(); from-- > 0;) {
+            m_pairs += m_next[from].count();
+            for (std::size_t to = from + 1; to < m_next.size(); ++to) {
+                if (m_next[from].test(to)) {
+                    m_implied[from] |= reached[to];
+                    reached[from].set(to) |= reached[to];
+                }
+            }
+        }
+    }
+
+    std::vector<Children> m_next;
+    std::vector<Children> m_implied;
+    std::size_t m_pairs = 0;
+};
 
 class Draughtsman {
 public:
@@ -17,7 +55,7 @@ public:
                 const std::stop_token& stop) && {
         addBoxes(folds);
         addRoutes();
-        for (const RouteId route : m_drawing.routes.ids()) {
+        for (const RouteId route : routesToDraw()) {
             addWires(route);
         }
         for (std::uint32_t index = m_drawing.boxes.size(); index-- > 0;) {
@@ -91,6 +129,40 @@ private:
             route = route ? route : m_drawing.routes.add({from, to});
             m_drawing.routes[route].arcs.push_back(id);
         }
+    }
+
+    /// The children of the lowest frame around both ends of a route that hold those ends.
+    std::pair<BoxId, BoxId> siblingsOf(const Drawing::Route& route) const {
+        BoxId from = route.from;
+        BoxId to = route.to;
+        while (parentOf(from) != parentOf(to)) {
+            BoxId& deeper = m_places[from].depth >= m_places[to].depth ? from : to;
+            deeper = parentOf(deeper);
+        }
+        return {from, to};
+    }
+
+    std::vector<RouteId> routesToDraw() {
+        std::map<BoxId, Tangle> tangles;
+        for (const Drawing::Route& route : m_drawing.routes) {
+            const auto [from, to] = siblingsOf(route);
+            tangles[parentOf(from)].join(m_places[from].number, m_places[to].number);
+        }
+        const auto isFolded = [&](BoxId box) {
+            return !m_graph.nodes[m_drawing.boxes[box].node].isLeafKind();
+        };
+        std::vector<RouteId> drawn;
+        for (const RouteId id : m_drawing.routes.ids()) {
+            const Drawing::Route& route = m_drawing.routes[id];
+            const auto [from, to] = siblingsOf(route);
+            if (!m_graph.keepsEveryArc && (isFolded(route.from) || isFolded(route.to)) &&
+                tangles[parentOf(from)].isClutter(m_places[from].number, m_places[to].number)) {
+                m_drawing.omittedArcs += route.arcs.size();
+            } else {
+                drawn.push_back(id);
+            }
+        }
+        return drawn;
     }
 
     /// Climbs from both ends to the frame that they share, through a port in each frame on the

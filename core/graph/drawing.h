@@ -48,6 +48,10 @@ struct Drawing {
     Table<WireId, Wire> wires;
     /// Each node's box, or that of the folded region that hides it.
     Table<NodeId, BoxId> boxOf;
+    /// Where a region's children are joined by far more routes than a person can follow, those
+    /// that touch a folded region and that a longer way round implies, or that lead back, have no
+    /// wires. This many arcs are not drawn for that reason.
+    std::size_t omittedArcs = 0;
 };
 
 /// The size of a box or, for a frame, of its heading.

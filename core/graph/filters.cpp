@@ -78,15 +78,16 @@ void keepGroup(Draft& draft, std::uint32_t group) {
     }
 }
 
+} // namespace
+
 bool staysAbsent(const History& history, OperationId operation) {
     const Trace& trace = history.trace();
     const auto cells = history.cellsOf(operation);
     return !cells.empty() && std::ranges::all_of(cells, [&](CellId cell) {
-        return trace.state(cell, trace.finalValues[cell]).tone == Tone::Absent;
+        return trace.cells[cell].domain != trace.cells[cells.front()].domain ||
+               trace.state(cell, trace.finalValues[cell]).tone == Tone::Absent;
     });
 }
-
-} // namespace
 
 void applyFilters(Draft& draft, const History& history, const GraphOptions& options) {
     const Program& program = history.program();

@@ -1,10 +1,14 @@
 #include "core/graph/folds.h"
 
+#include <queue>
+
 namespace fixscope {
 namespace {
 
-constexpr std::size_t boxesAtFirst = 48;
-constexpr std::size_t blocksAtFirst = 6;
+/// A graph of up to this many leaves opens whole. A larger one opens to about as many boxes.
+constexpr std::size_t boxesAtFirst = 40;
+constexpr std::size_t fewestBoxes = 12;
+constexpr std::size_t blocksAtFirst = 3;
 
 } // namespace
 
@@ -14,20 +18,30 @@ Folds::Folds(const Graph& graph, bool allOpen) : m_isOpen(graph.nodes.size(), al
 
 Folds Folds::firstLook(const Graph& graph) {
     Folds folds(graph);
-    std::vector<NodeId> shown = graph.children(Graph::root);
-    std::size_t boxCount = shown.size();
-    // Level by level, so that what is open is an overview. A callee stays shut: its caller's
-    // box already says what it does.
-    for (std::size_t next = 0; next < shown.size(); ++next) {
-        const NodeId node = shown[next];
-        const std::vector<NodeId> children = graph.children(node);
-        const bool isLoop = graph.nodes[node].kind == Node::Kind::Loop;
-        const bool fits = graph.nodes[Graph::root].weight <= boxesAtFirst ||
-                          boxCount + children.size() <= boxesAtFirst / (isLoop ? 1 : 2);
-        if (!graph.nodes[node].isLeafKind() && fits) {
-            folds.setOpen(node, true);
-            boxCount += children.size();
-            shown.insert(shown.end(), children.begin(), children.end());
+    const std::uint32_t total = graph.nodes[Graph::root].weight;
+    std::priority_queue<std::pair<std::uint32_t, NodeId>> folded;
+    std::size_t boxCount = 1;
+    // The largest region first, so that the boxes end up of like size.
+    for (folded.emplace(total, Graph::root); !folded.empty();) {
+        const auto [weight, region] = folded.top();
+        folded.pop();
+        const std::vector<NodeId> children = graph.children(region);
+        const std::size_t after = boxCount + children.size() - 1;
+        // A callee stays shut, as its caller's box says what it does, unless it is the main thing.
+        const bool isMain = weight > total / 2 && boxCount < boxesAtFirst;
+        const Node::Kind kind = graph.nodes[region].kind;
+        const bool isNamed = kind == Node::Kind::Loop || kind == Node::Kind::Function ||
+                             !graph.nodes[region].title.empty();
+        const bool fits =
+            total <= boxesAtFirst || boxCount < fewestBoxes || (isNamed && after <= boxesAtFirst);
+        if (isMain || (fits && !graph.nodes[region].isLeafKind())) {
+            folds.setOpen(region, true);
+            boxCount = after;
+            for (const NodeId child : children) {
+                if (graph.isRegion(child)) {
+                    folded.emplace(graph.nodes[child].weight, child);
+                }
+            }
         }
     }
     // Code with control flow is read from its start, so that should show instructions.

@@ -42,32 +42,6 @@ std::vector<IndexRange<OperationId>> Graph::operations(const Program& program, N
     return ranges;
 }
 
-std::string Graph::title(const Program& program, NodeId node) const {
-    const auto name = [&](NodeId named) {
-        return nodes[named].title.empty() ? program.name(nodes[named].operation)
-                                          : nodes[named].title;
-    };
-    switch (nodes[node].kind) {
-    case Node::Kind::Loop:
-        return "loop " + name(node);
-    case Node::Kind::Branch:
-        return "branch " + name(node);
-    case Node::Kind::Slice: {
-        NodeId first = node;
-        NodeId last = node;
-        while (nodes[first].kind == Node::Kind::Slice) {
-            first = NodeId(first.value + 1);
-        }
-        while (nodes[last].kind == Node::Kind::Slice) {
-            last = children(last).back();
-        }
-        return name(first) + " … " + name(last);
-    }
-    default:
-        return name(node);
-    }
-}
-
 std::span<const GraphKindInfo> graphKinds() {
     return allGraphKinds;
 }
@@ -108,7 +82,9 @@ Graph buildGraph(const History& history, const GraphOptions& options) {
         addBlockGraph(draft, program, options);
     }
     applyFilters(draft, history, options);
-    return std::move(draft).finish();
+    Graph graph = std::move(draft).finish();
+    graph.keepsEveryArc = options.keepsEveryArc || graph.showsBlocks;
+    return graph;
 }
 
 } // namespace fixscope

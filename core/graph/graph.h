@@ -15,6 +15,7 @@ struct Node {
         Function,
         Loop,
         Branch,
+        Arm,   ///< All that follows only from one way of a branch.
         Group, ///< The operations of one block, or of one name scope.
         Slice, ///< Consecutive children of a region that had too many.
     };
@@ -57,6 +58,7 @@ struct Graph {
     Table<OperationId, NodeId> nodeOf;
     /// Whether the leaves are blocks or operations.
     bool showsBlocks = false;
+    bool keepsEveryArc = false;
 
     bool isRegion(NodeId node) const { return nodes[node].end > node.value + 1; }
     IndexRange<NodeId> subtree(NodeId node) const { return {node.value, nodes[node].end}; }
@@ -65,6 +67,8 @@ struct Graph {
     std::vector<IndexRange<OperationId>> operations(const Program& program, NodeId node) const;
     /// A region's name, such as "loop %header".
     std::string title(const Program& program, NodeId node) const;
+    /// "dot, add, reshape". Empty for a region of blocks.
+    std::string commonestOperations(const Program& program, NodeId region) const;
 };
 
 enum class GraphKind : std::uint8_t { ControlFlow, Order, DataFlow, ControlDependence, Dominators };
@@ -89,6 +93,8 @@ struct GraphOptions {
     bool hidesAbsent = false;
     /// Adds data arcs to the order graph.
     bool addsData = false;
+    /// Draws the arcs that an overview would leave out. See Drawing::omittedArcs.
+    bool keepsEveryArc = false;
     /// Keeps only the arcs of this group, and their ends.
     std::string group = {};
     /// With one operation, keeps its neighbourhood. With two, keeps the paths between them.

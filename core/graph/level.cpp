@@ -85,22 +85,24 @@ private:
     /// Shares out the bottoms or the tops of boxes among their wires, in the order of where
     /// those go. A wire that can run straight down does.
     void spreadEnds(bool bottoms) {
-        std::vector<std::vector<std::pair<double, double*>>> ends(m_level.sizes.size());
+        // For each box, by the x that they go to, the ends to place.
+        std::vector<std::map<double, std::vector<double*>>> ends(m_level.sizes.size());
         for (std::size_t wire = 0; wire < m_tracks.size(); ++wire) {
             const Level::End& end = bottoms ? m_level.wires[wire].from : m_level.wires[wire].to;
             std::vector<double>& track = m_tracks[wire];
             if (!track.empty() && end.box != Level::border && !end.port) {
-                ends[end.box].emplace_back(bottoms ? track[1] : track[track.size() - 2],
-                                           bottoms ? &track.front() : &track.back());
+                ends[end.box][bottoms ? track[1] : track[track.size() - 2]].push_back(
+                    bottoms ? &track.front() : &track.back());
             }
         }
         for (std::size_t box = 0; box < ends.size(); ++box) {
-            std::ranges::stable_sort(ends[box], {}, &std::pair<double, double*>::first);
             const double width = m_level.sizes[box].width;
-            const double share = 0.8 * width / static_cast<double>(ends[box].size());
-            for (double left = leftOf(box) + 0.1 * width; const auto& [other, x] : ends[box]) {
+            const double share = 0.8 * width / std::max(1.0, static_cast<double>(ends[box].size()));
+            for (double left = leftOf(box) + 0.1 * width; const auto& [other, places] : ends[box]) {
                 const bool canBeStraight = other > left + 0.1 * share && other < left + 0.9 * share;
-                *x = canBeStraight ? other : std::round(left + share / 2);
+                for (double* x : places) {
+                    *x = canBeStraight ? other : std::round(left + share / 2);
+                }
                 left += share;
             }
         }

@@ -44,6 +44,14 @@ private:
     /// Addresses and jumps carry no data, and are plain from the text of what uses them.
     bool isShown(OperationId id) const {
         const Operation& operation = m_program.operations[id];
+        if (m_options.kind == GraphKind::Order && !m_options.addsData) {
+            return !m_history.cellsOf(id).empty() && !staysAbsent(m_history, id) &&
+                   operation.kind != OperationKind::Label &&
+                   operation.kind != OperationKind::Parameter;
+        }
+        if (m_program.isImplicit(id) && operation.kind != OperationKind::Phi) {
+            return false;
+        }
         switch (operation.kind) {
         case OperationKind::Declaration:
         case OperationKind::Annotation:
@@ -161,7 +169,7 @@ private:
     void queueCallees(OperationId operation) {
         const NodeId caller = m_nodes[operation];
         const std::vector<FunctionId> callees = m_program.callees(operation);
-        if (m_draft.entries[caller].depth > 4 * Draft::deepestRegion) {
+        if (m_draft.entries[caller].depth > Draft::deepestRegion) {
             return;
         }
         for (double position = 0; const FunctionId callee : callees) {

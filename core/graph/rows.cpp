@@ -8,6 +8,8 @@ namespace {
 
 constexpr double boxSpacing = 24;
 constexpr double laneWidth = 8;
+/// More wires than this between two boxes run together as one trunk.
+constexpr std::size_t mostParallelLanes = 3;
 /// Boxes that nothing else orders wrap into rows of this many.
 constexpr std::uint32_t looseBoxesInRow = 3;
 
@@ -173,9 +175,20 @@ Rows placeInRows(const Level& level, Arranger& arranger) {
                    ? item
                    : addSlot(arrangement.rows[item], laneWidth, arrangement.middles[item]);
     };
+    std::vector<std::vector<std::size_t>> wiresOfBundle(piece.bundles.size());
+    for (std::size_t wire = 0; wire < level.wires.size(); ++wire) {
+        if (!level.wires[wire].leadsBack()) {
+            wiresOfBundle[bundleOfWire[wire]].push_back(wire);
+        }
+    }
     for (std::size_t wire = 0; wire < level.wires.size(); ++wire) {
         auto& path = rows.paths.emplace_back();
         if (level.wires[wire].leadsBack()) {
+            continue;
+        }
+        const std::vector<std::size_t>& parallel = wiresOfBundle[bundleOfWire[wire]];
+        if (parallel.size() > mostParallelLanes && parallel.front() != wire) {
+            path = rows.paths[parallel.front()];
             continue;
         }
         const Piece::Bundle& bundle = piece.bundles[bundleOfWire[wire]];

@@ -26,6 +26,8 @@ std::string dotLabel(const Scene& scene, BoxId box, Moment moment) {
     for (const Line& line : contents.lines) {
         if (line.kind == Line::Kind::Title || line.kind == Line::Kind::Share) {
             label += dotText(line.kind == Line::Kind::Title ? contents.title : contents.extent);
+        } else if (line.kind == Line::Kind::Summary) {
+            label += dotText(contents.summary);
         } else if (line.kind != Line::Kind::More) {
             label += dotText(
                 rowForLine(history, line, rowOf(history, line.operation, moment), moment).text());

@@ -34,7 +34,7 @@ void addPanels(Workbench& bench, Arranger& arranger) {
     bench.addPanel(listing, LeftTab);
     bench.addPanel(new OutlinePanel(document), LeftTab);
     bench.addPanel(findings, LeftTab);
-    bench.addPanel(new StepPanel(document), Right, true, 190);
+    bench.addPanel(new StepPanel(document), Right, true, 170);
     bench.addPanel(new WorklistPanel(document), Right, true, 120);
     bench.addPanel(new LatticePanel(document), Right, true, 130);
     bench.addPanel(new WhyPanel(document), Right, true, 220);

@@ -10,7 +10,7 @@
 namespace fixscope {
 namespace {
 
-constexpr std::size_t instructionsShown = 16;
+constexpr std::size_t instructionsShown = 10;
 constexpr std::size_t partsShown = 4;
 constexpr std::size_t narrowestBox = 12;
 constexpr std::size_t longestText = 44;
@@ -18,14 +18,20 @@ constexpr std::size_t longestPartValue = 48;
 /// An unabridged box is as wide as its first lines ask.
 constexpr std::size_t linesMeasured = 200;
 
-/// Keeps the start and the last of `lines`, with a More line between.
-void abridge(BoxContents& contents, std::vector<Line> lines, std::size_t limit, bool isUnabridged) {
-    if (lines.size() > limit + 2) {
-        contents.hiddenLines = isUnabridged ? 0 : lines.size() - limit;
-        const auto more = lines.begin() + static_cast<std::ptrdiff_t>(limit - 1);
-        const OperationId operation = contents.lines.front().operation;
-        lines.insert(isUnabridged ? more : lines.erase(more, lines.end() - 1),
-                     {Line::Kind::More, operation});
+/// Keeps the start and the last of `lines`, with a More line between. The first `dull` of them are
+/// the first to go.
+void abridge(BoxContents& contents, std::vector<Line> lines, std::size_t limit, bool isUnabridged,
+             std::size_t dull = 0) {
+    const std::size_t count = lines.size();
+    if (count > limit + 2 || dull > 2) {
+        const std::size_t shown = std::min(limit, count - dull);
+        if (!isUnabridged) {
+            lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(dull));
+            lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(shown - 1), lines.end() - 1);
+            contents.hiddenLines = count - shown;
+        }
+        lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(shown - 1),
+                     {Line::Kind::More, contents.lines.front().operation});
     }
     contents.lines.insert(contents.lines.end(), lines.begin(), lines.end());
 }
@@ -57,7 +63,12 @@ void fillBlock(BoxContents& contents, const History& history, OperationId label,
             instructions.push_back({Line::Kind::Operation, operation});
         }
     }
-    abridge(contents, std::move(instructions), instructionsShown, isUnabridged);
+    std::size_t variables = 0;
+    while (variables + 1 < instructions.size() &&
+           program.operations[instructions[variables].operation].kind == OperationKind::Variable) {
+        ++variables;
+    }
+    abridge(contents, std::move(instructions), instructionsShown, isUnabridged, variables);
     contents.lines.insert(contents.lines.end(), below.begin(), below.end());
 }
 
@@ -120,6 +131,11 @@ BoxContents fillBox(const History& history, const Graph& graph, const Drawing::B
         contents.extent = counted(node.weight - (node.isLeafKind() ? 1 : 0),
                                   graph.showsBlocks ? "block" : "operation");
         if (!box.isFrame) {
+            contents.summary =
+                toQt(oneLine(graph.commonestOperations(history.program(), box.node)));
+            if (!contents.summary.isEmpty()) {
+                contents.lines.push_back({Line::Kind::Summary});
+            }
             contents.lines.push_back({Line::Kind::Share});
         }
     }
@@ -138,7 +154,7 @@ std::size_t charactersAcross(const History& history, const BoxContents& contents
             text = static_cast<std::size_t>(contents.title.size()) + marker;
         } else if (line.kind == Line::Kind::Share) {
             text = static_cast<std::size_t>(contents.extent.size()) + 14;
-        } else if (line.kind == Line::Kind::More) {
+        } else if (line.kind == Line::Kind::More || line.kind == Line::Kind::Summary) {
             text = 20;
         } else if (line.kind == Line::Kind::Part) {
             facts = widestPart(history, line.cell);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/graph/scene.h"
+#include "views/row.h"
 
 namespace fixscope {
 
@@ -9,8 +10,7 @@ BoxContents fillBox(const History& history, const Graph& graph, const Drawing::B
 /// How many characters wide the box should be, so that it need never change as the cursor moves.
 std::size_t charactersAcross(const History& history, const BoxContents& contents);
 
-/// The row for a line, other than a Title, More or Share. `operationRow` is that of its operation.
-struct Row;
+/// The row for a line, if that has an operation, whose own row is `operationRow`.
 Row rowForLine(const History& history, const Line& line, Row operationRow, Moment moment);
 
 } // namespace fixscope

@@ -64,6 +64,7 @@ void GraphModel::setOptions(const GraphOptions& options) {
     GraphOptions hidingAside = options;
     hidingAside.hidesConstants = m_request.options.hidesConstants;
     hidingAside.hidesAbsent = m_request.options.hidesAbsent;
+    hidingAside.keepsEveryArc = m_request.options.keepsEveryArc;
     hidingAside.addsData = m_request.options.addsData;
     const bool isContinued = hidingAside == m_request.options;
     m_request = {m_request.run, options, isContinued ? m_request.open : std::nullopt};

@@ -102,7 +102,7 @@ void GraphPanel::refreshBreadcrumbs() {
         return;
     }
     const auto addCrumb = [this](const std::string& text, const std::function<void()>& action) {
-        if (!m_breadcrumbs->isEmpty()) {
+        if (m_breadcrumbs->count() > 0) {
             m_breadcrumbs->addWidget(makeLabel("›", "muted"));
         }
         QToolButton* crumb = makeButton(toQt(oneLine(text, longestCrumb)), "link", action);
@@ -164,9 +164,13 @@ void GraphPanel::addFilterActions(QMenu& menu) {
             [](GraphOptions& changed) { changed.hidesConstants = !changed.hidesConstants; });
     }
     if (const State& lowest = m_document.trace().domains.front()->states().front();
-        lowest.tone == Tone::Absent) {
+        lowest.tone == Tone::Absent && options.kind != GraphKind::Order) {
         add(menu, "Hide What Stays " + toQt(lowest.name), options.hidesAbsent,
             [](GraphOptions& changed) { changed.hidesAbsent = !changed.hidesAbsent; });
+    }
+    if (options.keepsEveryArc || m_model.scene()->drawing.omittedArcs > 0) {
+        add(menu, "Show Every Edge", options.keepsEveryArc,
+            [](GraphOptions& changed) { changed.keepsEveryArc = !changed.keepsEveryArc; });
     }
     if (options.kind != GraphKind::Order) {
         return;

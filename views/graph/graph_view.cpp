@@ -211,6 +211,16 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
         shot.row = [this](OperationId operation) { return m_document.row(operation); };
     }
     paintScene(painter, *scene, shot);
+    if (const std::size_t omitted = scene->drawing.omittedArcs; omitted > 0) {
+        const Theme& theme = m_document.theme();
+        const QString note = counted(omitted, "indirect or backward edge") + " not drawn";
+        const QRect area(0, height() - theme.rowHeight(),
+                         QFontMetrics(theme.small).horizontalAdvance(note) + 2 * theme.padding(),
+                         theme.rowHeight());
+        painter.resetTransform();
+        painter.fillRect(area, theme.canvas);
+        paintLabel(painter, theme.small, theme.muted, area, note, Qt::AlignHCenter);
+    }
 }
 
 void GraphView::resizeEvent(QResizeEvent* /*event*/) {

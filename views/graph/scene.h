@@ -19,6 +19,7 @@ struct Line {
         Caption,   ///< What the program says of the result, and the chips.
         Part,      ///< One cell: a block's in-set, a shape index.
         More,      ///< Stands for the lines that a long box leaves out, or offers to hide them.
+        Summary,   ///< What a folded region mostly does.
         Share,     ///< A bar with the share of each state in a folded region.
     };
 
@@ -32,6 +33,7 @@ struct BoxContents {
     /// Of a region: its name, and how much it holds.
     QString title = {};
     QString extent = {};
+    QString summary = {};
     std::size_t hiddenLines = 0;
     std::shared_ptr<const Tally> tally = {};
 };

@@ -27,11 +27,14 @@ public:
 
     void paintFrame(BoxId box) {
         const bool isCall = m_scene.node(box).isLeafKind();
-        QColor wash = m_theme.text;
-        wash.setAlphaF(0.025F);
+        // Frames inside each other alternate, so that each stands out however deep it is.
+        bool isOdd = false;
+        for (BoxId around = box; around; around = m_scene.drawing.boxes[around].parent) {
+            isOdd = !isOdd;
+        }
         m_painter.setPen(QPen(outline(box, m_theme.faint), thinnest(1),
                               isCall || m_shot.zoom < readableZoom ? Qt::SolidLine : Qt::DotLine));
-        m_painter.setBrush(wash);
+        m_painter.setBrush(isOdd ? m_theme.canvas : m_theme.frame);
         m_painter.drawRoundedRect(m_scene.bounds(box), cornerRadius, cornerRadius);
     }
 
@@ -123,6 +126,11 @@ private:
             const Token title{isFrame ? TokenKind::Plain : TokenKind::Name,
                               contents.title.toStdString()};
             paintRow(m_painter, m_theme, {{title}}, area);
+            return;
+        }
+        if (line.kind == Line::Kind::Summary) {
+            paintRow(m_painter, m_theme, {{{TokenKind::Opcode, contents.summary.toStdString()}}},
+                     area);
             return;
         }
         if (line.kind == Line::Kind::More) {

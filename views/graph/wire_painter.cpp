@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QPainterPath>
 #include <algorithm>
+#include <cmath>
 
 namespace fixscope {
 namespace {
@@ -136,7 +137,8 @@ void paintWires(QPainter& painter, const Scene& scene, const Shot& shot) {
                         : isBack            ? theme.accent.ink
                         : graph.showsBlocks ? theme.wire
                                             : theme.faint;
-        const double width = isCurrent || selected.contains(id) ? 2.4 : 1.4;
+        const double width = (isCurrent || selected.contains(id) ? 2.4 : 1.4) +
+                             std::log10(static_cast<double>(route.arcs.size())) * 0.8;
         QPen pen(colour, width, isFaint && shot.zoom >= readableZoom ? Qt::DashLine : Qt::SolidLine,
                  Qt::FlatCap);
         // Hairlines are much quicker to draw.
@@ -149,7 +151,19 @@ void paintWires(QPainter& painter, const Scene& scene, const Shot& shot) {
             paintArrow(painter, wire, colour);
         }
         const bool endsFolded = scene.contents[route.from].tally || scene.contents[route.to].tally;
-        if (wire.isFirst && wire.routes.size() == 1 && shot.zoom >= readableZoom) {
+        // Many labels along one side of a box would run into each other.
+        const auto siblings = std::ranges::count_if(scene.routesAt[route.from], [&](RouteId other) {
+            return drawing.routes[other].from == route.from && !drawing.routes[other].wires.empty();
+        });
+        const bool hasRoom =
+            scene.bounds(route.from).width() > 44.0 * static_cast<double>(siblings);
+        if (!hasRoom && wire.isLast && arc.label != 0 && shot.zoom >= readableZoom &&
+            graph.showsBlocks) {
+            const Point end = wire.points.back();
+            paintLabel(painter, theme.small, theme.muted, {end.x + 7, end.y - 17, 110, 14},
+                       toQt(graph.words[arc.label]));
+        } else if (hasRoom && wire.isFirst && wire.routes.size() == 1 &&
+                   shot.zoom >= readableZoom) {
             if (route.arcs.size() > 1 && endsFolded) {
                 paintWireLabel(painter, theme, wire, "×" + grouped(route.arcs.size()));
             } else if (arc.label != 0 && drawing.boxes[route.from].node == arc.from) {

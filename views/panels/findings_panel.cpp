@@ -100,7 +100,8 @@ void FindingsPanel::refresh() {
 void FindingsPanel::publish() {
     m_list->rows().reset(m_items.size(), [this](int position) {
         const Finding& finding = m_items[static_cast<std::size_t>(position)].finding;
-        ListRow item{{{{TokenKind::Name, oneLine(finding.message)}}}};
+        ListRow item;
+        item.row.aside = toQt(oneLine(finding.message));
         item.row.note = placeOf(document().program(), finding.operation);
         item.row.operation = finding.operation;
         item.row.stripe = document().theme().solid(Tone::Coarse);
@@ -125,7 +126,8 @@ void FindingsPanel::pick(const Item& item) {
     m_detail->show();
     std::vector<ListRow> rows;
     for (const Cause& cause : causeChain(document().history(), finding)) {
-        ListRow& row = rows.emplace_back(ListRow{{{{TokenKind::Plain, oneLine(cause.text)}}}});
+        ListRow& row = rows.emplace_back();
+        row.row.aside = toQt(oneLine(cause.text));
         row.row.note = placeOf(document().program(), cause.operation);
         row.row.noteIsLink = true;
         row.row.operation = cause.operation;

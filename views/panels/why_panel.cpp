@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t rowsAtFirst = 40;
 constexpr std::size_t causesListed = 500;
 /// Past this depth rows stop moving right, or a long chain would leave the panel.
-constexpr int deepestIndent = 5;
+constexpr int deepestIndent = 4;
 
 } // namespace
 
@@ -115,12 +115,12 @@ ListRow WhyPanel::rowAt(int position) const {
     const Entry& entry = m_entries[static_cast<std::size_t>(position)];
     const Answer& answer = entry.answer;
     const std::string brief = narrator.fill(answer.rule->brief, answer.cell, answer.update);
-    ListRow item{{{{TokenKind::Name, narrator.name(answer.cell)},
-                   {TokenKind::Plain, "  " + brief + (entry.isRepeated ? ", as above" : "")}},
+    ListRow item{{{{TokenKind::Name, narrator.name(answer.cell)}},
                   {chipOf(history, answer.cell, answer.value)},
                   answer.update ? "step " + grouped(answer.step) : "given",
                   static_cast<bool>(answer.update)}};
     item.row.operation = history.trace().cells[answer.cell].anchor.operation;
+    item.row.aside = toQt(brief) + (entry.isRepeated ? ", as above" : "");
     item.indent = std::min(entry.depth, deepestIndent);
     item.branch = answer.causes.empty() ? ListRow::Branch::None
                   : entry.isOpen        ? ListRow::Branch::Open

@@ -113,12 +113,7 @@ private:
                    m_module.id(operation) == withoutSigil(id);
         });
         const OperationId operation = found == nearby.end() ? findOperation(m_module, id) : *found;
-        for (const hlo::PositionId position : m_module.positionsOf(operation)) {
-            if (m_module.shapeIndices[m_module.positions[position].index] == index) {
-                return position;
-            }
-        }
-        return {};
+        return m_module.positionAt(operation, index);
     }
 
     const hlo::Module& m_module;

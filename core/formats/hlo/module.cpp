@@ -3,6 +3,7 @@
 #include "core/formats/hlo/scanner.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace fixscope::hlo {
 
@@ -119,6 +120,20 @@ PositionId Module::element(PositionId tuple, std::size_t number) const {
         return {};
     }
     return PositionId(tuple.value + shapeOf(tuple).elements[number].offset);
+}
+
+PositionId Module::positionAt(OperationId operation, std::string_view index) const {
+    if (positionsOf(operation).empty() || !index.starts_with('{')) {
+        return {};
+    }
+    PositionId position = top(operation);
+    for (const char* at = index.begin() + 1; position && at < index.end() && *at != '}';) {
+        std::size_t number = 0;
+        const auto [last, error] = std::from_chars(at, index.end(), number);
+        position = error == std::errc() ? element(position, number) : PositionId();
+        at = last != index.end() && *last == ',' ? last + 1 : last;
+    }
+    return position;
 }
 
 std::vector<Attribute> Module::attributesOf(OperationId operation) const {

@@ -105,6 +105,8 @@ public:
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
+    /// The same for one shape index, such as "{1,0}".
+    std::string partCaption(OperationId operation, std::string_view part) const;
 
     Opcode opcode(OperationId operation) const {
         return static_cast<Opcode>(operations[operation].opcode);
@@ -145,6 +147,8 @@ public:
     }
     /// None if the position is no tuple, or a shorter one.
     PositionId element(PositionId tuple, std::size_t number) const;
+    /// The position that has an index such as "{1,0}", or none.
+    PositionId positionAt(OperationId operation, std::string_view index) const;
     /// As facts print it: "loop{1,0}".
     std::string positionName(PositionId position) const;
 

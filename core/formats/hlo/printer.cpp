@@ -132,4 +132,9 @@ std::string Module::caption(OperationId operation) const {
     return shapes.summary(instructions[operation].shape, " · ");
 }
 
+std::string Module::partCaption(OperationId operation, std::string_view part) const {
+    const PositionId position = positionAt(operation, part);
+    return position ? shapes.summary(positions[position].shape, " · ") : "";
+}
+
 } // namespace fixscope::hlo

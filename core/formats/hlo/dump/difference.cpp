@@ -170,8 +170,34 @@ Difference::Difference(const InstructionIndex& earlier, const InstructionIndex& 
     }
 }
 
+OperationId findInstruction(const Module& module, std::string_view name) {
+    for (const OperationId operation : module.operations.ids()) {
+        if (module.operations[operation].hasResult && nameIn(module, operation) == name) {
+            return operation;
+        }
+    }
+    return {};
+}
+
 OperationId follow(const Module& from, OperationId operation, const Module& to) {
     const InstructionIndex later(to);
+    if (from.opcode(operation) == Opcode::Header) {
+        const FunctionId function = from.computationOf(operation);
+        for (const Function& candidate : to.functions) {
+            if (nameIn(to, candidate.header) == nameIn(from, operation)) {
+                return candidate.header;
+            }
+        }
+        // A cloned body has a new name, but is still the same callee of the same loop.
+        if (!from.callSites[function].empty()) {
+            const CallSite& site = from.callSites[function].front();
+            const OperationId same = later.counterpart(from, site.caller);
+            const OperationId caller = same ? same : findRewritten(from, site.caller, to);
+            if (caller && site.slot < to.calleesOf(caller).size()) {
+                return to.functions[to.calleesOf(caller)[site.slot]].header;
+            }
+        }
+    }
     const auto counterpart = [&](OperationId old) {
         return from.operations[old].hasResult ? later.counterpart(from, old) : OperationId();
     };

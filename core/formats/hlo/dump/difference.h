@@ -39,8 +39,12 @@ struct Difference {
     std::vector<Change> changed;
 };
 
+/// The first of that name, or none.
+OperationId findInstruction(const Module& module, std::string_view name);
+
 /// What to look at in `to` for someone who was looking at `operation` in `from`: the same
 /// instruction, or else one made from the same source operation, or else its nearest neighbour.
+/// For a header, it is something in the same computation, or in the one that took its place.
 OperationId follow(const Module& from, OperationId operation, const Module& to);
 
 } // namespace fixscope::hlo

@@ -220,15 +220,19 @@ std::string fileToOpen(const std::string& path) {
                                              : path;
 }
 
+bool isNamedByXla(const std::string& path) {
+    const std::string name = fs::path(path).filename().string();
+    std::string_view rest = name;
+    return takeModuleNumber(rest).has_value();
+}
+
 void dropIntermediateDumps(std::vector<std::string>& files) {
     std::map<fs::path, std::set<fs::path>> keptByFolder;
     std::erase_if(files, [&](const fs::path& file) {
-        const std::string name = file.filename().string();
         // JAX saves each module's StableHLO too, in a folder inside the dump.
-        const bool isFromJax = name == "module.mlir";
+        const bool isFromJax = file.filename() == "module.mlir";
         const fs::path folder = (isFromJax ? file.parent_path() : file).parent_path();
-        if (std::string_view rest = name;
-            folder.empty() || !(isFromJax || takeModuleNumber(rest))) {
+        if (folder.empty() || !(isFromJax || isNamedByXla(file))) {
             return false;
         }
         const auto [entry, isNew] = keptByFolder.try_emplace(folder);

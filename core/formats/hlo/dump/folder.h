@@ -64,6 +64,9 @@ struct DumpFolder {
 /// The path itself or, for a folder, its main module as the compiler first saw it.
 std::string fileToOpen(const std::string& path);
 
+/// Whether a file is named as XLA names what it dumps.
+bool isNamedByXla(const std::string& path);
+
 /// Removes from a list of files all that XLA dumped, but for each module's first and last snapshot:
 /// what the author wrote, and what runs.
 void dropIntermediateDumps(std::vector<std::string>& files);

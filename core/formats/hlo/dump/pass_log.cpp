@@ -16,14 +16,10 @@ std::shared_ptr<const Module> loadSnapshot(const Snapshot& snapshot) {
     }
 }
 
-PassLog::PassLog(const DumpedModule& module, const std::stop_token& stop,
-                 const std::function<void(std::size_t)>& progress) {
+PassLog::PassLog(const DumpedModule& module, const std::stop_token& stop) {
     std::shared_ptr<const Module> before;
     std::unique_ptr<InstructionIndex> earlier;
     for (std::uint32_t at = 0; at < module.snapshots.size() && !stop.stop_requested(); ++at) {
-        if (progress) {
-            progress(at);
-        }
         Summary& summary = summaries.emplace_back();
         std::shared_ptr<const Module> after;
         try {
@@ -63,6 +59,14 @@ PassLog::PassLog(const DumpedModule& module, const std::stop_token& stop,
         earlier = std::move(later);
         before = std::move(after);
     }
+}
+
+std::span<const PassLog::Event> PassLog::storyOf(const Module& module,
+                                                 OperationId operation) const {
+    const std::string name = module.id(operation);
+    auto found = events.find(module.functionName(module.computationOf(operation)) + '/' + name);
+    found = found == events.end() ? events.find(name) : found;
+    return found == events.end() ? std::span<const Event>() : found->second;
 }
 
 std::string PassLog::describe(const DumpedModule& module, const Event& event) const {

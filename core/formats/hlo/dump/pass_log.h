@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/formats/hlo/dump/folder.h"
+#include "core/ir/program.h"
 
-#include <functional>
 #include <memory>
 #include <stop_token>
 #include <unordered_map>
@@ -33,10 +33,11 @@ struct PassLog {
         std::string aspects = {};
     };
 
-    /// `progress` hears how many snapshots are done. After a stop, the log is incomplete.
-    explicit PassLog(const DumpedModule& module, const std::stop_token& stop = {},
-                     const std::function<void(std::size_t)>& progress = {});
+    /// After a stop, the log is incomplete.
+    explicit PassLog(const DumpedModule& module, const std::stop_token& stop = {});
 
+    /// What happened to an instruction of one of the snapshots.
+    std::span<const Event> storyOf(const Module& module, OperationId operation) const;
     /// "added by cse in simplification"
     std::string describe(const DumpedModule& module, const Event& event) const;
 

@@ -29,6 +29,10 @@
 #if __has_include("core/analyses/intervals.h")
 #include "core/analyses/intervals.h"
 #endif
+#if __has_include("core/analyses/script.h")
+#include "core/analyses/script.h"
+#endif
+#include "core/formats/file.h"
 #include "core/ir/error.h"
 #include "core/ir/lookup.h"
 
@@ -118,6 +122,11 @@ std::span<const AnalysisInfo* const> analyses() {
 }
 
 const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) {
+#if __has_include("core/analyses/script.h")
+    if (name.ends_with(".js") && script::info.appliesTo(program)) {
+        return script::info;
+    }
+#endif
     std::vector<std::string_view> names;
     for (const AnalysisInfo* analysis : allAnalyses) {
         if (analysis->appliesTo(program)) {
@@ -131,12 +140,25 @@ const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) 
                                  program.format(), fmt::join(names, ", ")));
 }
 
-Trace solve(const Program& program, const RunOptions& options, std::stop_token stop) {
+std::string scriptText(const RunOptions& options) {
+    if (!options.namesScript() || !options.script.empty()) {
+        return options.script;
+    }
+    try {
+        return readFile(options.analysis);
+    } catch (const InputError& error) {
+        throw InputError(options.analysis, error.place(), error.what());
+    }
+}
+
+Trace solve(const Program& program, const RunOptions& options, const std::stop_token& stop) {
     const AnalysisInfo& info = findAnalysis(program, options.analysis);
     checkRules(info, options.rules);
-    Solver solver(settingsFor(program, options, std::move(stop)));
-    const auto analysis = info.make(solver, {program, chooseFunctions(program, options.function),
-                                             options.rules, options.specializations});
+    const std::string script = scriptText(options);
+    Solver solver(settingsFor(program, options, stop));
+    const auto analysis =
+        info.make(solver, {program, chooseFunctions(program, options.function), options.rules,
+                           options.specializations, options.analysis, script, stop});
     return std::move(solver).run(*analysis);
 }
 

@@ -29,6 +29,8 @@ std::span<const AnalysisInfo* const> analyses();
 
 // These throw InputError for an option that does not fit the program, and say what would.
 const AnalysisInfo& findAnalysis(const Program& program, std::string_view name);
-Trace solve(const Program& program, const RunOptions& options, std::stop_token stop = {});
+/// RunOptions::script, which is read from its file if need be.
+std::string scriptText(const RunOptions& options);
+Trace solve(const Program& program, const RunOptions& options, const std::stop_token& stop = {});
 
 } // namespace fixscope

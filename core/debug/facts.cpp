@@ -5,16 +5,28 @@
 namespace fixscope {
 namespace {
 
-/// The id of the first cause of the cell's last change.
+UpdateId lastChangeBefore(const History& history, CellId cell, UpdateId horizon) {
+    for (const UpdateId update : std::views::reverse(history.updatesBefore(cell, horizon))) {
+        if (history.trace().updates[update].changed()) {
+            return update;
+        }
+    }
+    return {};
+}
+
+/// The id of the first cause of the cell's last change. A cell that joins the calling contexts has
+/// its own operation for a cause, which says nothing, so the search goes on in that context.
 std::string causeOf(const History& history, CellId cell, Moment moment) {
     const Trace& trace = history.trace();
-    for (const UpdateId update :
-         std::views::reverse(history.updatesBefore(cell, history.horizonAt(moment)))) {
-        if (trace.updates[update].changed()) {
-            const auto causes = trace.causesOf(update);
-            return causes.empty() ? std::string()
-                                  : history.program().id(trace.cells[causes[0]].anchor.operation);
+    UpdateId change = lastChangeBefore(history, cell, history.horizonAt(moment));
+    while (change && !trace.causesOf(change).empty()) {
+        const CellId cause = trace.causesOf(change).front();
+        const Anchor& anchor = trace.cells[cause].anchor;
+        const Anchor& own = trace.cells[cell].anchor;
+        if (anchor.operation != own.operation || anchor.context == own.context) {
+            return history.program().id(anchor.operation);
         }
+        change = lastChangeBefore(history, cause, change);
     }
     return {};
 }

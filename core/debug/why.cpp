@@ -12,9 +12,14 @@ std::vector<CellId> awaitedBy(const History& history, Question question) {
     const CellRecord& record = history.trace().cells[question.cell];
     const BlockId block = program.operations[record.anchor.operation].block;
     std::vector<CellId> awaited;
+    if (!block) {
+        return awaited;
+    }
     if (record.initialRule->role == Rule::Role::AwaitsEdges) {
         for (const EdgeId edge : program.predecessors[block]) {
-            awaited.push_back(history.cellOf(edge));
+            if (history.cellOf(edge)) {
+                awaited.push_back(history.cellOf(edge));
+            }
         }
     } else if (record.initialRule->role == Rule::Role::AwaitsBlock) {
         for (const CellId cell : history.cellsOf(program.label(block))) {

@@ -12,29 +12,6 @@ constexpr std::size_t returnsNeeded = 32;
 /// Fresh identities may need a few rounds of the same steps to fall into the same pattern again.
 constexpr Moment roundsTried = 12;
 
-/// A value's text, with the numbers of its fresh identities taken out and listed apart.
-struct Outline {
-    std::string text;
-    std::vector<std::string> identities;
-};
-
-Outline outlineOf(const Domain& domain, Value value) {
-    const std::string detail = domain.detail(value, std::string::npos);
-    const std::string_view mark = domain.freshMark();
-    Outline outline{std::string(domain.state(value).name), {}};
-    std::size_t copied = 0;
-    for (std::size_t found = 0; (found = detail.find(mark, copied)) != std::string::npos;) {
-        const std::size_t digits = found + mark.size();
-        outline.text.append(detail, copied, digits - copied);
-        copied = std::min(detail.find_first_not_of("0123456789", digits), detail.size());
-        if (copied > digits) {
-            outline.identities.push_back(detail.substr(digits, copied - digits));
-        }
-    }
-    outline.text.append(detail, copied);
-    return outline;
-}
-
 /// The finaliser of SplitMix64.
 std::uint64_t scramble(std::uint64_t bits) {
     bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
@@ -180,6 +157,24 @@ std::optional<Cycle> findReturns(const Trace& trace, std::span<const std::uint64
 }
 
 } // namespace
+
+Outline outlineOf(const Domain& domain, Value value) {
+    const std::string detail = domain.detail(value, std::string::npos);
+    const std::string_view mark = domain.freshMark();
+    Outline outline{std::string(domain.state(value).name), {}};
+    std::size_t copied = 0;
+    for (std::size_t found = 0;
+         !mark.empty() && (found = detail.find(mark, copied)) != std::string::npos;) {
+        const std::size_t digits = found + mark.size();
+        outline.text.append(detail, copied, digits - copied);
+        copied = std::min(detail.find_first_not_of("0123456789", digits), detail.size());
+        if (copied > digits) {
+            outline.identities.push_back(detail.substr(digits, copied - digits));
+        }
+    }
+    outline.text.append(detail, copied);
+    return outline;
+}
 
 std::optional<Cycle> findCycle(const Trace& trace, Moment from) {
     if (trace.end() == 0) {

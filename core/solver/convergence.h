@@ -16,6 +16,14 @@ struct Cycle {
     bool isRegular = true;
 };
 
+/// A value's text, with the numbers of its fresh identities taken out and listed apart.
+struct Outline {
+    std::string text;
+    std::vector<std::string> identities;
+};
+
+Outline outlineOf(const Domain& domain, Value value);
+
 /// The cycle that the trace ends in, looking no further back than `from` or its last phase.
 std::optional<Cycle> findCycle(const Trace& trace, Moment from = 0);
 

@@ -1,0 +1,112 @@
+#include "core/debug/pairing.h"
+
+#include "core/debug/keys.h"
+#include "core/solver/cell_name.h"
+
+#include <algorithm>
+#include <set>
+
+namespace fixscope {
+namespace {
+
+/// What tells the cells of one operation apart.
+struct CellSlot {
+    std::string_view part;
+    std::string_view context;
+    bool isScaffolding = false;
+    CellId cell;
+
+    auto identity() const { return std::tie(part, context, isScaffolding); }
+    auto operator<=>(const CellSlot&) const = default;
+};
+
+void listSlots(const History& history, OperationId operation, std::vector<CellSlot>& slots) {
+    const Trace& trace = history.trace();
+    slots.clear();
+    for (const CellId cell : history.cellsOf(operation)) {
+        const CellRecord& record = trace.cells[cell];
+        slots.push_back({plainPart(trace.partOf(record.anchor)),
+                         trace.contexts[record.anchor.context],
+                         record.domain->report() == Domain::Report::Nothing, cell});
+    }
+    std::ranges::sort(slots);
+}
+
+std::set<std::string> scopesOf(const Program& program, Keys& keys) {
+    std::set<std::string> scopes;
+    for (const Function& function : program.functions) {
+        scopes.insert(keys.scopeOf(function.header));
+    }
+    return scopes;
+}
+
+} // namespace
+
+Pairing::Pairing(const History& left, const History& right)
+    : m_operations{Table<OperationId, OperationId>(left.program().operations.size()),
+                   Table<OperationId, OperationId>(right.program().operations.size())},
+      m_cells{Table<CellId, CellId>(left.trace().cells.size()),
+              Table<CellId, CellId>(right.trace().cells.size())} {
+    if (&left.program() == &right.program()) {
+        for (const OperationId operation : left.program().operations.ids()) {
+            m_operations.left[operation] = m_operations.right[operation] = operation;
+        }
+    } else {
+        pairOperations(left.program(), right.program());
+    }
+    pairCells(left, right);
+}
+
+void Pairing::pairOperations(const Program& left, const Program& right) {
+    // Within one format, an id that changed its name is most likely something else by now. A
+    // trace's own graph, though, may name a module's operations either way.
+    std::vector namings{Keys::Naming::Friendly};
+    if (left.format() != right.format()) {
+        namings.push_back(Keys::Naming::Ids);
+    }
+    for (const Keys::Naming naming : namings) {
+        Keys leftKeys(left, naming);
+        Keys rightKeys(right, naming);
+        // Compilers renumber the entry function from one version to the next.
+        Both<std::string> entry;
+        if (left.entryFunction() && right.entryFunction()) {
+            entry = {leftKeys.scopeOf(left.functions[left.entryFunction()].header),
+                     rightKeys.scopeOf(right.functions[right.entryFunction()].header)};
+        }
+        const bool isRenamed = !scopesOf(right, rightKeys).contains(entry.left) &&
+                               !scopesOf(left, leftKeys).contains(entry.right);
+        for (const OperationId operation : left.operations.ids()) {
+            const std::string& scope = leftKeys.scopeOf(operation);
+            const OperationId other = rightKeys.find(
+                isRenamed && scope == entry.left ? entry.right : scope, leftKeys.nameOf(operation));
+            if (other && !m_operations.left[operation] && !m_operations.right[other]) {
+                m_operations.left[operation] = other;
+                m_operations.right[other] = operation;
+            }
+        }
+    }
+}
+
+void Pairing::pairCells(const History& left, const History& right) {
+    Both<std::vector<CellSlot>> slots;
+    for (const OperationId operation : left.program().operations.ids()) {
+        if (!m_operations.left[operation] || left.cellsOf(operation).empty()) {
+            continue;
+        }
+        listSlots(left, operation, slots.left);
+        listSlots(right, m_operations.left[operation], slots.right);
+        auto other = slots.right.begin();
+        for (const CellSlot& slot : slots.left) {
+            while (other != slots.right.end() && other->identity() < slot.identity()) {
+                ++other;
+            }
+            if (other != slots.right.end() && other->identity() == slot.identity()) {
+                m_cells.left[slot.cell] = other->cell;
+                m_cells.right[other->cell] = slot.cell;
+                ++other;
+            }
+        }
+    }
+}
+
+} // namespace fixscope

@@ -1,20 +1,71 @@
 #include "core/session/run.h"
 
 #include "core/formats/file.h"
-#include "core/formats/formats.h"
+#include "core/session/session_file.h"
+#include "core/session/stored_module.h"
+#include "core/session/trace_reader.h"
 
 namespace fixscope {
 namespace {
 
-std::shared_ptr<const Run> solveModule(std::shared_ptr<const Input> input,
-                                       std::shared_ptr<const Program> program, RunOptions options,
+std::shared_ptr<const Run> solveModule(Module module, RunOptions options,
                                        const std::stop_token& stop) {
-    if (!options.namesScript()) {
-        options.analysis = findAnalysis(*program, options.analysis).name;
+    if (options.namesScript()) {
+        options.script = scriptText(options);
+    } else {
+        options.analysis = findAnalysis(*module.program, options.analysis).name;
+        options.script.clear();
     }
-    Trace trace = solve(*program, options, stop);
-    return std::make_shared<Run>(std::move(input), std::move(program), std::move(options),
-                                 std::move(trace));
+    Trace trace = solve(*module.program, options, stop);
+    return std::make_shared<Run>(std::move(module.input), std::move(module.program),
+                                 std::move(options), std::move(trace));
+}
+
+/// What a recorded run was solved with, but for what the user has asked for since.
+RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated) {
+    const RunOptions usual;
+    RunOptions options = run.options;
+    if (!asked.analysis.empty() && (asked.analysis != options.analysis || asked.namesScript())) {
+        // Rules and pins are an analysis's own.
+        options = {asked.analysis, usual.rules, options.order, options.function,
+                   options.specializations};
+    }
+    const auto take = [&]<typename Field>(Field RunOptions::* field, bool isStated = false) {
+        if (isStated || asked.*field != usual.*field) {
+            options.*field = asked.*field;
+        }
+    };
+    take(&RunOptions::rules, stated.rules);
+    take(&RunOptions::order, stated.order);
+    take(&RunOptions::function);
+    take(&RunOptions::specializations);
+    take(&RunOptions::maxSteps);
+    options.pins.insert(options.pins.end(), asked.pins.begin(), asked.pins.end());
+    if (options != run.options) {
+        options.choices = asked.choices;
+    }
+    return options;
+}
+
+void solveAsAsked(Session& session, const ReadOptions& read, const RunOptions& asked, Stated stated,
+                  const std::stop_token& stop) {
+    const Run& run = *session.runs.front();
+    RunOptions options = overlay(run, asked, stated);
+    const bool readsAgain = read != ReadOptions() && read != run.input->options;
+    if (options == run.options && !readsAgain && !asked.namesScript()) {
+        return;
+    }
+    if (options.namesScript() && !asked.namesScript()) {
+        throw InputError("these options need the script " + options.analysis +
+                         " to run again, and a script runs only if it is named with --analysis");
+    }
+    Module module{run.input, run.program};
+    if (readsAgain) {
+        module = readModule(
+            {run.input->bytes, run.input->path, read, allIncludes(*run.input, *run.program)});
+    }
+    session.runs.front() = solveModule(std::move(module), std::move(options), stop);
+    session.cursor.reset();
 }
 
 } // namespace
@@ -29,15 +80,24 @@ Session openFile(const std::string& path, const ReadOptions& read, const RunOpti
     return openInput({readFile(path), path, read}, options, stop, stated);
 }
 
+bool isRecording(std::string_view bytes) {
+    return isSession(bytes) || isTrace(bytes);
+}
+
 Session openInput(Input input, const RunOptions& options, const std::stop_token& stop,
-                  Stated /*stated*/) {
-    auto kept = std::make_shared<const Input>(input);
-    return {{solveModule(std::move(kept), readProgram(std::move(input)), options, stop)}};
+                  Stated stated) {
+    if (!isRecording(input.bytes)) {
+        return {{solveModule(readModule(std::move(input)), options, stop)}};
+    }
+    Session session = isSession(input.bytes) ? readSession(std::move(input.bytes))
+                                             : Session{{readTrace(input, stop)}};
+    solveAsAsked(session, input.options, options, stated, stop);
+    return session;
 }
 
 std::shared_ptr<const Run> solveAgain(const Run& run, RunOptions options,
                                       const std::stop_token& stop) {
-    return solveModule(run.input, run.program, std::move(options), stop);
+    return solveModule({run.input, run.program}, std::move(options), stop);
 }
 
 } // namespace fixscope

@@ -46,6 +46,9 @@ struct Stated {
     bool order = false;
 };
 
+/// Whether the bytes are a session or a trace, rather than a module.
+bool isRecording(std::string_view bytes);
+
 // These throw InputError. After a requested stop, the run is one that was cut short.
 
 /// Opens a module, a trace or a session, whichever the content is; `-` is standard input. A

@@ -1,0 +1,27 @@
+#include "core/session/stored_module.h"
+
+#include "core/formats/formats.h"
+#include "core/session/trace_reader.h"
+
+namespace fixscope {
+
+Module readModule(Input input, std::string compiled) {
+    auto kept = std::make_shared<const Input>(input);
+    if (isTrace(input.bytes)) {
+        return {kept, readTraceGraph(input.bytes)};
+    }
+    if (compiled.empty()) {
+        return {kept, readProgram(std::move(input))};
+    }
+    std::unique_ptr<Program> program = readProgram({compiled, input.path, {}, input.includes});
+    program->compiled = std::move(compiled);
+    return {kept, std::move(program)};
+}
+
+std::map<std::string, std::string> allIncludes(const Input& input, const Program& program) {
+    std::map<std::string, std::string> includes = input.includes;
+    includes.insert(program.includes.begin(), program.includes.end());
+    return includes;
+}
+
+} // namespace fixscope

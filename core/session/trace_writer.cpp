@@ -1,0 +1,396 @@
+#include "core/session/trace_writer.h"
+
+#include "core/debug/wakeups.h"
+#include "core/session/snapshot.h"
+#include "core/session/stored_module.h"
+#include "core/session/trace_reader.h"
+#include "core/session/vocabulary.h"
+
+#include <nlohmann/json.hpp>
+#include <unordered_set>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t pieceBytes = std::size_t{1} << 16U;
+
+std::string quote(std::string_view text) {
+    const auto isPlain = [](char byte) {
+        return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+    };
+    if (std::ranges::all_of(text, isPlain)) {
+        return '"' + std::string(text) + '"';
+    }
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// The text of an object. Steps are many, so they are put together from text that is made once.
+class ObjectText {
+public:
+    ObjectText& json(std::string_view field, std::string_view value) {
+        m_text.append(m_text.size() == 1 ? "\"" : ",\"").append(field).append("\":").append(value);
+        return *this;
+    }
+    ObjectText& text(std::string_view field, std::string_view value) {
+        return json(field, quote(value));
+    }
+    ObjectText& textIfAny(std::string_view field, std::string_view value) {
+        return value.empty() ? *this : text(field, value);
+    }
+    ObjectText& flagIf(std::string_view field, bool isSet) {
+        return isSet ? json(field, "true") : *this;
+    }
+    /// Left out if there are no items.
+    template <typename Items, typename Write>
+    ObjectText& list(std::string_view field, const Items& items, Write write) {
+        bool isFirst = true;
+        for (const auto& item : items) {
+            if (std::exchange(isFirst, false)) {
+                json(field, "[");
+            } else {
+                m_text += ',';
+            }
+            m_text += write(item);
+        }
+        m_text += isFirst ? "" : "]";
+        return *this;
+    }
+    ObjectText& bytes(std::string_view content) {
+        // Only UTF-8 comes out the same whether its faults are replaced or dropped.
+        const std::string quoted = quote(content);
+        const bool isText = content.find('\0') == std::string_view::npos &&
+                            quoted == nlohmann::json(content).dump(
+                                          -1, ' ', false, nlohmann::json::error_handler_t::ignore);
+        if (isText) {
+            return json("text", quoted);
+        }
+        constexpr std::string_view digits = "0123456789abcdef";
+        std::string hex;
+        for (const char byte : content) {
+            hex += digits[static_cast<unsigned char>(byte) / 16];
+            hex += digits[static_cast<unsigned char>(byte) % 16];
+        }
+        return text("hex", hex);
+    }
+    std::string done() { return std::move(m_text += '}'); }
+
+private:
+    std::string m_text = "{";
+};
+
+/// Gives each of some things a quoted name of its own.
+class Handles {
+public:
+    const std::string& add(const std::string& wish) {
+        std::string name = quote(wish);
+        while (!m_taken.insert(name).second) {
+            name = quote(wish + '~' + std::to_string(++m_clashes));
+        }
+        return m_names.emplace_back(std::move(name));
+    }
+    const std::string& operator[](std::size_t position) const { return m_names[position]; }
+
+private:
+    std::vector<std::string> m_names;
+    std::unordered_set<std::string> m_taken;
+    std::size_t m_clashes = 1;
+};
+
+class TraceWriter {
+public:
+    TraceWriter(const Run& run, const std::function<void(std::string_view)>& write)
+        : m_run(run), m_trace(run.trace), m_write(write), m_snapshot(run.trace),
+          m_keys(*run.program, Keys::Naming::Ids) {}
+
+    void writeAll() {
+        writeOpening();
+        for (std::size_t domain = 0; domain < m_snapshot.domainCount(); ++domain) {
+            writeLattice(domain);
+        }
+        writeRules();
+        writeCells();
+        writeTasks();
+        writeSteps();
+        for (std::size_t domain = 0; domain < m_snapshot.domainCount(); ++domain) {
+            writeExceptions(domain);
+        }
+        for (const std::string& warning : m_trace.warnings) {
+            emit(ObjectText().text("warning", warning));
+        }
+        emit(ObjectText().text("end", endingOf(m_trace)));
+        m_write(m_pending);
+    }
+
+private:
+    struct LatticeText {
+        std::optional<std::uint32_t> usualState;
+        std::vector<bool> isIntroduced;
+        /// How many earlier values read the same, as a signed and an unsigned 1 do.
+        std::vector<std::uint32_t> variants;
+    };
+
+    void emit(ObjectText& record) {
+        m_pending.append(record.done()) += '\n';
+        if (m_pending.size() >= pieceBytes) {
+            m_write(m_pending);
+            m_pending.clear();
+        }
+    }
+
+    void writeOpening() {
+        const RunOptions& options = m_run.options;
+        emit(ObjectText()
+                 .json("fixscope-trace", std::to_string(traceVersion))
+                 .text("analysis", options.analysis)
+                 .text("rules", options.rules)
+                 .text("order", options.order.text())
+                 .textIfAny("only-function", options.function)
+                 .list("specializations", options.specializations, quote)
+                 .list("pins", options.pins, quote));
+        const Input& input = *m_run.input;
+        if (isTrace(input.bytes)) {
+            m_pending += input.bytes.substr(input.bytes.find('\n') + 1);
+            return;
+        }
+        ObjectText module;
+        module.text("module", input.path)
+            .textIfAny("prepare", input.options.prepare)
+            .textIfAny("stage", input.options.stage)
+            .textIfAny("entry", input.options.entry)
+            .list("defines", input.options.defines, quote)
+            .list("include-folders", input.options.includeFolders, quote)
+            .bytes(input.bytes)
+            .list("includes", allIncludes(input, *m_run.program), [](const auto& include) {
+                return ObjectText().text("name", include.first).bytes(include.second).done();
+            });
+        if (!m_run.program->compiled.empty()) {
+            module.json("compiled", ObjectText().bytes(m_run.program->compiled).done());
+        }
+        emit(module);
+    }
+
+    void writeLattice(std::size_t number) {
+        const StoredDomain& domain = m_snapshot.domain(number);
+        LatticeText& lattice = m_lattices.emplace_back();
+        lattice.isIntroduced.resize(domain.values.size());
+        std::vector<std::size_t> detailed(domain.states().size());
+        std::vector<std::unordered_map<std::string_view, std::uint32_t>> alike(detailed.size());
+        for (const StoredValue& value : domain.values) {
+            lattice.variants.push_back(alike[value.state][value.detail]++);
+            detailed[value.state] += value.detail.empty() ? 0 : 1;
+        }
+        if (const auto most = std::ranges::max_element(detailed); *most > 0) {
+            lattice.usualState = static_cast<std::uint32_t>(most - detailed.begin());
+        }
+        const auto value = [&](Value stored) { return valueText(number, stored); };
+        emit(ObjectText()
+                 .json("lattice", std::to_string(number))
+                 .text("order", orderingWords.wordFor(domain.ordering))
+                 .text("report", reportWords.wordFor(domain.report()))
+                 .list("states", domain.states(),
+                       [](const State& state) {
+                           return ObjectText()
+                               .text("name", state.name)
+                               .text("tone", toneWords.wordFor(state.tone))
+                               .done();
+                       })
+                 .textIfAny("usual", lattice.usualState ? domain.states()[*lattice.usualState].name
+                                                        : std::string_view())
+                 .textIfAny("fresh", domain.mark)
+                 .list("landmarks", domain.landmarkValues, value));
+    }
+
+    void writeExceptions(std::size_t number) {
+        const auto value = [&](Value stored) { return valueText(number, stored); };
+        for (const auto& [pair, holds] : m_snapshot.domain(number).exceptions) {
+            emit(ObjectText()
+                     .list("ordered", std::array{pair.first, pair.second}, value)
+                     .json("lattice", std::to_string(number))
+                     .json("holds", holds ? "true" : "false"));
+        }
+    }
+
+    /// The shortest form that reads back. What else a value has is told at its first mention.
+    std::string valueText(std::size_t number, Value handle) {
+        const StoredDomain& domain = m_snapshot.domain(number);
+        const StoredValue& value = domain.at(handle);
+        auto isIntroduced = m_lattices[number].isIntroduced[static_cast<std::size_t>(handle)];
+        const bool hasNews = !isIntroduced && (value.shown || !value.links.empty());
+        isIntroduced = true;
+        const std::uint32_t variant = m_lattices[number].variants[static_cast<std::size_t>(handle)];
+        const bool isPlain = !hasNews && variant == 0;
+        if (isPlain && value.detail.empty()) {
+            return quote(domain.state(handle).name);
+        }
+        if (isPlain && value.state == m_lattices[number].usualState &&
+            !domain.findState(value.detail)) {
+            return quote(value.detail);
+        }
+        ObjectText object;
+        object.text("state", domain.state(handle).name).textIfAny("detail", value.detail);
+        if (variant > 0) {
+            object.json("variant", std::to_string(variant));
+        }
+        if (hasNews && value.shown) {
+            object.text("shown", *value.shown);
+        }
+        if (hasNews) {
+            object.list("links", value.links, [&](const Link& link) {
+                return mention(link.operation)
+                    .textIfAny("label", link.label)
+                    .textIfAny("group", link.group)
+                    .done();
+            });
+        }
+        return object.done();
+    }
+
+    std::string valueText(CellId cell, Value value) {
+        return valueText(m_snapshot.domainOf(cell), m_snapshot.stored(cell, value));
+    }
+
+    ObjectText mention(OperationId operation) {
+        ObjectText object;
+        object.textIfAny("scope", m_keys.scopeOf(operation)).text("id", m_keys.nameOf(operation));
+        return object;
+    }
+
+    ObjectText declare(std::string_view kind, Handles& handles, const Anchor& anchor) {
+        const Key key = m_keys.of(m_trace, anchor);
+        ObjectText object;
+        object.json(kind, handles.add(key.text()))
+            .textIfAny("scope", key.scope)
+            .text("id", key.name)
+            .textIfAny("part", key.part)
+            .textIfAny("context", key.context);
+        return object;
+    }
+
+    void writeRules() {
+        for (const Rule* rule : m_snapshot.rules()) {
+            const std::string& handle = m_rules.add(std::string(rule->name));
+            const bool explains = rule->role == Rule::Role::Explains;
+            emit(ObjectText()
+                     .json("rule", handle)
+                     .textIfAny("name", handle == quote(rule->name) ? "" : rule->name)
+                     .text("brief", rule->brief)
+                     .text("why", rule->sentence)
+                     .textIfAny("role", explains ? "" : roleWords.wordFor(rule->role)));
+        }
+    }
+
+    void writeCells() {
+        for (const CellId cell : m_trace.cells.ids()) {
+            const CellRecord& record = m_trace.cells[cell];
+            emit(declare("cell", m_cells, record.anchor)
+                     .json("lattice", std::to_string(m_snapshot.domainOf(cell)))
+                     .json("value", valueText(cell, record.initial))
+                     .json("rule", m_rules[m_snapshot.numberOf(record.initialRule)])
+                     .flagIf("pinned", std::ranges::binary_search(m_trace.pinned, cell)));
+        }
+    }
+
+    void writeTasks() {
+        // Our own solver passes over a task only when its analysis knows that it is done.
+        std::vector<TaskId> settled = m_trace.settledTasks;
+        if (!m_trace.imported) {
+            for (const MissedWakeup& passed : findMissedWakeups(m_run.history)) {
+                settled.push_back(m_trace.visits[passed.readAt - 1].task);
+            }
+        }
+        std::ranges::sort(settled);
+        for (const TaskId task : m_trace.tasks.ids()) {
+            emit(declare("task", m_tasks, m_trace.tasks[task].anchor)
+                     .text("worklist", m_trace.worklists[m_trace.tasks[task].worklist])
+                     .flagIf("settled", std::ranges::binary_search(settled, task)));
+        }
+    }
+
+    std::string updateText(UpdateId id) {
+        const Update& update = m_trace.updates[id];
+        ObjectText object;
+        if (update.cell) {
+            object.json("cell", m_cells[update.cell.value]);
+        }
+        if (update.changed()) {
+            object.json("value", valueText(update.cell, update.after));
+        }
+        object.json("rule", m_rules[m_snapshot.numberOf(update.rule)])
+            .list("causes", m_trace.causesOf(id), [&](CellId cell) { return m_cells[cell.value]; });
+        if (update.about) {
+            object.json("about", mention(update.about).done());
+        }
+        return object.done();
+    }
+
+    void writeSteps() {
+        const auto update = [&](UpdateId id) { return updateText(id); };
+        const auto cell = [&](CellId id) { return m_cells[id.value]; };
+        const auto task = [&](TaskId id) { return m_tasks[id.value]; };
+        const Lists<Index<Moment>, TaskId> queuedAt(m_trace.end() + std::size_t{1}, [&](auto add) {
+            for (Moment step = 1; const Visit& visit : m_trace.visits) {
+                if (visit.queuedAt < step++) {
+                    add(Index<Moment>(visit.queuedAt), visit.task);
+                }
+            }
+        });
+        if (const IndexRange<UpdateId> early{0, m_trace.steps[0].firstUpdate}; !early.empty()) {
+            emit(ObjectText().list("updates", early, update));
+        }
+        Table<TaskId, Moment> lastQueuer(m_trace.tasks.size(), m_trace.end() + 1);
+        std::vector<bool> hasRun(m_trace.tasks.size());
+        auto phase = m_trace.phases.begin();
+        for (Moment moment = 0;; ++moment) {
+            for (; phase != m_trace.phases.end() && phase->start == moment; ++phase) {
+                emit(ObjectText()
+                         .text("phase", phase->name)
+                         .text("kind", phaseWords.wordFor(phase->kind)));
+            }
+            std::vector<TaskId> outright;
+            std::ranges::copy_if(queuedAt[Index<Moment>(moment)], std::back_inserter(outright),
+                                 [&](TaskId queued) { return lastQueuer[queued] != moment; });
+            if (!outright.empty()) {
+                emit(ObjectText().list("queue", outright, task));
+            }
+            if (moment == m_trace.end()) {
+                break;
+            }
+            const Moment step = moment + 1;
+            const Visit& visit = m_trace.visits[moment];
+            ObjectText object;
+            object.json("step", task(visit.task));
+            if (visit.wokenBy) {
+                object.json("woken", cell(visit.wokenBy));
+            } else if (hasRun[visit.task.value]) {
+                // Or a reader would guess it from what the task read last time.
+                object.text("woken", "");
+            }
+            hasRun[visit.task.value] = true;
+            emit(object.list("read", m_trace.readsOf(step), cell)
+                     .list("updates", m_trace.updatesOf(step), update)
+                     .list("queue", m_trace.queuedBy(step), task));
+            for (const TaskId queued : m_trace.queuedBy(step)) {
+                lastQueuer[queued] = step;
+            }
+        }
+    }
+
+    const Run& m_run;
+    const Trace& m_trace;
+    const std::function<void(std::string_view)>& m_write;
+    Snapshot m_snapshot;
+    Keys m_keys;
+    std::vector<LatticeText> m_lattices;
+    Handles m_rules;
+    Handles m_cells;
+    Handles m_tasks;
+    std::string m_pending;
+};
+
+} // namespace
+
+void writeTrace(const Run& run, const std::function<void(std::string_view)>& write) {
+    TraceWriter(run, write).writeAll();
+}
+
+} // namespace fixscope

@@ -1,5 +1,7 @@
 #include "app/commands/commands.h"
+#include "app/commands/open.h"
 #include "core/debug/facts.h"
+#include "core/formats/file.h"
 #include "core/formats/formats.h"
 
 #include <chrono>
@@ -29,14 +31,14 @@ void printTable(const History& history, Moment moment) {
     });
 }
 
-void printJson(const Invocation& invocation, const History& history, Moment moment) {
+void printJson(const RunOptions& options, const History& history, Moment moment) {
     const auto dump = [](const nlohmann::ordered_json& json) {
         return json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
     };
     const Program& program = history.program();
-    std::string opening = dump({{"analysis", findAnalysis(program, invocation.run.analysis).name},
-                                {"rules", invocation.run.rules},
-                                {"order", invocation.run.order.text()},
+    std::string opening = dump({{"analysis", options.analysis},
+                                {"rules", options.rules},
+                                {"order", options.order.text()},
                                 {"step", moment},
                                 {"steps", history.trace().end()},
                                 {"converged", history.trace().converged}});
@@ -55,39 +57,72 @@ void printJson(const Invocation& invocation, const History& history, Moment mome
     fmt::print("\n]}}\n");
 }
 
-} // namespace
-
-ExitStatus solveCommand(const Invocation& invocation) {
-    using Clock = std::chrono::steady_clock;
-    using Milliseconds = std::chrono::duration<double, std::milli>;
-    const auto started = Clock::now();
-    const auto program = openProgram(invocation.file, invocation.read);
-    const auto loaded = Clock::now();
-    const Trace trace = solve(*program, invocation.run);
-    const auto solved = Clock::now();
-
-    for (const std::string& note : program->notes) {
-        fmt::print(stderr, "{}: note: {}\n", invocation.file, note);
+ExitStatus printRun(const Invocation& invocation, const RunOptions& options,
+                    const History& history) {
+    const Moment moment = invocation.moment(history.trace());
+    if (invocation.quiet) {
+        return reportEnding(invocation.file, history);
     }
-    if (!invocation.quiet) {
-        const History history(*program, trace);
-        const Moment moment = invocation.moment(trace);
-        if (invocation.format == "json") {
-            printJson(invocation, history, moment);
-        } else {
-            (invocation.format == "tsv" ? printTsv : printTable)(history, moment);
-        }
+    if (invocation.format == "json") {
+        printJson(options, history, moment);
+    } else {
+        (invocation.format == "tsv" ? printTsv : printTable)(history, moment);
+    }
+    return reportEnding(invocation.file, history);
+}
+
+/// Milliseconds since it was made or last read.
+class Stopwatch {
+public:
+    double lap() {
+        const auto now = std::chrono::steady_clock::now();
+        return std::chrono::duration<double, std::milli>(now - std::exchange(m_last, now)).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point m_last = std::chrono::steady_clock::now();
+};
+
+void printPreamble(const Invocation& invocation, const Program& program, const Trace& trace,
+                   double loading, double solving) {
+    for (const std::string& note : program.notes) {
+        fmt::print(stderr, "{}: note: {}\n", invocation.file, note);
     }
     if (invocation.stats) {
         fmt::print(stderr,
                    "load   {:.1f} ms, {} operations, {} blocks\n"
                    "solve  {:.1f} ms, {} steps, {} cells\n"
                    "trace  {} bytes\n",
-                   Milliseconds(loaded - started).count(), program->operations.size(),
-                   program->blocks.size(), Milliseconds(solved - loaded).count(), trace.end(),
+                   loading, program.operations.size(), program.blocks.size(), solving, trace.end(),
                    trace.cells.size(), trace.bytes());
     }
-    return reportConvergence(invocation, trace);
+}
+
+} // namespace
+
+ExitStatus solveCommand(const Invocation& invocation) {
+    Stopwatch stopwatch;
+    Input input{readFile(invocation.file), invocation.file, invocation.read};
+    if (isRecording(input.bytes)) {
+        const Session session = openInput(std::move(input), invocation.run, {},
+                                          {invocation.statesRules, invocation.statesOrder});
+        const Run& run = *session.runs.front();
+        printPreamble(invocation, *run.program, run.trace, stopwatch.lap(), 0);
+        return printRun(invocation, run.options, run.history);
+    }
+    // A Run would keep a copy of the module's bytes and index the trace, which this can do without.
+    const auto program = readProgram(std::move(input));
+    const double loading = stopwatch.lap();
+    const Trace trace = solve(*program, invocation.run);
+    printPreamble(invocation, *program, trace, loading, stopwatch.lap());
+    if (invocation.quiet && trace.converged && trace.warnings.empty()) {
+        return ExitStatus::Done;
+    }
+    RunOptions options = invocation.run;
+    if (!options.namesScript()) {
+        options.analysis = findAnalysis(*program, options.analysis).name;
+    }
+    return printRun(invocation, options, History(*program, trace));
 }
 
 } // namespace fixscope

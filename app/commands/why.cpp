@@ -1,66 +1,41 @@
-#include "core/debug/why.h"
-
 #include "app/commands/commands.h"
-#include "core/debug/narrator.h"
-#include "core/formats/formats.h"
+#include "app/commands/open.h"
 #include "core/ir/error.h"
 #include "core/ir/lookup.h"
 
+#include <algorithm>
 #include <fmt/core.h>
-#include <ranges>
-#include <set>
 
 namespace fixscope {
-namespace {
-
-/// Past this depth the rows stop moving right, or a long chain would print a huge triangle.
-constexpr std::size_t deepestIndent = 24;
-
-void printTree(const History& history, Question root) {
-    const Narrator narrator(history);
-    std::set<std::pair<CellId, UpdateId>> explained;
-    for (std::vector<std::pair<Question, std::size_t>> pending{{root, 0}}; !pending.empty();) {
-        const auto [question, depth] = pending.back();
-        pending.pop_back();
-        const Answer answer = explain(history, question);
-        const std::string name = narrator.name(answer.cell);
-        const std::string value = narrator.value(answer.cell, answer.value, 200);
-        if (depth == 0) {
-            fmt::print("{} is {}. {}\n\n", name, value,
-                       narrator.fill(answer.rule->sentence, answer.cell, answer.update));
-        }
-        const bool isRepeated = !explained.insert(answer.key()).second && !answer.causes.empty();
-        fmt::print("{:{}}{}{}{}: {}{}{}\n", "", 2 * std::min(depth, deepestIndent),
-                   depth > deepestIndent ? fmt::format("({}) ", depth) : "", name,
-                   name == value ? "" : " is " + value,
-                   narrator.fill(answer.rule->brief, answer.cell, answer.update),
-                   answer.update ? fmt::format(" [step {}]", answer.step) : "",
-                   isRepeated ? ", as above" : "");
-        if (!isRepeated) {
-            for (const Question& cause : std::views::reverse(answer.causes)) {
-                pending.emplace_back(cause, depth + 1);
-            }
-        }
-    }
-}
-
-} // namespace
 
 ExitStatus whyCommand(const Invocation& invocation) {
-    const auto program = openProgram(invocation.file, invocation.read);
-    const std::string& function = invocation.run.function;
-    const OperationId operation =
-        findOperation(*program, invocation.id,
-                      function.empty() ? FunctionId() : findFunction(*program, function));
-    const Trace trace = solve(*program, invocation.run);
-    const History history(*program, trace);
-    if (history.cellsOf(operation).empty()) {
-        throw InputError("this analysis has no fact about " + program->name(operation));
+    const Session session = openSession(invocation);
+    const Run& run = *session.runs.front();
+    const std::string& function = run.options.function;
+    const CellName name =
+        CellName::parse(*run.program, invocation.id,
+                        function.empty() ? FunctionId() : findFunction(*run.program, function));
+    std::vector<CellId> cells;
+    std::ranges::copy_if(
+        run.history.cellsOf(name.operation), std::back_inserter(cells),
+        [&](CellId cell) { return name.part.empty() || name.names(run.trace, cell); });
+    // The cells of calling contexts, and scaffolding, come up among the causes of the others.
+    const auto isBackground = [&](CellId cell) {
+        const CellRecord& record = run.trace.cells[cell];
+        return record.anchor.context != 0 || record.domain->report() == Domain::Report::Nothing;
+    };
+    if (!std::ranges::all_of(cells, isBackground)) {
+        std::erase_if(cells, isBackground);
     }
-    for (const CellId cell : history.cellsOf(operation)) {
-        printTree(history, {cell, history.horizonAt(invocation.moment(trace))});
+    if (cells.empty()) {
+        throw InputError("this analysis has no fact about " + run.program->name(name.operation) +
+                         name.part);
     }
-    return reportConvergence(invocation, trace);
+    for (const CellId cell : cells) {
+        fmt::print("{}", cell == cells.front() ? "" : "\n");
+        printWhy(run.history, {cell, run.history.horizonAt(invocation.moment(run.trace))});
+    }
+    return reportEnding(invocation.file, run.history);
 }
 
 } // namespace fixscope

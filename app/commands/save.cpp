@@ -1,0 +1,22 @@
+#include "app/commands/save.h"
+
+#include "app/commands/open.h"
+#include "core/session/session_file.h"
+
+#include <csignal>
+
+namespace fixscope {
+
+ExitStatus saveCommand(const Invocation& invocation) {
+    Session session = openSession(invocation);
+    const Run& run = *session.runs.front();
+    if (invocation.step) {
+        session.cursor = invocation.moment(run.trace);
+    }
+    // A limit on the size of files should give a message, as a full disk does.
+    std::signal(SIGXFSZ, SIG_IGN);
+    saveSession(session, invocation.output);
+    return reportEnding(invocation.file, run.history);
+}
+
+} // namespace fixscope

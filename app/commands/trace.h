@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/cli/invocation.h"
+
+namespace fixscope {
+
+ExitStatus traceCommand(const Invocation& invocation);
+
+} // namespace fixscope

@@ -1,0 +1,105 @@
+#include "core/debug/comparison.h"
+#include "core/debug/fact_table.h"
+#include "core/debug/narrator.h"
+#include "core/formats/file.h"
+#include "tests/support/drawn_shader.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/runs.h"
+#include "tests/support/suite.h"
+
+using namespace fixscope;
+
+class ComparisonTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aRunAgreesWithItself() {
+        for (const auto& run : test::runsOfEveryAnalysis()) {
+            const auto again = openInput(*run->input, run->options).runs.front();
+            const Comparison comparison(run->history, again->history);
+            QVERIFY(comparison.differences().empty());
+            QVERIFY(!comparison.parting());
+            if (const std::string facts = test::factsAt(run->history, run->trace.end());
+                !facts.empty()) {
+                QVERIFY(compareWithTable(run->history, facts).mismatches.empty());
+            }
+        }
+    }
+
+    void ordersPartInTheirTasksAndNotInTheirFacts() {
+        const auto lifo = solveAgain(*m_loop, {"ccp", "default", Order::parse("lifo")});
+        const Comparison comparison(m_loop->history, lifo->history);
+        QVERIFY(comparison.differences().empty());
+        QCOMPARE(comparison.parting()->kind, Parting::Kind::Task);
+        const Moment step = comparison.parting()->step;
+        QVERIFY(m_loop->trace.anchorOf(step) != lifo->trace.anchorOf(step));
+        for (Moment earlier = 1; earlier < step; ++earlier) {
+            QVERIFY(m_loop->trace.anchorOf(earlier) == lifo->trace.anchorOf(earlier));
+        }
+    }
+
+    void aPinIsTheEarliestDifference() {
+        const auto pinned = solveAgain(*m_loop, {.pins = {"k=varying"}});
+        const Comparison comparison(m_loop->history, pinned->history);
+        QCOMPARE(comparison.parting()->kind, Parting::Kind::Start);
+        QStringList names = differing(comparison, *pinned);
+        QCOMPARE(names.takeFirst(), "%k");
+        names.sort();
+        QCOMPARE(names, (QStringList{"%k1", "%k2", "%reset", "%same"}));
+    }
+
+    void twoVersionsArePairedByName() {
+        QString edited = test::optimisticLoop;
+        edited.replace("%twice = OpIAdd %int %two %two",
+                       "%three = OpIAdd %int %two %one\n%twice = OpIAdd %int %three %three");
+        const auto other = test::runOn(edited.toStdString());
+        const Comparison comparison(m_loop->history, other->history);
+        QCOMPARE(differing(comparison, *other), (QStringList{"%twice", "%three"}));
+        QVERIFY(!comparison.differences().back().cells.left);
+    }
+
+    void thePhiRulesPartWhereADiscardedPhiComesBack() {
+        const auto old =
+            test::runOn(readFile(test::projectFile("resources/examples/endless-phi.hlo")),
+                        {"dataflow", "phi-2018"});
+        const auto fixed = solveAgain(*old, {"dataflow", "phi-2018-fixed"});
+        const Comparison comparison(old->history, fixed->history);
+        const Parting parting = comparison.parting().value();
+        QCOMPARE(parting.kind, Parting::Kind::Result);
+        COMPARE_TEXT(Narrator(old->history).name(parting.cells.left), "%held{}");
+        COMPARE_TEXT(test::factsAt(old->history, parting.step - 1),
+                     test::factsAt(fixed->history, parting.step - 1));
+    }
+
+    void aTableOfFactsGivesItsEarliestMismatchFirst() {
+        const auto [rows, mismatches] =
+            compareWithTable(m_loop->history, "main\t%gone\tvarying\t\r\n"
+                                              "main\t%reset\treached\t\r\n"
+                                              "\r\n"
+                                              "%main\ttwice\tconstant\t5\r\n"
+                                              "main\t%n\tconstant\t3\r\n"
+                                              "main\t%k\tconstant");
+        QCOMPARE(rows, 5U);
+        std::vector<std::size_t> lines;
+        std::ranges::transform(mismatches, std::back_inserter(lines), &Mismatch::line);
+        QCOMPARE(lines, (std::vector<std::size_t>{5, 4, 2, 1}));
+        COMPARE_TEXT(mismatches[1].ours, "constant 4");
+        QVERIFY(test::errorOf([&] {
+                    compareWithTable(m_loop->history, "\nmain,%k,constant");
+                }).startsWith("FILE:2:1"));
+    }
+
+private:
+    static QStringList differing(const Comparison& comparison, const Run& right) {
+        QStringList names;
+        for (const Difference& difference : comparison.differences()) {
+            names << QString::fromStdString(Narrator(right.history).name(difference.cells.right));
+        }
+        return names;
+    }
+
+    test::SharedRun m_loop = test::runOn(test::optimisticLoop);
+};
+
+FIXSCOPE_TEST(ComparisonTest)
+#include "comparison_test.moc"

@@ -1,0 +1,315 @@
+#include "core/debug/diagnosis.h"
+#include "core/formats/file.h"
+#include "core/session/column.h"
+#include "core/session/database.h"
+#include "core/session/session_file.h"
+#include "tests/support/drawn_shader.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/runs.h"
+#include "tests/support/suite.h"
+
+#include <QTemporaryDir>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sqlite3.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace fixscope;
+
+class SessionFileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() {
+        m_folder = std::make_unique<QTemporaryDir>();
+        m_path = m_folder->filePath("wörk ' 1.fixscope").toStdString();
+    }
+
+    void everyAnalysisComesBackAtEveryStep() {
+        for (const auto& run : test::runsOfEveryAnalysis()) {
+            saveSession({{run}}, m_path);
+            saveSession(reopen(), m_path);
+            const auto back = reopen().runs.front();
+            QVERIFY(back->isRecorded && back->options == run->options);
+            QCOMPARE(back->trace.end(), run->trace.end());
+            QCOMPARE(back->trace.stop, run->trace.stop);
+            QCOMPARE(diagnose(back->history).kind, diagnose(run->history).kind);
+            for (Moment moment = 0; moment <= run->trace.end(); ++moment) {
+                COMPARE_TEXT(test::sightAt(*back, moment), test::sightAt(*run, moment));
+            }
+        }
+    }
+
+    void everythingThatAUserLeftComesBack() {
+        const Session saved = fullSession();
+        saveSession(saved, m_path);
+        const Session back = reopen();
+        checkIsFull(back);
+        QVERIFY(back.runs[0]->input->bytes == saved.runs[0]->input->bytes);
+        if (qEnvironmentVariableIsSet("FIXSCOPE_FIXTURE")) {
+            saveSession(saved, qEnvironmentVariable("FIXSCOPE_FIXTURE").toStdString());
+        }
+    }
+
+    void aVersion1FileOpensWhole() {
+        const Session session =
+            openFile(test::projectFile("tests/fixtures/version-1.fixscope"), {}, {});
+        checkIsFull(session);
+        COMPARE_TEXT(test::factsAt(session.runs[0]->history, 9),
+                     readFile(test::projectFile("tests/fixtures/version-1.step-9.tsv")));
+        QCOMPARE(diagnose(session.runs[2]->history).kind, Diagnosis::Kind::Cycle);
+    }
+
+    void optionsThatAreGivenOverrideThoseThatWereSaved() {
+        saveSession(fullSession(), m_path);
+        QVERIFY(openFile(m_path, {}, {"ccp"}).runs[0]->isRecorded);
+        const auto fifo = openFile(m_path, {}, {}, {}, {.order = true}).runs[0];
+        QVERIFY(!fifo->isRecorded && fifo->options.order == Order());
+        COMPARE_TEXT(fifo->options.rules, "upstream");
+        QCOMPARE(fifo->trace.pinned.size(), 1U);
+        QVERIFY(openFile(m_path, {}, {"divergence"}).runs[0]->trace.pinned.empty());
+    }
+
+    void aSavedScriptNeverRunsUnasked() {
+        saveSession(fullSession(), m_path);
+        alter("UPDATE runs SET analysis = 'mine.js', script = 'while (true) {}'");
+        COMPARE_TEXT(reopen().runs[0]->options.script, "while (true) {}");
+        QVERIFY(test::errorOf([&] {
+                    openFile(m_path, {}, {.rules = "other"});
+                }).contains("only if it is named"));
+    }
+
+    void aSecondWriterIsToldAndLosesNothing() {
+        Session session = fullSession();
+        const std::string opened = saveSession(session, m_path);
+        session.cursor = 3;
+        const std::string later = saveSession(session, m_path, opened);
+        session.cursor = 4;
+        QVERIFY_THROWS_EXCEPTION(SaveConflict, saveSession(session, m_path, opened));
+        QCOMPARE(reopen().cursor, 3U);
+        COMPARE_TEXT(reopen().revision, later);
+        QCOMPARE(filesInFolder(), 1);
+    }
+
+    void whatIsNotOursIsNeverReplaced() {
+        saveSession(fullSession(), m_path);
+        alter("PRAGMA user_version = 2");
+        QVERIFY(test::errorOf([&] { reopen(); }).contains("newer"));
+        checkSaveIsRefused("newer");
+        alter("PRAGMA application_id = 7");
+        checkSaveIsRefused("not a Fixscope session");
+        std::ofstream(m_path) << test::optimisticLoop;
+        checkSaveIsRefused("not a session");
+    }
+
+    void aFullDiskLeavesTheOldSession() {
+        saveSession(fullSession(), m_path);
+        rlimit limit{};
+        getrlimit(RLIMIT_FSIZE, &limit);
+        const rlimit small{10'000, limit.rlim_max};
+        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+        const QString error =
+            test::errorOf([&] { saveSession({{test::runOn(test::optimisticLoop)}}, m_path); });
+        setrlimit(RLIMIT_FSIZE, &limit);
+        std::signal(SIGXFSZ, handler);
+        QVERIFY2(error.contains("cannot save"), qPrintable(error));
+        checkIsFull(reopen());
+        QCOMPARE(filesInFolder(), 1);
+    }
+
+    void aReadOnlyFolderGivesAMessage() {
+        const Session session = fullSession();
+        saveSession(session, m_path);
+        std::filesystem::permissions(m_path, std::filesystem::perms{0666});
+        std::filesystem::permissions(m_folder->path().toStdString(), std::filesystem::perms{0555});
+        const pid_t child = fork();
+        if (child == 0) {
+            // No mode stops root, so the child gives that up.
+            const bool isBound = geteuid() != 0 || setuid(65534) == 0;
+            const QString error = test::errorOf([&] { saveSession(session, m_path); });
+            _exit(isBound && error.contains("cannot save: Permission denied") ? 0 : 1);
+        }
+        int status = -1;
+        waitpid(child, &status, 0);
+        std::filesystem::permissions(m_folder->path().toStdString(), std::filesystem::perms{0700});
+        QCOMPARE(status, 0);
+        checkIsFull(reopen());
+    }
+
+    void killedAtAnySystemCallItLeavesTheOldOrTheNew() {
+        const std::string module = m_folder->filePath("new.spvasm").toStdString();
+        std::ofstream(module) << test::drawShader(1);
+        const std::string revision = saveSession(fullSession(), m_path);
+        const std::string old = readFile(m_path);
+        int olds = 0;
+        int news = 0;
+        for (int calls = 1;; ++calls) {
+            std::ofstream(m_path) << old;
+            const bool wasKilled = saveUntil(calls, module);
+            const Session found = reopen();
+            if (found.runs.size() == 1) {
+                COMPARE_TEXT(found.runs[0]->input->bytes, test::drawShader(1));
+                news += wasKilled ? 1 : 0;
+            } else {
+                COMPARE_TEXT(found.revision, revision);
+                ++olds;
+            }
+            if (!wasKilled) {
+                break;
+            }
+        }
+        QCOMPARE(filesInFolder(), 2);
+        QVERIFY2(olds > 20 && news > 2, qPrintable(QString("%1 and %2").arg(olds).arg(news)));
+    }
+
+    void damageIsRefusedOrHarmless() {
+        saveSession(fullSession(), m_path);
+        const std::string whole = readFile(m_path);
+        std::mt19937 random(1);
+        int refused = 0;
+        for (int attempt = 0; attempt < 300; ++attempt) {
+            std::string bytes = whole;
+            for (int flips = 0; flips < 8; ++flips) {
+                bytes[random() % bytes.size()] = static_cast<char>(random());
+            }
+            refused += survives(bytes) ? 0 : 1;
+        }
+        QVERIFY(refused > 50);
+        QVERIFY(test::errorOf([&] {
+                    readSession(whole.substr(0, whole.size() / 2));
+                }).contains("damaged"));
+    }
+
+    void columnsThatDoNotFitAreRefusedOrHarmless() {
+        saveSession({{test::runOn(test::optimisticLoop)}}, m_path);
+        const std::string whole = readFile(m_path);
+        Database original(whole);
+        std::mt19937 random(2);
+        int refused = 0;
+        for (Statement row = original.query("SELECT name, data FROM columns"); row.next();) {
+            const std::string name = row.text();
+            const std::string content = expand(row.text());
+            for (int attempt = 0; attempt < 4; ++attempt) {
+                std::string changed = content + '\2';
+                changed[random() % changed.size()] = static_cast<char>(random() % 128);
+                changed.resize(changed.size() - random() % 2);
+                const QByteArray hex = QByteArray::fromStdString(compress(changed)).toHex();
+                std::ofstream(m_path) << whole;
+                alter("UPDATE columns SET data = x'" + hex.toStdString() + "' WHERE name = '" +
+                      name + "'");
+                refused += survives(readFile(m_path)) ? 0 : 1;
+            }
+        }
+        QVERIFY(refused > 50);
+    }
+
+private:
+    static Marks fullMarks() {
+        using enum Breakpoint::Kind;
+        return {
+            {{Change, {"main", "i"}, {}, 2, false},
+             {Reaches, {"main", "k"}, "varying"},
+             {Task, {"main", "body", " -> latch"}},
+             {Rule, {}, "folded"},
+             {Descent}},
+            {{"main", "next"}, {"gone", "x", "{0}", "via y"}},
+            {{4, {}, ""}, {7, {}, "Robert'); DROP TABLE notes; --"}, {{}, {"main", "k"}, "één\nπ"}},
+            {"i=0"}};
+    }
+
+    static Session fullSession() {
+        RunOptions options{"ccp", "upstream", Order::parse("lifo"), "main", {}, {"twice=varying"},
+                           900};
+        options.choices = {{2, TaskId(3)}};
+        const auto first =
+            openInput({test::optimisticLoop, "loop.spvasm", {}, {{"a.h", "#define A"}}}, options)
+                .runs.front();
+        const auto cycling =
+            test::runOn(readFile(test::projectFile("resources/examples/endless-phi.hlo")),
+                        {"dataflow", "phi-2018"});
+        return {{first, solveAgain(*first, {"divergence"}), cycling},
+                9,
+                fullMarks(),
+                {{"zoom", "1.5"}}};
+    }
+
+    static void checkIsFull(const Session& session) {
+        QCOMPARE(session.runs.size(), 3U);
+        QCOMPARE(session.runs[0]->program, session.runs[1]->program);
+        QVERIFY(session.runs[0]->options == fullSession().runs[0]->options);
+        COMPARE_TEXT(session.runs[0]->input->path, "loop.spvasm");
+        COMPARE_TEXT(session.runs[0]->input->includes.at("a.h"), "#define A");
+        QCOMPARE(session.runs[0]->trace.pinned.size(), 1U);
+        QCOMPARE(session.cursor, 9U);
+        QVERIFY(session.marks == fullMarks());
+        COMPARE_TEXT(session.view.at("zoom"), "1.5");
+    }
+
+    static bool survives(const std::string& bytes) {
+        return test::errorOf([&] {
+                   for (const auto& run : readSession(bytes).runs) {
+                       describe(run->history, diagnose(run->history));
+                       test::sightAt(*run, run->trace.end());
+                       test::sightAt(*run, run->trace.end() / 2);
+                   }
+               }) == "no error";
+    }
+
+    /// Runs `fixscope save`, and kills it as it enters or leaves its nth system call, if it does.
+    bool saveUntil(int calls, const std::string& module) const {
+        const std::string program =
+            QCoreApplication::applicationDirPath().toStdString() + "/fixscope";
+        const pid_t child = fork();
+        if (child == 0) {
+            ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
+            execl(program.c_str(), "fixscope", "save", module.c_str(), "-o", m_path.c_str(),
+                  nullptr);
+            _exit(1);
+        }
+        int status = 0;
+        waitpid(child, &status, 0);
+        for (; calls > 0 && WIFSTOPPED(status); --calls) {
+            ptrace(PTRACE_SYSCALL, child, nullptr, nullptr);
+            waitpid(child, &status, 0);
+        }
+        if (!WIFSTOPPED(status)) {
+            return false;
+        }
+        kill(child, SIGKILL);
+        waitpid(child, &status, 0);
+        return true;
+    }
+
+    void checkSaveIsRefused(const char* cause) {
+        const std::string before = readFile(m_path);
+        const QString error = test::errorOf([&] { saveSession(fullSession(), m_path); });
+        QVERIFY2(error.contains(cause), qPrintable(error));
+        QVERIFY(readFile(m_path) == before);
+    }
+
+    void alter(const std::string& sql) const {
+        sqlite3* database = nullptr;
+        sqlite3_open(m_path.c_str(), &database);
+        const int status = sqlite3_exec(database, ("PRAGMA synchronous = OFF;" + sql).c_str(),
+                                        nullptr, nullptr, nullptr);
+        sqlite3_close(database);
+        QCOMPARE(status, SQLITE_OK);
+    }
+
+    Session reopen() const { return openFile(m_path, {}, {}); }
+    qsizetype filesInFolder() const {
+        return QDir(m_folder->path()).entryList(QDir::Files | QDir::Hidden).size();
+    }
+
+    std::unique_ptr<QTemporaryDir> m_folder;
+    std::string m_path;
+};
+
+FIXSCOPE_TEST(SessionFileTest)
+#include "session_file_test.moc"

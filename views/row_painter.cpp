@@ -30,19 +30,20 @@ QString fitted(const Theme& theme, const QString& text, double room) {
 /// Where the parts of a row go.
 struct RowLayout {
     RowLayout(const Theme& theme, const Row& row, const QRectF& area) : chips(row.chips) {
-        double right = area.right();
-        if (!row.note.isEmpty()) {
-            const double wanted = QFontMetricsF(theme.small).horizontalAdvance(row.note) + 1;
-            const double width =
-                std::min(std::max(wanted, chips.empty() ? 0.0 : theme.px(50)), area.width() / 2);
-            note = QRectF(right - width, area.top(), width, area.height());
-            right -= width + theme.px(8);
-        }
-        // Chips give way so that the start of the text can always be read.
         double forText = 0;
         for (const Token& token : row.tokens) {
             forText += theme.characterWidth * static_cast<double>(token.text.size());
         }
+        double right = area.right();
+        if (!row.note.isEmpty()) {
+            const double wanted = QFontMetricsF(theme.small).horizontalAdvance(row.note) + 1;
+            const double room = std::max(area.width() * 0.45, area.width() - forText - theme.px(8));
+            const double width =
+                std::min(std::max(wanted, chips.empty() ? 0.0 : theme.px(50)), room);
+            note = QRectF(right - width, area.top(), width, area.height());
+            right -= width + theme.px(8);
+        }
+        // Chips give way so that the start of the text can always be read.
         forText = std::min({forText, area.width() * 0.4, 130 * theme.scale});
         const double share = (right - area.left() - forText) /
                              std::max<double>(1, static_cast<double>(chips.size()));

@@ -36,6 +36,7 @@ QStatusBar { background: $panel; color: $muted; }
 QStatusBar::item { border: none; }
 QToolButton, QPushButton, QLineEdit, QComboBox, QSpinBox {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 5px 9px; }
+QToolBar QToolButton { padding: 0; }
 QToolButton:hover, QPushButton:hover, QComboBox:hover { border-color: $muted; }
 QToolButton:focus, QPushButton:focus, QLineEdit:focus, QComboBox:focus { border-color: $accent; }
 QToolButton:disabled, QPushButton:disabled { color: $faint; }
@@ -50,8 +51,8 @@ QToolButton[role=link]:hover, QToolButton[role=link]:focus { color: $accent; }
 QComboBox::drop-down { border: none; }
 QComboBox QAbstractItemView { background: $card; border: 1px solid $border; outline: none; }
 QLabel[role=muted] { color: $muted; }
-QLabel[role=heading] { color: $muted; font-size: 11px; font-weight: 600; }
-QLabel[role=title] { font-size: 30px; font-weight: 600; }
+QLabel[role=heading] { color: $muted; font-size: 11px; }
+QLabel[role=title] { font-size: 32px; }
 QFrame[role=card] { background: $card; border: 1px solid $border; border-radius: 7px; }
 QFrame[role=alarm] { background: $alarmFill; border-bottom: 1px solid $border; }
 QFrame[role=notice] { background: $card; border-bottom: 1px solid $border; }

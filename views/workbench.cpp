@@ -171,7 +171,9 @@ void Workbench::arrangeDocks(bool asLeft) {
             tabifyDockWidget(host, dock);
         } else if (!isLeft) {
             stacked << dock;
-            heights << m_document.theme().px(height);
+            heights << (side == Side::Bottom
+                            ? std::min(m_document.theme().px(height), this->height() / 10)
+                            : m_document.theme().px(height));
         }
         last[side] = dock;
         dock->setVisible(isShownAtFirst);

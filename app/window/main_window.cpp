@@ -9,9 +9,7 @@
 #if __has_include("views/debugger/feature.h")
 #include "views/debugger/feature.h"
 #endif
-#if __has_include("views/dumps/feature.h")
 #include "views/dumps/feature.h"
-#endif
 #if __has_include("views/effects/feature.h")
 #include "views/effects/feature.h"
 #endif
@@ -34,9 +32,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
 #if __has_include("views/debugger/feature.h")
     addDebugger(*bench, arranger);
 #endif
-#if __has_include("views/dumps/feature.h")
     addDumps(*bench);
-#endif
 #if __has_include("views/effects/feature.h")
     addEffects(*bench);
 #endif

@@ -1,14 +1,12 @@
 #include "core/formats/formats.h"
 
+#include "core/formats/bril/read.h"
 #include "core/formats/file.h"
 #include "core/formats/hlo/read.h"
-#include "core/formats/mlir/read.h"
-#include "core/formats/spirv/read.h"
-#if __has_include("core/formats/llvm/read.h")
 #include "core/formats/llvm/read.h"
-#endif
-#include "core/formats/bril/read.h"
+#include "core/formats/mlir/read.h"
 #include "core/formats/shader/read.h"
+#include "core/formats/spirv/read.h"
 #include "core/ir/error.h"
 
 #include <array>
@@ -21,9 +19,7 @@ constexpr std::array allFormats{
     Format{"spirv-assembly", "SPIR-V assembly", spirv::isAssembly, spirv::readAssembly},
     Format{"hlo", "XLA HLO text", hlo::recognises, hlo::read},
     Format{"mlir", "MLIR", mlir::recognises, mlir::read},
-#if __has_include("core/formats/llvm/read.h")
     Format{"llvm", "LLVM IR", llvm::recognises, llvm::read},
-#endif
     Format{"bril", "Bril", bril::recognises, bril::read},
     Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
 };

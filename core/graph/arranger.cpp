@@ -14,6 +14,8 @@ namespace fixscope {
 namespace {
 
 constexpr std::size_t rememberedPieces = 20'000;
+/// Graphviz 2.42 keeps state between layouts, and reads freed memory after about a hundred.
+constexpr std::size_t piecesForOneWorker = 40;
 constexpr std::int32_t longestReply = 1 << 22;
 
 std::vector<std::int32_t> encode(const Piece& piece) {
@@ -70,10 +72,12 @@ Arrangement Arranger::arrange(const Piece& piece) {
         m_answers.clear();
     }
     std::optional<Arrangement> answer = ask(piece);
-    if (!answer) {
-        ++m_failures;
+    if (!answer || ++m_piecesAsked == piecesForOneWorker) {
         stopWorker();
         startWorker();
+    }
+    if (!answer) {
+        ++m_failures;
         answer = arrangePlainly(piece);
     }
     return m_answers[piece] = *answer;
@@ -147,6 +151,7 @@ void Arranger::stopWorker() {
     }
     m_socket = -1;
     m_process = 0;
+    m_piecesAsked = 0;
 }
 
 } // namespace fixscope

@@ -41,6 +41,7 @@ private:
     mutable std::mutex m_mutex;
     std::map<Piece, Arrangement> m_answers;
     std::size_t m_failures = 0;
+    std::size_t m_piecesAsked = 0;
     int m_process = 0;
     int m_socket = -1;
 };

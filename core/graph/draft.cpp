@@ -7,7 +7,8 @@ namespace fixscope {
 namespace {
 
 /// Up to this many boxes are quick to lay out, and to take in.
-constexpr std::size_t mostChildren = 32;
+constexpr std::size_t mostChildren = 56;
+constexpr double longestSlice = 32;
 constexpr std::uint32_t smallestRegion = 4;
 /// Deeper frames would take more room than what is in them.
 constexpr std::uint32_t deepestFrame = 12;
@@ -91,7 +92,7 @@ NodeId Draft::addSlice(std::span<const NodeId> members) {
 std::vector<NodeId> Draft::sliceEvenly(std::vector<NodeId> siblings) {
     while (siblings.size() > mostChildren) {
         const auto count = static_cast<double>(siblings.size());
-        const double levels = std::ceil(std::log(count) / std::log(mostChildren));
+        const double levels = std::ceil(std::log(count) / std::log(longestSlice));
         const double length = std::max(12.0, std::pow(count, 1 / levels));
         const auto sliceCount = static_cast<std::size_t>(std::ceil(count / length));
         std::vector<NodeId> slices;
@@ -115,7 +116,7 @@ std::vector<NodeId> Draft::limit(std::vector<NodeId> siblings) {
         total += entries[sibling].node.weight;
     }
     const auto isLarge = [&](NodeId sibling) {
-        return entries[sibling].node.weight * (mostChildren / 2) > total;
+        return entries[sibling].node.weight * std::size_t{16} > total;
     };
     if (std::ranges::none_of(siblings, isLarge)) {
         return sliceEvenly(std::move(siblings));

@@ -6,7 +6,7 @@ namespace fixscope {
 namespace {
 
 /// A graph of up to this many leaves opens whole. A larger one opens to about as many boxes.
-constexpr std::size_t boxesAtFirst = 40;
+constexpr std::size_t boxesAtFirst = 48;
 constexpr std::size_t fewestBoxes = 12;
 constexpr std::size_t blocksAtFirst = 3;
 

@@ -35,16 +35,19 @@ std::string rangeOfNames(std::string first, std::string last) {
 }
 
 std::string ownName(const Program& program, const Node& node) {
-    return node.title.empty() ? program.name(node.operation) : node.title;
+    const std::string name = node.title.empty() ? program.name(node.operation) : node.title;
+    return name.empty() ? "line " + std::to_string(program.line(node.operation)) : name;
 }
 
 /// A slice is named after its ends. The names that a person chose say the most, so it goes by its
 /// scopes if it has any, or else by its parameters.
 std::string sliceName(const Graph& graph, const Program& program, NodeId slice) {
     const auto meaning = [&](const Node& node) {
-        return !node.title.empty()                                                   ? 2
-               : program.operations[node.operation].kind == OperationKind::Parameter ? 1
-                                                                                     : 0;
+        const Operation& operation = program.operations[node.operation];
+        return !node.title.empty()                          ? 3
+               : operation.kind == OperationKind::Parameter ? 2
+               : operation.hasResult                        ? 1
+                                                            : 0;
     };
     const Node* first = nullptr;
     const Node* last = nullptr;

@@ -2,6 +2,7 @@
 #include "views/text.h"
 #include "views/widgets.h"
 
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
@@ -65,6 +66,12 @@ public:
     explicit Stepping(Workbench& bench)
         : QObject(&bench), m_bench(bench), m_document(bench.document()), m_counter(makeLabel()) {
         addSpring();
+        auto* transport = new QWidget;
+        m_buttons = new QHBoxLayout(transport);
+        m_buttons->setContentsMargins({});
+        m_buttons->setSpacing(4);
+        QAction* slot = bench.toolBar().addWidget(transport);
+        slot->setVisible(false);
         const auto cursor = [this] { return std::int64_t{m_document.cursor()}; };
         add("Go to &Start", "Home", "|<", [] { return 0; });
         add("&Reverse", "Shift+F5", "", [this] { return m_document.nextStop(false); });
@@ -81,14 +88,15 @@ public:
         addButton(m_play, "o>");
         m_counter->setAccessibleName("Step");
         m_counter->setIndent(10);
-        bench.toolBar().addWidget(m_counter);
+        m_buttons->addWidget(m_counter);
         addSpring();
 
         m_player.setInterval(playMilliseconds);
         connect(&m_player, &QTimer::timeout, this, &Stepping::playOn);
         connect(&m_document, &Document::cursorChanged, this, &Stepping::refresh);
         connect(&m_document, &Document::lookChanged, this, &Stepping::takeTheme);
-        connect(&m_document, &Document::runChanged, this, [this] {
+        connect(&m_document, &Document::runChanged, this, [this, slot] {
+            slot->setVisible(true);
             setPlaying(false);
             refresh();
         });
@@ -117,17 +125,19 @@ private:
     void addButton(QAction* action, const QString& symbol) {
         action->setToolTip(action->iconText() + " (" + action->shortcut().toString() + ')');
         action->setIconVisibleInMenu(false);
-        m_bench.toolBar().addAction(action);
-        auto* button = static_cast<QToolButton*>(m_bench.toolBar().widgetForAction(action));
-        button->setAccessibleName(action->iconText());
-        button->setProperty("role", symbol == ">" ? "primary" : "");
+        QToolButton* button = makeButton(action->iconText(), symbol == ">" ? "primary" : "", {});
+        button->setDefaultAction(action);
+        m_buttons->addWidget(button);
         button->setAutoRepeat(symbol == ">" || symbol == "<");
         m_symbols[action] = symbol;
     }
 
     void takeTheme() {
         const Theme& theme = m_document.theme();
-        m_bench.toolBar().setIconSize({theme.px(14), theme.px(14)});
+        for (QToolButton* button : m_buttons->parentWidget()->findChildren<QToolButton*>()) {
+            button->setIconSize({theme.px(15), theme.px(15)});
+            button->setFixedSize(theme.px(35), theme.px(29));
+        }
         for (const auto& [action, symbol] : m_symbols) {
             action->setIcon(transportIcon(symbol, symbol == ">" ? theme.canvas : theme.text));
         }
@@ -175,6 +185,7 @@ private:
     Workbench& m_bench;
     Document& m_document;
     QLabel* m_counter;
+    QHBoxLayout* m_buttons = nullptr;
     QAction* m_play = nullptr;
     std::map<QAction*, QString> m_symbols;
     Moment m_stepCount = 0;

@@ -14,7 +14,7 @@
 namespace fixscope {
 namespace {
 
-constexpr std::size_t longestCrumb = 28;
+constexpr std::size_t longestName = 28;
 constexpr std::size_t groupsInMenu = 40;
 
 } // namespace
@@ -63,6 +63,10 @@ GraphPanel::~GraphPanel() {
     delete m_view;
 }
 
+void GraphPanel::resizeEvent(QResizeEvent* /*event*/) {
+    refreshBreadcrumbs();
+}
+
 void GraphPanel::refreshTabs() {
     clearLayout(*m_tabs);
     for (const GraphKindInfo& info : graphKindsFor(m_document.history())) {
@@ -101,26 +105,41 @@ void GraphPanel::refreshBreadcrumbs() {
     if (!m_model.isCurrent()) {
         return;
     }
-    const auto addCrumb = [this](const std::string& text, const std::function<void()>& action) {
+    const Scene& scene = *m_model.scene();
+    std::vector<std::pair<QString, std::function<void()>>> crumbs{
+        {QFileInfo(toQt(m_document.run()->input->path)).fileName(),
+         [this] { m_document.goToFunction(m_document.program().entryFunction()); }},
+        {toQt(m_document.program().functionName(scene.options.function)),
+         [this] { m_view->zoomToFit(); }}};
+    const BoxId box = scene.boxOf(m_document.selection());
+    for (BoxId region = box ? scene.drawing.boxes[box].parent : BoxId(0); region.value > 0;
+         region = scene.drawing.boxes[region].parent) {
+        crumbs.emplace(crumbs.begin() + 2, scene.contents[region].title,
+                       [this, corner = scene.bounds(region).topLeft()] {
+                           m_view->setCamera({corner - QPointF(20, 20), m_view->camera().zoom});
+                       });
+    }
+    // With little room the outer regions go first, then the file, and then names are cut short.
+    const int room = width() - m_tabs->sizeHint().width() - 3 * m_document.theme().padding();
+    const int gap = m_document.theme().px(22);
+    const auto needed = [&] {
+        int total = 0;
+        for (const auto& [text, action] : crumbs) {
+            total += fontMetrics().horizontalAdvance(text) + gap;
+        }
+        return total;
+    };
+    while (crumbs.size() > 1 && needed() > room) {
+        crumbs.erase(crumbs.begin() + (crumbs.size() > 2 ? 2 : 0));
+    }
+    for (const auto& [text, action] : crumbs) {
         if (m_breadcrumbs->count() > 0) {
             m_breadcrumbs->addWidget(makeLabel("›", "muted"));
         }
-        QToolButton* crumb = makeButton(toQt(oneLine(text, longestCrumb)), "link", action);
-        crumb->setToolTip(plainToolTip(toQt(text)));
+        QToolButton* crumb =
+            makeButton(fontMetrics().elidedText(text, Qt::ElideMiddle, room - gap), "link", action);
+        crumb->setToolTip(plainToolTip(text));
         m_breadcrumbs->addWidget(crumb);
-    };
-    const Program& program = m_document.program();
-    const Scene& scene = *m_model.scene();
-    addCrumb(QFileInfo(toQt(m_document.run()->input->path)).fileName().toStdString(),
-             [this] { m_document.goToFunction(m_document.program().entryFunction()); });
-    addCrumb(program.functionName(scene.options.function), [this] { m_view->zoomToFit(); });
-    if (const BoxId box = scene.boxOf(m_document.selection())) {
-        if (const BoxId region = scene.drawing.boxes[box].parent; region.value > 0) {
-            addCrumb(scene.contents[region].title.toStdString(),
-                     [this, corner = scene.bounds(region).topLeft()] {
-                         m_view->setCamera({corner - QPointF(20, 20), m_view->camera().zoom});
-                     });
-        }
     }
     m_breadcrumbs->addStretch();
 }
@@ -143,7 +162,7 @@ void GraphPanel::addFilterActions(QMenu& menu) {
         const bool isNamed = m_document.program().operations[operation].hasResult;
         return toQt(oneLine(isNamed ? m_document.program().name(operation)
                                     : m_document.program().mnemonic(operation),
-                            longestCrumb));
+                            longestName));
     };
     if (const OperationId selection = m_document.selection(); m_model.scene()->boxOf(selection)) {
         add(menu, "Show the Neighbourhood of " + name(selection), false,

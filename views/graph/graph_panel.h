@@ -17,6 +17,9 @@ public:
     /// Adds the ways to narrow the graph down, as they stand for the present selection.
     void addFilterActions(QMenu& menu);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void refreshTabs();
     void refreshBreadcrumbs();

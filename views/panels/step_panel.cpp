@@ -89,6 +89,7 @@ StepPanel::StepPanel(Document& document)
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     column().setContentsMargins(11, 0, 11, 0);
     column().addWidget(scroller);
+    setMinimumHeight(124);
     refreshOn({&Document::cursorChanged, &Document::lookChanged});
 }
 

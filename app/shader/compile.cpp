@@ -63,7 +63,7 @@ private:
 
 /// The rules to read a text by. OpenGL's are those of a driver, which asks for no locations or
 /// bindings and knows the oldest versions. glslang writes SPIR-V from them all the same.
-enum class Api : std::uint8_t { Vulkan, OpenGl, WebGl };
+enum class Api : std::uint8_t { FirstVulkan, NewerVulkan, OpenGl, WebGl };
 
 struct Attempt {
     std::vector<std::uint32_t> words;
@@ -108,21 +108,32 @@ private:
         return static_cast<EShLanguage>(std::ranges::find(stageNames, stage) - stageNames.begin());
     }
 
+    /// Like glslang's own command, this asks for no newer a SPIR-V than the text needs.
     std::vector<Api> apis() const {
+        const bool needsNewer = m_stage > EShLangCompute || m_dialect.has("GL_EXT_ray_query") ||
+                                m_dialect.hasPrefix("GL_KHR_shader_subgroup") ||
+                                m_dialect.hasPrefix("Wave") || m_dialect.hasPrefix("QuadRead");
         if (m_isHlsl) {
-            return {Api::Vulkan};
+            return {needsNewer ? Api::NewerVulkan : Api::FirstVulkan};
         }
         if (m_dialect.version == 0) {
             return {Api::WebGl, Api::OpenGl};
         }
-        const bool isTooOld = m_dialect.version < 140 || m_dialect.version == 300;
-        return isTooOld ? std::vector{Api::OpenGl} : std::vector{Api::Vulkan, Api::OpenGl};
+        if (m_dialect.version < 140 || m_dialect.version == 300) {
+            return {Api::OpenGl};
+        }
+        return needsNewer ? std::vector{Api::NewerVulkan, Api::OpenGl}
+                          : std::vector{Api::FirstVulkan, Api::OpenGl, Api::NewerVulkan};
     }
 
     std::string preamble(Api api) const {
         std::string text = m_isHlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
         // WebGL's frameworks turn this on for their users.
         text += api == Api::WebGl ? "#extension GL_OES_standard_derivatives : enable\n" : "";
+        // glslang knows this function, but cannot write SPIR-V for it.
+        text += api == Api::OpenGl
+                    ? "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n"
+                    : "";
         for (std::string define : m_input.options.defines) {
             const std::size_t equals = define.find('=');
             define = equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " ");
@@ -147,15 +158,16 @@ private:
         shader.setAutoMapBindings(true);
         shader.setAutoMapLocations(true);
         int messages = EShMsgDebugInfo | (m_isHlsl ? EShMsgReadHlsl : EShMsgDefault);
-        if (api == Api::Vulkan) {
-            const bool needsNewer = m_stage > EShLangCompute || m_dialect.has("GL_EXT_ray_query");
+        const bool isVulkan = api == Api::FirstVulkan || api == Api::NewerVulkan;
+        if (isVulkan) {
+            const bool needsNewer = api == Api::NewerVulkan;
             shader.setEnvInput(m_isHlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, m_stage,
                                glslang::EShClientVulkan, 100);
             shader.setEnvClient(glslang::EShClientVulkan, needsNewer
                                                               ? glslang::EShTargetVulkan_1_2
-                                                              : glslang::EShTargetVulkan_1_1);
+                                                              : glslang::EShTargetVulkan_1_0);
             shader.setEnvTarget(glslang::EShTargetSpv,
-                                needsNewer ? glslang::EShTargetSpv_1_5 : glslang::EShTargetSpv_1_3);
+                                needsNewer ? glslang::EShTargetSpv_1_5 : glslang::EShTargetSpv_1_0);
             messages |= EShMsgSpvRules | EShMsgVulkanRules;
         }
         const auto rules = static_cast<EShMessages>(messages);
@@ -165,15 +177,16 @@ private:
         }
         glslang::TProgram program;
         program.addShader(&shader);
-        if (!program.link(rules) || !program.mapIO()) {
-            return {{}, program.getInfoLog()};
-        }
-        glslang::TIntermediate& tree = *program.getIntermediate(m_stage);
-        if (tree.getNumEntryPoints() == 0) {
+        const bool isLinked = program.link(rules) && program.mapIO();
+        if (shader.getIntermediate()->getNumEntryPoints() == 0) {
             throw InputError(fmt::format(
                 "there is no function `{}`; name the entry point with --entry", oneLine(entry)));
         }
-        if (api != Api::Vulkan) {
+        if (!isLinked) {
+            return {{}, program.getInfoLog()};
+        }
+        glslang::TIntermediate& tree = *program.getIntermediate(m_stage);
+        if (!isVulkan) {
             glslang::SpvVersion target;
             target.spv = glslang::EShTargetSpv_1_3;
             target.openGl = glslang::EShTargetOpenGL_450;

@@ -101,7 +101,7 @@ private:
         Input input = equation.inputs[slot];
         m_causes.push_back(input.cell);
         Level level = m_solver.read(input.cell, slot);
-        if (input.escalates && level != Level::Uniform && level != Level::Divergent) {
+        if (input.escalates && level > m_board.control.promised && level != Level::Divergent) {
             level = Level::Divergent;
             input.rule = input.rule == &conditionRaises ? &mayNotReconverge : &notPromised;
         }

@@ -10,11 +10,13 @@ namespace fixscope {
 namespace {
 
 constexpr std::size_t longestChain = 6;
-/// A module may have many findings, so the search from each is bounded.
-constexpr std::size_t longestSearch = 1000;
+/// A module may have many findings, so the search from each is bounded. A shader's goes
+/// further, because most of its links are left out.
+constexpr std::size_t longestSearch = 32;
+constexpr std::size_t longestShaderSearch = 1000;
 
 /// The answers met by always asking after the first cause.
-std::vector<Answer> firstCauses(const History& history, CellId cell) {
+std::vector<Answer> firstCauses(const History& history, CellId cell, std::size_t limit) {
     std::vector<Answer> answers;
     std::set<std::pair<CellId, UpdateId>> seen;
     for (Question question{cell, history.horizonAt(history.trace().end())};;) {
@@ -23,7 +25,7 @@ std::vector<Answer> firstCauses(const History& history, CellId cell) {
             return answers;
         }
         answers.push_back(std::move(answer));
-        if (answers.back().causes.empty() || answers.size() == longestSearch) {
+        if (answers.back().causes.empty() || answers.size() == limit) {
             return answers;
         }
         question = answers.back().causes.front();
@@ -51,13 +53,13 @@ std::vector<Cause> causeChain(const History& history, const Finding& finding) {
     if (!finding.cause) {
         return {};
     }
-    std::vector<Answer> answers = firstCauses(history, finding.cause);
     std::vector<Cause> causes;
     if (const auto* module = dynamic_cast<const spirv::Module*>(&history.program())) {
-        causes = inShaderTerms(history, *module, answers);
+        causes = inShaderTerms(history, *module, firstCauses(history, finding.cause, longestShaderSearch));
         dropMiddle(causes);
         return causes;
     }
+    std::vector<Answer> answers = firstCauses(history, finding.cause, longestSearch);
     dropMiddle(answers);
     causes.reserve(answers.size());
     for (const Answer& answer : answers) {

@@ -44,8 +44,7 @@ constexpr std::array<Wording, 32> wordings{{
      "control is only partly uniform here, so nothing promises that these paths meet again",
      Where::AtBranch},
     {&rules::calledFrom, "the function is called here", Where::AtAbout},
-    {&rules::leftApart,
-     "invocations may return from `{0}` apart, and need not wait for each other"},
+    {&rules::leftApart, "invocations may part inside `{0}`, and need not be together after it"},
     {&rules::someAreKilled, "`{0}` may discard only some invocations"},
     {&rules::stored, "`{0}` gets a value here that may differ"},
     {&rules::pathDecides, "`{0}` depends on which way an invocation came"},
@@ -57,7 +56,8 @@ constexpr std::array<Wording, 32> wordings{{
     {&rules::readsFlat, perPrimitive},
     {&rules::builtInPerPrimitive, perPrimitive},
     {&rules::builtInPerSubgroup, "`{0}` is the same only within a subgroup"},
-    {&rules::readsWritable, "`{0}` is writable, so each invocation may read something different"},
+    {&rules::readsWritable, "`{0}` is writable, so each invocation may read something different (if it is a buffer "
+     "that this shader only reads, declare it readonly)"},
     {&rules::readsEscaped, "what `{0}` holds cannot be followed"},
     {&rules::readsUnknown, "what `{0}` holds cannot be followed"},
     {&rules::atomic, "an atomic operation gives each invocation its own result"},
@@ -96,6 +96,10 @@ std::string subjectName(const spirv::Module& module, OperationId operation, Oper
 
 std::vector<Cause> inShaderTerms(const History& history, const spirv::Module& module,
                                  std::span<const Answer> answers) {
+    const auto lineOf = [&](const Cause& cause) {
+        const SourcePosition position = module.source(cause.operation);
+        return position ? position.line : module.line(cause.operation);
+    };
     std::vector<Cause> causes;
     for (const Answer& answer : answers) {
         const auto* wording = std::ranges::find(
@@ -127,10 +131,9 @@ std::vector<Cause> inShaderTerms(const History& history, const spirv::Module& mo
             cause.text = fmt::format("the result of `{}` depends on which return is taken", name);
         }
         const auto repeats = [&](const Cause& earlier) {
-            return earlier.text == cause.text &&
-                   module.source(earlier.operation).line == module.source(cause.operation).line;
+            return earlier.text == cause.text && lineOf(earlier) == lineOf(cause);
         };
-        if (causes.empty() || !repeats(causes.back())) {
+        if (std::ranges::none_of(causes, repeats)) {
             causes.push_back(std::move(cause));
         }
     }

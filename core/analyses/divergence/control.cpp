@@ -53,8 +53,13 @@ Control::Control(const Request& request, const flow::Flow& flow)
     for (const OperationId operation : module.globals()) {
         const auto [opcode, type, result, words] = module.instruction(operation);
         isStructured &= opcode != spv::OpCapability || words[0] != spv::CapabilityKernel;
-        callsReconverge |=
-            opcode == spv::OpExecutionMode && words[1] == spirv::newer::maximallyReconverges;
+        const spirv::Word mode = opcode == spv::OpExecutionMode ? words[1] : 0;
+        if (mode == spirv::newer::maximallyReconverges) {
+            callsReconverge = true;
+            promised = Level::Divergent;
+        } else if (mode == spv::ExecutionModeSubgroupUniformControlFlowKHR) {
+            promised = std::max(promised, Level::Subgroup);
+        }
     }
     callsReconverge |= !isStructured;
     mayRunApart = !isStructured;

@@ -2,6 +2,7 @@
 
 // What decides whether invocations reach a block together, and whether they come the same way.
 
+#include "core/analyses/divergence/levels.h"
 #include "core/analyses/flow/flow.h"
 #include "core/formats/spirv/module.h"
 
@@ -63,6 +64,8 @@ struct Control {
     bool isStructured = false;
     /// Whether invocations that a callee parted are together again after the call.
     bool callsReconverge = false;
+    /// Control that is no more divergent than this is promised to reconverge at a merge block.
+    Level promised = Level::Uniform;
     /// Whether invocations may run the same code apart, and meet later with no phi between.
     bool mayRunApart = false;
     Table<BlockId, OfBlock> blocks;

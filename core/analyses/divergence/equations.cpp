@@ -6,7 +6,7 @@ namespace fixscope::divergence {
 
 Equations::Equations(Board& board)
     : m_board(board), m_module(board.module), m_flow(board.flow), m_control(board.control),
-      m_origins(board.module, board.isUpstream) {}
+      m_origins(board.module, board.flow.calls, board.isUpstream) {}
 
 const Equation& Equations::of(const Subject& subject) {
     const auto& [site, aspect] = subject;
@@ -88,6 +88,8 @@ void Equations::ofPhi(const Site& phi) {
     const flow::Way way = m_flow.wayInto(phi);
     const OperationId variable = phi.version ? m_flow.variableOf(phi.version) : phi.operation;
     const std::size_t count = m_flow.incomingCount(phi);
+    flow::SiteId first;
+    bool hasChoice = false;
     for (std::size_t position = 0; position < count; ++position) {
         const auto [value, edge, block] = m_flow.incoming(phi, position);
         if (value.operation && (edge ? m_control.isLive(edge) : m_control.blocks[block].runs)) {
@@ -95,7 +97,14 @@ void Equations::ofPhi(const Site& phi) {
                                  : way == flow::Way::Edges ? blockOf(phi)
                                                            : BlockId();
             addUse(value, user, passedOn, variable);
+            if (const flow::SiteId id = m_flow.id(value); id != m_flow.id(phi)) {
+                hasChoice |= first && first != id;
+                first = id;
+            }
         }
+    }
+    if (!hasChoice) {
+        return;
     }
     const FunctionId function = m_flow.contexts[phi.context].function;
     if (way == flow::Way::Edges && !m_control.blocks[blockOf(phi)].paths.empty()) {

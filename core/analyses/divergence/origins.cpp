@@ -1,6 +1,7 @@
 #include "core/analyses/divergence/origins.h"
 
 #include "core/analyses/divergence/rules.h"
+#include "core/analyses/divergence/settled_reads.h"
 
 #include <algorithm>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -86,7 +87,8 @@ bool isAtomic(Word opcode) {
 
 } // namespace
 
-Origins::Origins(const spirv::Module& module, bool upstream) : m_module(module) {
+Origins::Origins(const spirv::Module& module, const flow::CallGraph& calls, bool upstream)
+    : m_module(module) {
     if (upstream) {
         m_bases.emplace(module);
         return;
@@ -103,6 +105,7 @@ Origins::Origins(const spirv::Module& module, bool upstream) : m_module(module) 
         }
     }
     std::ranges::sort(m_outsideFragment);
+    m_settledReads = settledReads(module, calls);
 }
 
 Origin Origins::of(OperationId operation) {
@@ -214,6 +217,10 @@ Origin Origins::ofLoad(OperationId load) const {
     case spv::StorageClassPrivate:
         return {Level::Divergent, &readsEscaped, path.base};
     case spv::StorageClassWorkgroup:
+        if (std::ranges::binary_search(m_settledReads, load)) {
+            return {Level::Uniform, &readsSettled, path.base, pointer};
+        }
+        [[fallthrough]];
     case spv::StorageClassCrossWorkgroup:
     case spv::StorageClassOutput:
         return {Level::Divergent, &readsWritable, path.base};

@@ -3,6 +3,7 @@
 // Where divergence starts: what SPIR-V says of each instruction, apart from the flow around it.
 
 #include "core/analyses/divergence/levels.h"
+#include "core/analyses/flow/call_graph.h"
 #include "core/formats/spirv/memory.h"
 
 namespace fixscope::divergence {
@@ -21,7 +22,7 @@ struct Origin {
 
 class Origins {
 public:
-    Origins(const spirv::Module& module, bool upstream);
+    Origins(const spirv::Module& module, const flow::CallGraph& calls, bool upstream);
 
     Origin of(OperationId operation);
 
@@ -41,6 +42,7 @@ private:
     std::optional<spirv::PointerBases> m_bases;
     /// Sorted. The inputs of the entry points that are not fragment shaders.
     std::vector<OperationId> m_outsideFragment;
+    std::vector<OperationId> m_settledReads;
 };
 
 } // namespace fixscope::divergence

@@ -57,6 +57,10 @@ inline constexpr Rule readsUnknown{
 inline constexpr Rule readsConstant{
     "reads-constant", "read from {about}, which is read-only",
     "No invocation can write to {about}, so all that read the same place get the same value."};
+inline constexpr Rule readsSettled{
+    "reads-settled", "read from {about}, between barriers",
+    "No invocation can write to {about} between the barriers around {self}, so all that read the "
+    "same place get the same value."};
 inline constexpr Rule readsEscaped{
     "reads-escaped", "read from {about}, which is not followed",
     "The address of {about} is used in a way that is not followed, so it may hold anything."};

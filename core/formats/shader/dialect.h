@@ -24,12 +24,12 @@ public:
     /// One of stageNames, for that or for another usual name such as "fragment" or "ps".
     static std::string_view stageNamed(std::string_view name);
     bool has(std::string_view word) const { return m_words.contains(word); }
+    bool hasPrefix(std::string_view prefix) const;
 
     /// 0 if there is no #version.
     int version = 0;
 
 private:
-    bool hasPrefix(std::string_view prefix) const;
     bool looksLikeHlsl() const;
 
     /// Those outside comments. A directive has its `#`, where no space follows that.

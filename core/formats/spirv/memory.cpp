@@ -57,9 +57,10 @@ std::string PointerPath::text(const Module& module) const {
         text += step.member ? module.memberName(step.type, *step.member) : "[…]";
     }
     // The members of a block that has no name are written alone.
-    return text.starts_with('.')                 ? text.substr(1)
-           : text.empty() || text.front() == '[' ? module.id(base) + text
-                                                 : text;
+    if (text.starts_with('.') && (text[1] < '0' || text[1] > '9')) {
+        return text.substr(1);
+    }
+    return module.names().inSource(base).empty() ? module.id(base) + text : text;
 }
 
 OperationId PointerBases::of(OperationId pointer) {

@@ -1,0 +1,15 @@
+#pragma once
+
+// Shaders often let one invocation write a value to workgroup memory, pass a barrier, and then all
+// read it. If no invocation can write the variable again before the next barrier, all that read
+// the same place get the same value, although the memory is writable.
+
+#include "core/analyses/flow/call_graph.h"
+#include "core/formats/spirv/module.h"
+
+namespace fixscope::divergence {
+
+/// The loads of workgroup memory for which that is so, in ascending order.
+std::vector<OperationId> settledReads(const spirv::Module& module, const flow::CallGraph& calls);
+
+} // namespace fixscope::divergence

@@ -1,3 +1,4 @@
+#include "app/shader/source_files.h"
 #include "app/shader/tools.h"
 #include "core/formats/file.h"
 #include "core/formats/shader/dialect.h"
@@ -22,10 +23,12 @@ constexpr std::size_t deepestInclude = 64;
 /// Looks beside the including file and then in the include folders.
 class Includer final : public glslang::TShader::Includer {
 public:
-    Includer(const Input& input, Texts& taken) : m_input(input), m_taken(taken) {}
+    Includer(const Input& input, SourceFiles& files) : m_input(input), m_files(files) {}
 
     IncludeResult* includeLocal(const char* name, const char* from, std::size_t depth) override {
-        return take(std::filesystem::path(from).parent_path() / name, depth);
+        const SourceFiles::File* including = m_files.withAlias(from);
+        const std::filesystem::path beside = including == nullptr ? m_input.path : including->path;
+        return take(beside.parent_path() / name, depth);
     }
     IncludeResult* includeSystem(const char* name, const char* /*from*/,
                                  std::size_t depth) override {
@@ -46,24 +49,45 @@ private:
                                          deepestInclude, oneLine(path)));
         }
         std::error_code unreadable;
-        if (const auto held = m_input.includes.find(path); held != m_input.includes.end()) {
-            m_taken.insert(*held);
-        } else if (!m_taken.contains(path) && std::filesystem::is_regular_file(path, unreadable)) {
-            m_taken[path] = readFile(path);
+        const SourceFiles::File* file = m_files.withPath(path);
+        if (file == nullptr && m_input.includes.contains(path)) {
+            file = &m_files.add(path, m_input.includes.at(path));
+        } else if (file == nullptr && std::filesystem::is_regular_file(path, unreadable)) {
+            file = &m_files.add(path, readFile(path));
         }
-        const auto text = m_taken.find(path);
-        return text == m_taken.end()
+        return file == nullptr
                    ? nullptr
-                   : new IncludeResult(path, text->second.data(), text->second.size(), nullptr);
+                   : new IncludeResult(file->alias, file->text.data(), file->text.size(), nullptr);
     }
 
     const Input& m_input;
-    Texts& m_taken;
+    SourceFiles& m_files;
 };
 
 /// The rules to read a text by. OpenGL's are those of a driver, which asks for no locations or
 /// bindings and knows the oldest versions. glslang writes SPIR-V from them all the same.
 enum class Api : std::uint8_t { FirstVulkan, NewerVulkan, OpenGl, WebGl };
+
+/// glslang 12 records no line for `if (flag)`, so the branch would seem to be on the line before.
+/// It does record one for a swizzle, and one whose value is dropped costs no instruction.
+class ConditionMarker final : public glslang::TIntermTraverser {
+public:
+    bool visitSelection(glslang::TVisit /*visit*/, glslang::TIntermSelection* selection) override {
+        glslang::TIntermTyped* flag = selection->getCondition();
+        if (flag->getAsSymbolNode() == nullptr || flag->getQualifier().isSpecConstant()) {
+            return true;
+        }
+        auto* swizzle = new glslang::TIntermBinary(glslang::EOpVectorSwizzle);
+        swizzle->setLeft(flag);
+        swizzle->setRight(new glslang::TIntermAggregate(glslang::EOpSequence));
+        swizzle->setLoc(flag->getLoc());
+        auto* both = new glslang::TIntermAggregate(glslang::EOpComma);
+        both->getSequence().assign({swizzle, flag});
+        both->setType(flag->getType());
+        selection->setCondition(both);
+        return true;
+    }
+};
 
 struct Attempt {
     std::vector<std::uint32_t> words;
@@ -72,9 +96,8 @@ struct Attempt {
 
 class Compiler {
 public:
-    Compiler(const Input& input, Texts& includes)
-        : m_input(input), m_includer(input, includes), m_dialect(input.bytes),
-          m_name(input.path.empty() || input.path == "-" ? "<stdin>" : input.path),
+    Compiler(const Input& input, SourceFiles& files)
+        : m_input(input), m_files(files), m_includer(input, files), m_dialect(input.bytes),
           m_isHlsl(m_dialect.isHlsl(input.path)), m_stage(chooseStage()) {}
 
     /// If no rules fit, the errors are those of the rules that got furthest.
@@ -83,7 +106,7 @@ public:
         for (const Api api : apis()) {
             Attempt attempt = tryAs(api);
             if (!attempt.words.empty()) {
-                return std::move(attempt.words);
+                return m_files.restoreIn(attempt.words);
             }
             IncludedError error = firstError(attempt.log);
             if (!best || error.place().line > best->place().line) {
@@ -145,7 +168,7 @@ private:
     Attempt tryAs(Api api) {
         glslang::TShader shader(m_stage);
         const char* text = m_input.bytes.data();
-        const char* name = m_name.c_str();
+        const char* name = m_files.all().front().alias.c_str();
         const auto length = static_cast<int>(m_input.bytes.size());
         shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
         const std::string definitions = preamble(api);
@@ -192,6 +215,8 @@ private:
             target.openGl = glslang::EShTargetOpenGL_450;
             tree.setSpv(target);
         }
+        ConditionMarker marker;
+        tree.getTreeRoot()->traverse(&marker);
         glslang::SpvOptions options;
         options.generateDebugInfo = true;
         options.disableOptimizer = true;
@@ -211,16 +236,16 @@ private:
         if (!std::regex_match(line, parts, form)) {
             return {{}, {}, oneLine(line.empty() ? log : line.substr(std::strlen("ERROR: ")))};
         }
-        const bool isInMain = parts[1] == m_name || parts[1] == "0";
+        const SourceFiles::File* file = m_files.withAlias(parts[1].str());
+        file = file == nullptr ? &m_files.all().front() : file;
         const std::size_t number = std::max(std::stoul(parts[2]), 1UL);
         const std::string token = parts[3];
-        return {isInMain ? "" : parts[1].str(),
-                {number, isInMain ? columnOf(token, number) : 1},
+        return {file == &m_files.all().front() ? "" : file->path,
+                {number, columnOf(token, file->text, number)},
                 oneLine((token.empty() ? "" : '`' + token + "`: ") + parts[4].str())};
     }
 
-    std::size_t columnOf(std::string_view token, std::size_t line) const {
-        std::string_view rest = m_input.bytes;
+    static std::size_t columnOf(std::string_view token, std::string_view rest, std::size_t line) {
         for (; line > 1 && rest.find('\n') != std::string_view::npos; --line) {
             rest.remove_prefix(rest.find('\n') + 1);
         }
@@ -229,9 +254,9 @@ private:
     }
 
     const Input& m_input;
+    const SourceFiles& m_files;
     Includer m_includer;
     Dialect m_dialect;
-    std::string m_name;
     bool m_isHlsl;
     EShLanguage m_stage;
 };
@@ -240,7 +265,13 @@ private:
 
 std::vector<std::uint32_t> compile(const Input& input, Texts& includes) {
     glslang::InitializeProcess();
-    return Compiler(input, includes).compile();
+    SourceFiles files;
+    files.add(input.path.empty() || input.path == "-" ? "<stdin>" : input.path, input.bytes);
+    std::vector<std::uint32_t> words = Compiler(input, files).compile();
+    for (auto file = std::next(files.all().begin()); file != files.all().end(); ++file) {
+        includes[file->path] = file->text;
+    }
+    return words;
 }
 
 } // namespace fixscope::shader

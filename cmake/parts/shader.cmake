@@ -6,7 +6,7 @@ find_package(glslang CONFIG QUIET)
 
 add_executable(fixscope-shader app/shader/main.cpp app/shader/optimise.cpp)
 if(glslang_FOUND)
-    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp)
+    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp app/shader/source_files.cpp)
     target_link_libraries(fixscope-shader PRIVATE glslang::glslang glslang::SPIRV
                                                   glslang::glslang-default-resource-limits)
 else()

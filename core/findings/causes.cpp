@@ -55,7 +55,8 @@ std::vector<Cause> causeChain(const History& history, const Finding& finding) {
     }
     std::vector<Cause> causes;
     if (const auto* module = dynamic_cast<const spirv::Module*>(&history.program())) {
-        causes = inShaderTerms(history, *module, firstCauses(history, finding.cause, longestShaderSearch));
+        causes = inShaderTerms(history, *module,
+                               firstCauses(history, finding.cause, longestShaderSearch));
         dropMiddle(causes);
         return causes;
     }

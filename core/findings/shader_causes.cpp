@@ -56,7 +56,8 @@ constexpr std::array<Wording, 32> wordings{{
     {&rules::readsFlat, perPrimitive},
     {&rules::builtInPerPrimitive, perPrimitive},
     {&rules::builtInPerSubgroup, "`{0}` is the same only within a subgroup"},
-    {&rules::readsWritable, "`{0}` is writable, so each invocation may read something different (if it is a buffer "
+    {&rules::readsWritable,
+     "`{0}` is writable, so each invocation may read something different (if it is a buffer "
      "that this shader only reads, declare it readonly)"},
     {&rules::readsEscaped, "what `{0}` holds cannot be followed"},
     {&rules::readsUnknown, "what `{0}` holds cannot be followed"},

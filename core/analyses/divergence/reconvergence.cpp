@@ -143,6 +143,15 @@ void Reconvergence::findDeciders() {
     });
 }
 
+bool Reconvergence::mayBypass(BlockId header, BlockId meeting) const {
+    return std::ranges::any_of(m_graph.successors[vertex(header)], [&](Vertex on) {
+        while (on && on != vertex(meeting) && on != m_postDominators[vertex(header)]) {
+            on = m_postDominators[on];
+        }
+        return on != vertex(meeting);
+    });
+}
+
 void Reconvergence::addBranch(BlockId from, const Rule& controlRule) {
     if (chooses(from)) {
         m_control.influences.add({Influence::Kind::Condition, from, &conditionRaises});
@@ -197,7 +206,7 @@ void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
         if (!dominates(header, decider)) {
             continue;
         }
-        if (chooses(decider)) {
+        if (chooses(decider) && (decider != header || mayBypass(header, meeting))) {
             influences.add({Influence::Kind::Condition, decider, &someLeave});
         }
         influences.add({Influence::Kind::Control, decider, &sourceRaises});

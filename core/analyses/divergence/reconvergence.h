@@ -36,6 +36,8 @@ private:
     /// The blocks that can run and lead to this one, other than round a loop.
     std::vector<BlockId> forwardPredecessors(BlockId block) const;
     bool hasBackEdge(BlockId block) const;
+    /// Whether one of a header's own edges may lead past a block.
+    bool mayBypass(BlockId header, BlockId meeting) const;
 
     void findConstructs();
     void findLoops();

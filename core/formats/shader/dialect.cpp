@@ -81,8 +81,8 @@ Dialect::Dialect(std::string_view text) {
     std::string_view previous;
     for (std::string_view word = takeWord(text); !word.empty();
          previous = std::exchange(word, takeWord(text))) {
-        if (previous.empty() && word == "#" && text.starts_with(" version")) {
-            takeWord(text);
+        if (std::string_view rest = text; word == "#" && takeWord(rest) == "version") {
+            text = rest;
             word = "#version";
         }
         const auto opens = [&](std::string_view opening) { return word.starts_with(opening); };

@@ -171,8 +171,9 @@ private:
     void addNumber(const Lexeme& lexeme, ScalarType type) {
         const std::optional<Scalar> number = Scalar::parse(lexeme.text, type);
         if (!number) {
-            fail(lexeme, fmt::format("a {}-bit {}", type.width,
-                                     type.kind == ScalarType::Float ? "float" : "integer"));
+            fail(lexeme, fmt::format("{} of {} bits",
+                                     type.kind == ScalarType::Float ? "a float" : "an integer",
+                                     type.width));
         }
         number->appendTo(m_words);
     }

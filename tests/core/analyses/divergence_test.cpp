@@ -1,0 +1,122 @@
+#include "tests/support/shaders.h"
+#include "tests/support/suite.h"
+
+using namespace fixscope;
+using test::assembly;
+
+class DivergenceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void divergenceSpreadsThroughDataAndControl() {
+        const std::string module = assembly(onVarying + std::string(R"(
+            OpSelectionMerge %join None  OpBranchConditional %c %then %join
+            %then = OpLabel  %inside = OpIAdd %int %1i %1i  OpBranch %join
+            %join = OpLabel  %phi = OpPhi %int %0i %entry %inside %then  %f = OpLoad %int %flat)"));
+        for (const char* rules : {"default", "upstream"}) {
+            const test::Solved solved(module, {"divergence", rules});
+            COMPARE_TEXT(solved.fact("%c"), "divergent %x");
+            COMPARE_TEXT(solved.fact("%then"), "divergent %c");
+            COMPARE_TEXT(levels(module, {"%inside", "%join", "%phi", "%f"}, rules), "UUDP");
+        }
+    }
+
+    void controlReconvergesOnlyAtTheDeclaredMerge() {
+        const std::string module = assembly(onVarying + std::string(R"(
+            OpSelectionMerge %merge None  OpBranchConditional %c %then %early
+            %then = OpLabel OpBranch %early  %early = OpLabel OpBranch %merge  %merge = OpLabel)"));
+        COMPARE_TEXT(levels(module, {"%early", "%merge"}), "DU");
+        COMPARE_TEXT(levels(module, {"%early", "%merge"}, "upstream"), "UU");
+    }
+
+    void theOnlyWayOutOfALoopIsStillInsideIt() {
+        const std::string module = assembly(onVarying + std::string(R"(OpBranch %head
+            %head = OpLabel  OpLoopMerge %end %again None  OpBranchConditional %c %leave %again
+            %leave = OpLabel  OpBranch %end  %again = OpLabel OpBranch %head  %end = OpLabel)"));
+        COMPARE_TEXT(levels(module, {"%leave", "%end"}), "DU");
+    }
+
+    void aLoopThatNeverEndsIsAnalysedToo() {
+        const std::string module = assembly(onVarying + std::string(R"(OpBranch %head
+            %head = OpLabel  OpLoopMerge %end %again None  OpBranchConditional %c %some %again
+            %some = OpLabel  OpBranch %again  %again = OpLabel OpBranch %head  %end = OpLabel)"));
+        COMPARE_TEXT(levels(module, {"%some", "%again"}), "DU");
+    }
+
+    void aMergeInsidePartiallyUniformControlIsDivergent() {
+        const char* body = R"(%f = OpLoad %int %flat  %c = OpIEqual %bool %f %0i
+            OpSelectionMerge %outer None  OpBranchConditional %c %then %outer
+            %then = OpLabel  OpSelectionMerge %inner None  OpBranchConditional %true %arm %inner
+            %arm = OpLabel OpBranch %inner  %inner = OpLabel OpBranch %outer  %outer = OpLabel)";
+        for (const char* rules : {"default", "upstream"}) {
+            COMPARE_TEXT(levels(assembly(body), {"%arm", "%inner", "%outer"}, rules), "PDU");
+        }
+        COMPARE_TEXT(levels(assembly(body, {}, maximal), {"%inner"}), "P");
+    }
+
+    void aCallIsNoPointOfReconvergence() {
+        const auto after = [](const char* leave, std::string_view mode) {
+            return levels(
+                assembly(R"(OpSelectionMerge %merge None  OpBranchConditional %true %then %merge
+                    %then = OpLabel  %call = OpFunctionCall %void %helper  OpBranch %next
+                    %next = OpLabel  OpBranch %merge  %merge = OpLabel)",
+                         {}, mode,
+                         "%helper = OpFunction %void None %action  %in = OpLabel " +
+                             std::string(onVarying) +
+                             "OpSelectionMerge %on None OpBranchConditional %c %off %on %off = "
+                             "OpLabel " +
+                             leave + " %on = OpLabel OpReturn OpFunctionEnd"),
+                {"%next", "%merge"});
+        };
+        COMPARE_TEXT(after("OpReturn", {}), "DU");
+        COMPARE_TEXT(after("OpReturn", maximal), "UU");
+        COMPARE_TEXT(after("OpKill", {}), "DD");
+        COMPARE_TEXT(after("OpKill", maximal), "DD");
+        COMPARE_TEXT(after("OpDemoteToHelperInvocation OpBranch %on", {}), "UU");
+    }
+
+    void aPhiOfOneValueDoesNotDependOnThePath() {
+        COMPARE_TEXT(levels(assembly(onVarying + std::string(R"(
+            OpSelectionMerge %join None  OpBranchConditional %c %then %join
+            %then = OpLabel OpBranch %join
+            %join = OpLabel  %phi = OpPhi %int %1i %entry %1i %then)")),
+                            {"%phi"}),
+                     "U");
+    }
+
+    void onlySpecializationPrunes() {
+        const std::string module =
+            assembly(onVarying + std::string(R"(
+            OpSelectionMerge %a None  OpBranchConditional %clips %maybe %a
+            %maybe = OpLabel  OpBranchConditional %c %kill %a  %kill = OpLabel OpKill
+            %a = OpLabel  OpSelectionMerge %b None  OpBranchConditional %false %never %b
+            %never = OpLabel  OpBranchConditional %c %leave %b  %leave = OpLabel OpReturn
+            %b = OpLabel)"),
+                     "%clips = OpSpecConstantFalse %bool", "OpDecorate %clips SpecId 0");
+        COMPARE_TEXT(levels(module, {"%a", "%b"}), "DD");
+        COMPARE_TEXT(levels(module, {"%a", "%b"}, "default", {"0=false"}), "UD");
+        COMPARE_TEXT(levels(module, {"%a", "%b"}, "default", {"0=true"}), "DD");
+    }
+
+private:
+    static constexpr const char* onVarying =
+        "%x = OpLoad %int %varying %c = OpIEqual %bool %x %0i ";
+    static constexpr const char* maximal = "OpExecutionMode %main MaximallyReconvergesKHR";
+
+    /// The first letter of each one's state.
+    static std::string levels(const std::string& module, const std::vector<std::string>& ids,
+                              const char* rules = "default",
+                              std::vector<std::string> settings = {}) {
+        const test::Solved solved(
+            module,
+            {.analysis = "divergence", .rules = rules, .specializations = std::move(settings)});
+        std::string letters;
+        for (const std::string& id : ids) {
+            letters += static_cast<char>(std::toupper(solved.fact(id).at(0)));
+        }
+        return letters;
+    }
+};
+
+FIXSCOPE_TEST(DivergenceTest)
+#include "divergence_test.moc"

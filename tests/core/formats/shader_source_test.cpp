@@ -1,0 +1,108 @@
+#include "core/formats/formats.h"
+#include "core/formats/shader/dialect.h"
+#include "core/formats/spirv/module.h"
+#include "tests/support/shaders.h"
+#include "tests/support/suite.h"
+
+#include <QTemporaryDir>
+
+using namespace fixscope;
+
+class ShaderSourceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        if (!test::hasGlslang()) {
+            QSKIP("This build has no glslang.");
+        }
+    }
+
+    void theStageComesFromTheTextOrTheName() {
+        const auto stage = [](const char* text, const char* path) {
+            return std::string(shader::Dialect(text).stage(path));
+        };
+        COMPARE_TEXT(stage("void main() {}", "dir.frag/blur.comp.glsl"), "comp");
+        COMPARE_TEXT(stage("void main() {}", "blur_ps.hlsl"), "frag");
+        COMPARE_TEXT(stage("#pragma shader_stage(vertex)\nvoid main() {}", "a.frag"), "vert");
+        COMPARE_TEXT(stage("void main() { gl_Position = vec4(0); }", "a.txt"), "vert");
+        COMPARE_TEXT(stage("void main() { /* gl_Position */ }", "a.txt"), "");
+        QVERIFY(test::refusal({"void main() {}", "a.txt", {}}).find("--stage") !=
+                std::string::npos);
+        COMPARE_TEXT(test::refusal({"void main() {}", "a.txt", {.stage = "vertex"}}), "");
+    }
+
+    void proseAndOtherLanguagesAreNotShaders() {
+        QVERIFY(!shader::Dialect("# Notes\nWrite `#version 450` and `void main()`.").isShader());
+        QVERIFY(!shader::Dialect("#include <stdio.h>\nint main() {}").isShader());
+        QVERIFY(shader::Dialect("/* A licence. */\r\n#  version 450\r\n").isShader());
+    }
+
+    void shadersForEveryApiOpenAsTheyAre() {
+        for (const char* text :
+             {"precision mediump float; uniform sampler2D t; varying vec2 uv;\n"
+              "void main() { gl_FragColor = texture2D(t, uv) + dFdx(uv.x); }",
+              "#version 300 es\nprecision highp float; uniform float k; out vec4 c;\n"
+              "void main() { c = gl_FragCoord * k; }",
+              "void main() { gl_TexCoord[0] = gl_MultiTexCoord0 * 2; gl_Position = ftransform(); }",
+              "#version 330 core\n// Größe ×2\nuniform mat4 m; in vec4 p; void main() { "
+              "gl_Position = m * p; }",
+              "#version 450\nlayout(push_constant) uniform P { float k; };\n"
+              "void main() { gl_Position = vec4(k * gl_VertexIndex); }",
+              "float4 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyxy; }"}) {
+            const auto program = readProgram({text, "-", {}});
+            COMPARE_TEXT(program->sourceText("<stdin>"), text);
+            QVERIFY(test::validates(program->compiled));
+        }
+    }
+
+    void errorsAreInPlace() {
+        COMPARE_TEXT(
+            test::refusal({"#version 450\nvoid main() {\n  float x = typo;\n}", "a.frag", {}}),
+            "3:13: `typo`: undeclared identifier");
+        const char* hlsl = "float4 shade() : SV_Target { return 1; }";
+        COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {}}),
+                     "0:0: there is no function `main`; name the entry point with --entry");
+        COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {.entry = "shade"}}), "");
+    }
+
+    void includesAndDefinesReachTheCompiler() {
+        const QTemporaryDir folder;
+        QFile header(folder.filePath("gain.h"));
+        QVERIFY(header.open(QIODevice::WriteOnly));
+        header.write("\xEF\xBB\xBFint gain() { return BASE + 1; }\r\n");
+        header.close();
+        Input input{"#version 450\n#include <gain.h>\nvoid main() { gl_FragDepth = gain() * 2; }",
+                    "a.frag",
+                    {.defines = {"BASE=20"}, .includeFolders = {folder.path().toStdString()}}};
+        const auto facts = [&] { return test::Solved(readProgram(input)->compiled).facts(); };
+        QVERIFY(facts().find("constant\t42\n") != std::string::npos);
+        const std::string path = header.fileName().toStdString();
+        COMPARE_TEXT(readProgram(input)->includes.at(0).first, path);
+
+        input.includes[path] = "int gain() { return BASE + 5; }";
+        QVERIFY(facts().find("constant\t50\n") != std::string::npos);
+        input.includes[path] = "\nint gain() { return oops; }";
+        try {
+            readProgram(input);
+            QFAIL("It compiled.");
+        } catch (const InputError& error) {
+            QVERIFY(error.describe("a.frag").starts_with(path + ":2:"));
+        }
+        input.includes[path] = "#include \"gain.h\"\n";
+        QVERIFY(test::refusal(input).find("nested more than 64 deep") != std::string::npos);
+    }
+
+    void prepareRunsPassesFirst() {
+        const char* text = "#version 450\nfloat twice(float x) { return 2 * x; }\nvoid main() {\n"
+                           "float d = 0; if (gl_FragCoord.x > 1) d = twice(3); gl_FragDepth = d; }";
+        const auto program = readProgram({text, "a.frag", {"inline,ssa"}});
+        QCOMPARE(program->functions.size(), 1U);
+        QVERIFY(std::ranges::count(program->operations, OperationKind::Phi, &Operation::kind) > 0);
+        QVERIFY(test::refusal({text, "a.frag", {"polish"}}).find("no pass `polish`") !=
+                std::string::npos);
+    }
+};
+
+FIXSCOPE_TEST(ShaderSourceTest)
+#include "shader_source_test.moc"

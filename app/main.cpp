@@ -3,18 +3,13 @@
 
 #include "app/cli/companion.h"
 #include "app/commands/commands.h"
-#include "app/commands/effects.h"
-#if __has_include("app/commands/trace.h")
-#include "app/commands/trace.h"
-#endif
-#include "app/commands/lint.h"
-#if __has_include("app/commands/compare.h")
 #include "app/commands/compare.h"
-#endif
+#include "app/commands/effects.h"
 #include "app/commands/fold.h"
-#if __has_include("app/commands/save.h")
+#include "app/commands/lint.h"
+#include "app/commands/passes.h"
 #include "app/commands/save.h"
-#endif
+#include "app/commands/trace.h"
 
 #include <unistd.h>
 
@@ -37,22 +32,18 @@ ExitStatus run(const Invocation& invocation, char** arguments) {
                                          : whyBeforeCommand(invocation, invocation.before);
     case Invocation::Command::Effects:
         return effectsCommand(invocation);
-#if __has_include("app/commands/trace.h")
     case Invocation::Command::Trace:
         return traceCommand(invocation);
-#endif
     case Invocation::Command::Lint:
         return lintCommand(invocation);
-#if __has_include("app/commands/compare.h")
     case Invocation::Command::Compare:
         return compareCommand(invocation);
-#endif
     case Invocation::Command::Fold:
         return foldCommand(invocation);
-#if __has_include("app/commands/save.h")
     case Invocation::Command::Save:
         return saveCommand(invocation);
-#endif
+    case Invocation::Command::Passes:
+        return passesCommand(invocation);
     case Invocation::Command::List:
         return listCommand();
     case Invocation::Command::Validate:

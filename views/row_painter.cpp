@@ -27,6 +27,20 @@ QString fitted(const Theme& theme, const QString& text, double room) {
     return cut + u'…';
 }
 
+/// A name too long to leave room for what follows it loses its start, since generated names tend
+/// to share that and differ at the end.
+QString shownText(const Theme& theme, const Row& row, const Token& token, double room) {
+    QString text = toQt(token.text);
+    const auto longest =
+        std::max<qsizetype>(16, static_cast<qsizetype>(0.8 * room / theme.characterWidth));
+    if (token.kind == TokenKind::Name && token.target && row.tokens.size() > 2 &&
+        text.size() > longest) {
+        const QString end = text.right(longest - 2);
+        return text.left(1) + u'…' + end.mid(end.front().isLowSurrogate() ? 1 : 0);
+    }
+    return text;
+}
+
 /// Where the parts of a row go.
 struct RowLayout {
     RowLayout(const Theme& theme, const Row& row, const QRectF& area) : chips(row.chips) {
@@ -117,7 +131,7 @@ void paintRow(QPainter& painter, const Theme& theme, const Row& row, const QRect
     QPointF pen(area.left(), std::floor(area.center().y() + theme.codeAscent / 2));
     for (std::size_t number = 0; number < row.tokens.size(); ++number) {
         const Token& token = row.tokens[number];
-        const QString whole = toQt(token.text);
+        const QString whole = shownText(theme, row, token, layout.textRight - area.left());
         const double forEllipsis = number + 1 < row.tokens.size() ? theme.characterWidth : 0;
         const double room = layout.textRight - pen.x();
         const bool fits = codeWidth(theme, whole) + forEllipsis <= room + 0.5;
@@ -156,7 +170,7 @@ RowHit hitRow(const Theme& theme, const Row& row, const QRectF& area, double x) 
         }
     }
     for (double right = area.left(); const Token& token : row.tokens) {
-        right += codeWidth(theme, toQt(token.text));
+        right += codeWidth(theme, shownText(theme, row, token, layout.textRight - area.left()));
         if (x < right) {
             return {{}, token.target};
         }

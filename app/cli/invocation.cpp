@@ -1,5 +1,6 @@
 #include "app/cli/invocation.h"
 
+#include "core/formats/hlo/dump/folder.h"
 #include "core/ir/error.h"
 
 #include <CLI/CLI.hpp>
@@ -164,6 +165,10 @@ void describe(CLI::App& app, Invocation& invocation) {
     addRunOptions(save, invocation);
     save.add_option("-o,--output", invocation.output)->type_name("OUT.fixscope")->required();
 
+    addCommand(app, invocation, Command::Passes, "passes",
+               "List the passes in an XLA dump folder, and what each did")
+        .add_option("ID", invocation.id, "An instruction: which passes added and removed it");
+
     addCommand(app, invocation, Command::Validate, "validate",
                "Check a SPIR-V module with SPIRV-Tools");
     addCommand(app, invocation, Command::List, "list",
@@ -177,6 +182,15 @@ std::string displayName(const Invocation& invocation) {
                                     : invocation.file;
 }
 
+void chooseFileOfFolder(Invocation& invocation) {
+    if (std::string file = hlo::fileToOpen(invocation.file); file != invocation.file) {
+        if (invocation.command != Command::Window) {
+            fmt::print(stderr, "{}: note: reading {}\n", invocation.file, file);
+        }
+        invocation.file = std::move(file);
+    }
+}
+
 } // namespace
 
 int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&, char**)) {
@@ -188,6 +202,9 @@ int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&,
             app.parse(count, arguments);
         } catch (const CLI::Success& answered) {
             return app.exit(answered);
+        }
+        if (invocation.command != Command::Passes) {
+            chooseFileOfFolder(invocation);
         }
         const ExitStatus status = run(invocation, arguments);
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

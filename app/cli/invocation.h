@@ -22,6 +22,7 @@ struct Invocation {
         Compare,
         Fold,
         Save,
+        Passes,
         Validate,
         List
     };

@@ -134,6 +134,10 @@ public:
     virtual std::string_view nameScope(OperationId /*operation*/) const { return {}; }
     /// A few words on the result, such as its shape and size.
     virtual std::string caption(OperationId /*operation*/) const { return {}; }
+    /// The same for one part of it, as Trace::parts names that.
+    virtual std::string partCaption(OperationId /*operation*/, std::string_view /*part*/) const {
+        return {};
+    }
 
     std::span<const OperationId> operands(OperationId operation) const {
         const OperationId next(operation.value + 1);

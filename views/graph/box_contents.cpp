@@ -94,6 +94,14 @@ std::size_t charactersIn(const std::vector<Token>& tokens) {
     return length;
 }
 
+/// With a space before it. The whole result has a line of its own for its caption.
+std::string captionOfPart(const History& history, CellId cell) {
+    const Anchor& anchor = history.trace().cells[cell].anchor;
+    const Program& program = history.program();
+    const std::string text = program.partCaption(anchor.operation, history.trace().partOf(anchor));
+    return text.empty() || text == program.caption(anchor.operation) ? "" : ' ' + oneLine(text);
+}
+
 std::size_t widestPart(const History& history, CellId cell) {
     const Trace& trace = history.trace();
     const auto length = [&](Value value) {
@@ -105,7 +113,8 @@ std::size_t widestPart(const History& history, CellId cell) {
             widest = std::max(widest, length(trace.updates[id].after));
         }
     }
-    return trace.partOf(trace.cells[cell].anchor).size() + std::min(widest, longestPartValue) + 5;
+    return trace.partOf(trace.cells[cell].anchor).size() + captionOfPart(history, cell).size() +
+           std::min(widest, longestPartValue) + 5;
 }
 
 } // namespace
@@ -184,6 +193,7 @@ Row rowForLine(const History& history, const Line& line, Row row, Moment moment)
         row = {{{TokenKind::Plain, part.substr(part.starts_with(' ') ? 1 : 0)}},
                {{toQt(Narrator(history).value(line.cell, value, longestPartValue)),
                  trace.state(line.cell, value).tone, line.cell}}};
+        row.tokens.push_back({TokenKind::Faint, captionOfPart(history, line.cell)});
     }
     return row;
 }

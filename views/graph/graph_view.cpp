@@ -1,5 +1,6 @@
 #include "views/graph/graph_view.h"
 
+#include "views/graph/framing.h"
 #include "views/graph/pointing.h"
 #include "views/graph/scene_painter.h"
 #include "views/row_painter.h"
@@ -15,8 +16,6 @@
 namespace fixscope {
 namespace {
 
-/// A first look shows the whole graph if it can do so at this zoom, and otherwise its start.
-constexpr double comfortableZoom = 0.72;
 constexpr double sightMargin = 30;
 constexpr double keyPan = 80;
 
@@ -88,34 +87,12 @@ void GraphView::zoomBy(double factor) {
 
 void GraphView::zoomToFit() {
     if (m_model.scene()) {
-        const QRectF bounds = m_model.scene()->bounds();
-        Camera camera{{},
-                      std::min({width() / bounds.width(), height() / bounds.height(),
-                                m_document.theme().scale})};
-        camera.hold(bounds.center(), rect().center());
-        setCamera(camera);
+        setCamera(lookAtAll(*m_model.scene(), size(), m_document.theme().scale));
     }
 }
 
 void GraphView::frameFirstLook() {
-    zoomToFit();
-    const Scene& scene = *m_model.scene();
-    const double scale = m_document.theme().scale;
-    if (m_camera.zoom < comfortableZoom * scale) {
-        const QRectF bounds = scene.bounds();
-        Camera camera{{},
-                      std::clamp(width() / bounds.width(), comfortableZoom * scale, 0.9 * scale)};
-        BoxId first(std::min(1U, scene.drawing.boxes.size() - 1));
-        while (first.value > 0 && scene.drawing.boxes[first].isFrame) {
-            first = BoxId(first.value + 1);
-        }
-        const double half = std::min(bounds.width(), width() / camera.zoom) / 2;
-        const double top = std::max(0.0, scene.bounds(first).top() - height() / 3.0);
-        camera.hold(
-            {std::clamp(scene.bounds(first).center().x(), half, bounds.width() - half), top},
-            {width() / 2.0, 0});
-        setCamera(camera);
-    }
+    setCamera(firstLookAt(*m_model.scene(), size(), m_document.theme().scale));
     m_isUntouched = true;
 }
 

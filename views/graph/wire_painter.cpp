@@ -130,7 +130,10 @@ void paintWires(QPainter& painter, const Scene& scene, const Shot& shot) {
         const bool isOfGroup = arc.group != 0 && std::ranges::all_of(arcs, [&](ArcId other) {
                                    return graph.arcs[other].group == arc.group;
                                });
-        const bool isBack = wire.leadsBack || route.to <= route.from;
+        // Without control flow nothing loops: a wire leads back only because of how nodes are
+        // grouped.
+        const bool isBack =
+            scene.run->program->hasControlFlow() && (wire.leadsBack || route.to <= route.from);
         QColor colour = isCurrent || selected.contains(id) ? theme.text
                         : isFaint                          ? theme.faint
                         : isOfGroup         ? theme.series[arc.group % theme.series.size()]

@@ -68,6 +68,11 @@ void LatticePanel::paintEvent(QPaintEvent* /*event*/) {
         const double pitch = std::min(room, 1.0 * theme.px(140));
         for (double across = (1 - count) / 2; const Value value : level) {
             Chip chip = chipOf(history, cell, value);
+            if (std::ranges::count(level, chip.text, [&](Value other) {
+                    return chipOf(history, cell, other).text;
+                }) > 1) {
+                chip.text = toQt(Narrator(history).value(cell, value, std::string::npos));
+            }
             fitChip(theme, chip, (count == 1 ? room : pitch) - theme.px(6));
             spots[value] = {{width() / 2.0 + pitch * across++,
                              height() / 2.0 + (m_isUpsideDown ? above : -above) * rise},

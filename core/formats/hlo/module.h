@@ -105,8 +105,7 @@ public:
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
-    /// The same for one shape index, such as "{1,0}".
-    std::string partCaption(OperationId operation, std::string_view part) const;
+    std::string partCaption(OperationId operation, std::string_view part) const override;
 
     Opcode opcode(OperationId operation) const {
         return static_cast<Opcode>(operations[operation].opcode);

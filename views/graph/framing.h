@@ -1,0 +1,14 @@
+#pragma once
+
+// Where to put the camera. `scale` is the theme's, and the most that anything is enlarged.
+
+#include "views/graph/camera.h"
+#include "views/graph/scene.h"
+
+namespace fixscope {
+
+Camera lookAtAll(const Scene& scene, QSizeF widget, double scale);
+/// All of the scene if that can still be read, and otherwise the fullest view of its start.
+Camera firstLookAt(const Scene& scene, QSizeF widget, double scale);
+
+} // namespace fixscope

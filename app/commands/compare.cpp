@@ -83,9 +83,6 @@ std::shared_ptr<const Run> secondRun(const Invocation& invocation, const Session
     if (!(invocation.againstAnalysis + invocation.againstRules + invocation.againstOrder).empty()) {
         RunOptions options = first.options;
         applyAgainst(invocation, options);
-        if (options.namesScript() && first.isRecorded && invocation.againstAnalysis.empty()) {
-            throw InputError("a recorded script runs only if it is named with --against-analysis");
-        }
         return solveAgain(first, std::move(options));
     }
     if (session.runs.size() > 1) {

@@ -1,5 +1,6 @@
 #include "core/debug/comparison.h"
 
+#include "core/debug/facts.h"
 #include "core/debug/narrator.h"
 #include "core/debug/why.h"
 #include "core/solver/cell_name.h"
@@ -16,16 +17,6 @@ constexpr Moment never = std::numeric_limits<Moment>::max();
 bool printsState(const Domain& domain) {
     return domain.report() != Domain::Report::PartWithValue &&
            domain.report() != Domain::Report::MnemonicWithValue;
-}
-
-bool isPrinted(const History& history, CellId cell) {
-    const CellRecord& record = history.trace().cells[cell];
-    const Program& program = history.program();
-    const FunctionId function = program.functionOf(record.anchor.operation);
-    return function && !record.anchor.edge() && record.anchor.context == 0 &&
-           record.domain->report() != Domain::Report::Nothing &&
-           (record.anchor.part != 0 ||
-            program.functions[function].header != record.anchor.operation);
 }
 
 /// A trace from elsewhere need not mention a cell that it left at the bottom.

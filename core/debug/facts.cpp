@@ -57,6 +57,15 @@ Fact factAbout(const History& history, CellId cell, Moment moment, std::string_v
 
 } // namespace
 
+bool isPrinted(const History& history, CellId cell) {
+    const auto& [anchor, initial, rule, domain] = history.trace().cells[cell];
+    const FunctionId function = history.program().functionOf(anchor.operation);
+    return function && !anchor.edge() && anchor.context == 0 &&
+           domain->report() != Domain::Report::Nothing &&
+           domain->report() != Domain::Report::Unprinted &&
+           (anchor.part != 0 || history.program().functions[function].header != anchor.operation);
+}
+
 void forEachFact(const History& history, Moment moment,
                  const std::function<void(const Fact&)>& visit) {
     const Program& program = history.program();
@@ -65,10 +74,7 @@ void forEachFact(const History& history, Moment moment,
         const std::string scope = program.id(program.functions[program.outermost(id)].header);
         for (const OperationId operation : function.operations) {
             for (const CellId cell : history.cellsOf(operation)) {
-                const CellRecord& record = history.trace().cells[cell];
-                const bool isFunction = operation == function.header && record.anchor.part == 0;
-                if (!isFunction && record.anchor.context == 0 &&
-                    record.domain->report() != Domain::Report::Nothing) {
+                if (isPrinted(history, cell)) {
                     visit(factAbout(history, cell, moment, scope));
                 }
             }

@@ -16,6 +16,7 @@ struct Fact {
     std::string detail;
 };
 
+bool isPrinted(const History& history, CellId cell);
 /// Visits the facts about everything inside a function, in the order of the program.
 void forEachFact(const History& history, Moment moment,
                  const std::function<void(const Fact&)>& visit);

@@ -1,5 +1,7 @@
 #include "core/session/contrast.h"
 
+#include "core/session/trace_reader.h"
+
 #include <filesystem>
 #include <fmt/format.h>
 
@@ -42,7 +44,7 @@ Both<std::string> contrast(const Run& left, const Run& right) {
 
 std::optional<RunOptions> naturalOpponent(const Run& run) {
     RunOptions options = run.options;
-    if (options.namesScript() || options.analysis == "imported") {
+    if (options.namesScript() || options.analysis == unnamedAnalysis) {
         return {};
     }
     if (run.trace.imported) {

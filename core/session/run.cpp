@@ -21,6 +21,14 @@ std::shared_ptr<const Run> solveModule(Module module, RunOptions options,
                                  std::move(options), std::move(trace));
 }
 
+void refuseRecordedScript(const Run& run, const RunOptions& options) {
+    if (run.isRecorded && options.namesScript() && options.analysis == run.options.analysis &&
+        options.script == run.options.script) {
+        throw InputError("that would run " + options.analysis +
+                         ", and a recorded script runs only if it is named or trusted");
+    }
+}
+
 /// What a recorded run was solved with, but for what the user has asked for since.
 RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated) {
     const RunOptions usual;
@@ -55,9 +63,8 @@ void solveAsAsked(Session& session, const ReadOptions& read, const RunOptions& a
     if (options == run.options && !readsAgain && !asked.namesScript()) {
         return;
     }
-    if (options.namesScript() && !asked.namesScript()) {
-        throw InputError("these options need the script " + options.analysis +
-                         " to run again, and a script runs only if it is named with --analysis");
+    if (!asked.namesScript()) {
+        refuseRecordedScript(run, options);
     }
     Module module{run.input, run.program};
     if (readsAgain) {
@@ -95,8 +102,41 @@ Session openInput(Input input, const RunOptions& options, const std::stop_token&
     return session;
 }
 
+Session reopen(const Run& run, std::optional<Input> edited, const std::stop_token& stop) {
+    refuseRecordedScript(run, run.options);
+    const std::string& path = run.input->path;
+    Input input = edited ? std::move(*edited) : Input{readFile(path), path, run.input->options};
+    if (isRecording(input.bytes) || run.options.pins.empty()) {
+        return openInput(std::move(input), run.options, stop);
+    }
+    const Module module = readModule(std::move(input));
+    try {
+        return {{solveModule(module, run.options, stop)}};
+    } catch (const InputError&) {
+        // Only solving tells whether a pin fits, so they go back in one at a time.
+        RunOptions options = run.options;
+        options.pins.clear();
+        Session session{{solveModule(module, options, stop)}};
+        for (const std::string& pin : run.options.pins) {
+            options.pins.push_back(pin);
+            try {
+                session.runs.front() = solveModule(module, options, stop);
+            } catch (const InputError&) {
+                options.pins.pop_back();
+                session.marks.idlePins.push_back(pin);
+            }
+        }
+        return session;
+    }
+}
+
+std::shared_ptr<const Run> solveWithScript(const Run& run, const std::stop_token& stop) {
+    return solveModule({run.input, run.program}, run.options, stop);
+}
+
 std::shared_ptr<const Run> solveAgain(const Run& run, RunOptions options,
                                       const std::stop_token& stop) {
+    refuseRecordedScript(run, options);
     return solveModule({run.input, run.program}, std::move(options), stop);
 }
 

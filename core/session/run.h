@@ -58,6 +58,12 @@ Session openFile(const std::string& path, const ReadOptions& read, const RunOpti
 /// The same for bytes that are at hand, such as pasted or edited text.
 Session openInput(Input input, const RunOptions& options, const std::stop_token& stop = {},
                   Stated stated = {});
+/// Reads the run's file again, or text that stands in for it. The pins that no longer fit are left
+/// out, and given as the session's idle pins.
+Session reopen(const Run& run, std::optional<Input> edited, const std::stop_token& stop = {});
+/// Runs the script that a recorded run holds, which the others here refuse to do. Call it only on
+/// the user's word.
+std::shared_ptr<const Run> solveWithScript(const Run& run, const std::stop_token& stop = {});
 /// Another run on the same module.
 std::shared_ptr<const Run> solveAgain(const Run& run, RunOptions options,
                                       const std::stop_token& stop = {});

@@ -73,7 +73,7 @@ RunOptions optionsIn(const Record& header) {
                                      version, traceVersion));
     }
     RunOptions options;
-    options.analysis = header.text("analysis", "imported");
+    options.analysis = header.text("analysis", unnamedAnalysis);
     options.rules = header.text("rules", options.rules);
     options.order = Order::parse(header.text("order", "fifo"));
     options.function = header.text("only-function");

@@ -7,6 +7,8 @@
 namespace fixscope {
 
 constexpr int traceVersion = 1;
+/// RunOptions::analysis for a trace that does not say.
+constexpr std::string_view unnamedAnalysis = "imported";
 
 bool isTrace(std::string_view bytes);
 

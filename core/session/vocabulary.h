@@ -34,8 +34,9 @@ struct Vocabulary {
 
 inline constexpr Vocabulary<Tone, 4> toneWords{"a tone",
                                                {"absent", "precise", "partial", "coarse"}};
-inline constexpr Vocabulary<Domain::Report, 6> reportWords{
-    "a way to report facts", {"nothing", "state", "value", "cause", "part", "mnemonic"}};
+inline constexpr Vocabulary<Domain::Report, 7> reportWords{
+    "a way to report facts",
+    {"nothing", "state", "value", "cause", "part", "mnemonic", "unprinted"}};
 inline constexpr Vocabulary<Ordering, 5> orderingWords{
     "an order of a lattice", {"flat", "subset", "superset", "intervals", "listed"}};
 inline constexpr Vocabulary<Rule::Role, 4> roleWords{

@@ -75,6 +75,7 @@ public:
         WithCause,
         PartWithValue,     ///< The part, such as "in", stands in the place of the state.
         MnemonicWithValue, ///< The operation's mnemonic does.
+        Unprinted,         ///< Nothing, but views show it beside the facts.
     };
 
     Domain() = default;

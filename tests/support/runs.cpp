@@ -23,15 +23,17 @@ std::vector<SharedRun> runsOfEveryAnalysis() {
     std::set<std::filesystem::path> paths;
     for (const auto& entry :
          std::filesystem::directory_iterator(projectFile("resources/examples"))) {
-        paths.insert(entry.path());
+        if (entry.path().filename() != "index.tsv") {
+            paths.insert(entry.path());
+        }
     }
     std::vector<SharedRun> modules{runOn(optimisticLoop), runOn(drawShader(7))};
     for (const auto& path : paths) {
         try {
             modules.push_back(openFile(path, {}, {}).runs.front());
         } catch (const InputError& error) {
-            // It is not a module, or its reader is not part of this build.
-            qInfo("%s", error.describe(path).c_str());
+            // Its reader may not be part of this build.
+            qWarning("%s", error.describe(path).c_str());
         }
     }
     std::vector<SharedRun> runs;

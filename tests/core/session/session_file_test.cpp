@@ -82,6 +82,9 @@ private slots:
         QVERIFY(test::errorOf([&] {
                     openFile(m_path, {}, {.rules = "other"});
                 }).contains("only if it is named"));
+        const auto run = reopen().runs[0];
+        QVERIFY(
+            test::errorOf([&] { solveAgain(*run, run->options); }).contains("only if it is named"));
     }
 
     void aSecondWriterIsToldAndLosesNothing() {

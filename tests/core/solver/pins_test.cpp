@@ -33,6 +33,16 @@ private slots:
         COMPARE_TEXT(pinned.fact("%twice"), "varying");
     }
 
+    void anEditCutsLooseOnlyThePinsThatNoLongerFit() {
+        const auto run =
+            test::runOn(test::optimisticLoop, {.pins = {"twice=varying", "k=varying"}});
+        const std::string edited =
+            QString(test::optimisticLoop).replace("%twice", "%doubled").toStdString();
+        const Session session = reopen(*run, Input{edited, {}, {}});
+        QVERIFY(session.runs[0]->options.pins == std::vector<std::string>{"k=varying"});
+        QVERIFY(session.marks.idlePins == std::vector<std::string>{"twice=varying"});
+    }
+
     void aPinThatDoesNotFitSaysWhy() {
         const auto complaint = [](const std::string& pin, const std::string& analysis = "ccp") {
             return test::errorOf(

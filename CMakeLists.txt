@@ -30,7 +30,7 @@ pkg_check_modules(SpirvTools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 
 add_subdirectory(core)
 add_layer(views USES graph findings session LINKS Qt6::Widgets Qt6::Svg)
-set_target_properties(fixscope_views PROPERTIES AUTOMOC ON)
+set_target_properties(fixscope_views PROPERTIES AUTOMOC ON UNITY_BUILD ON)
 add_subdirectory(app)
 
 # Each part that needs a library of its own, which may be missing, has a file here.
@@ -38,6 +38,8 @@ file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)
     include(${part})
 endforeach()
+
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(tests)

@@ -1,5 +1,5 @@
-# The lint preset checks each folder as one translation unit, since most of clang-tidy's time goes
-# on the headers that all of its files share. So a name is used once in a folder, even if private.
+# In a unity build each folder is one translation unit, since most of the time of a compiler or of
+# clang-tidy goes on the headers that its files share. So even a private name is used once there.
 function(group_by_folder)
     foreach(source IN LISTS ARGN)
         file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})

@@ -29,6 +29,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
 #if __has_include("views/source/feature.h")
     addSource(*bench);
 #endif
+    addOverviews(*bench);
 #if __has_include("views/debugger/feature.h")
     addDebugger(*bench, arranger);
 #endif

@@ -6,6 +6,7 @@
 #include "core/ir/error.h"
 
 #include <QApplication>
+#include <QIcon>
 
 using namespace fixscope;
 
@@ -28,6 +29,9 @@ ExitStatus runWithQt(const Invocation& invocation, char** arguments) {
     QApplication::setApplicationName("Fixscope");
     QApplication::setApplicationVersion(FIXSCOPE_VERSION);
     QApplication::setDesktopFileName("fixscope");
+    if (invocation.output.empty()) {
+        QApplication::setWindowIcon(QIcon(":/icons/fixscope.svg"));
+    }
     return invocation.command == Invocation::Command::Render ? renderCommand(invocation, arranger)
                                                              : windowCommand(invocation, arranger);
 }

@@ -10,6 +10,8 @@ class Arranger;
 
 /// The start page, the graph, and the docks that look at any run.
 void addPanels(Workbench& bench, Arranger& arranger);
+/// The Outline and Findings tabs.
+void addOverviews(Workbench& bench);
 /// Opening by dialog, drop and paste; recent files; examples; reloading when the file changes.
 void addFiles(Workbench& bench);
 void addExporting(Workbench& bench);

@@ -28,17 +28,20 @@ void addPanels(Workbench& bench, Arranger& arranger) {
     });
 
     auto* listing = new ListingPanel(document);
-    auto* findings = new FindingsPanel(document);
     bench.watch(listing->job(), "Searching");
-    bench.watch(findings->job(), "Checking");
     bench.addPanel(listing, LeftTab);
-    bench.addPanel(new OutlinePanel(document), LeftTab);
-    bench.addPanel(findings, LeftTab);
     bench.addPanel(new StepPanel(document), Right, true, 170);
     bench.addPanel(new WorklistPanel(document), Right, true, 120);
     bench.addPanel(new LatticePanel(document), Right, true, 130);
     bench.addPanel(new WhyPanel(document), Right, true, 220);
     bench.addPanel(new TimelinePanel(document), Bottom, true, 96);
+}
+
+void addOverviews(Workbench& bench) {
+    auto* findings = new FindingsPanel(bench.document());
+    bench.watch(findings->job(), "Checking");
+    bench.addPanel(new OutlinePanel(bench.document()), Workbench::Side::LeftTab);
+    bench.addPanel(findings, Workbench::Side::LeftTab);
 }
 
 } // namespace fixscope

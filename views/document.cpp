@@ -17,6 +17,16 @@ OperationId carryOver(const Program& from, OperationId operation, const Program&
     return Keys(to).find(key.scope, key.name);
 }
 
+OperationId savedOperation(const Session& session, const std::string& entry) {
+    const auto scope = session.view.find(entry + " scope");
+    const auto name = session.view.find(entry);
+    if (scope == session.view.end() || name == session.view.end()) {
+        return {};
+    }
+    return Keys(*session.runs.front()->program, Keys::Naming::Ids)
+        .find(scope->second, name->second);
+}
+
 FunctionId startingFunction(const Run& run) {
     const std::string& name = run.options.function;
     return name.empty() ? run.program->entryFunction() : findFunction(*run.program, name);
@@ -31,35 +41,40 @@ Document::Document() = default;
 
 void Document::load(const std::string& file, Place place, Opener opener) {
     const auto earlier = place == Place::Kept ? m_run : nullptr;
-    m_job.start(file,
-                [this, earlier, left = here(),
-                 opener = std::move(opener)](const std::stop_token& stop) -> Job::Delivery {
-                    const Session session = opener(stop);
-                    if (stop.stop_requested()) {
-                        return {};
-                    }
-                    const Run& run = *session.runs.front();
-                    const Program& program = *run.program;
-                    Visited start{startingFunction(run), {}, {}, run.trace.end()};
-                    if (earlier) {
-                        const Program& old = *earlier->program;
-                        const OperationId header =
-                            carryOver(old, old.functions[left.function].header, program);
-                        const FunctionId function =
-                            header ? program.functionOf(header) : FunctionId();
-                        if (function && !program.functions[function].blocks.empty()) {
-                            start.function = function;
-                        }
-                        start.operation = carryOver(old, left.operation, program);
-                        start.cursor =
-                            left.cursor == earlier->trace.end() ? start.cursor : left.cursor;
-                    }
-                    start.cursor = std::min(session.cursor.value_or(start.cursor), run.trace.end());
-                    return [this, session, start, isKept = earlier != nullptr,
-                            indices = std::make_shared<const Indices>(run)] {
-                        adopt(session, indices, isKept ? Place::Kept : Place::Fresh, start);
-                    };
-                });
+    m_job.start(
+        file,
+        [this, earlier, left = here(),
+         opener = std::move(opener)](const std::stop_token& stop) -> Job::Delivery {
+            const Session session = opener(stop);
+            if (stop.stop_requested()) {
+                return {};
+            }
+            const Run& run = *session.runs.front();
+            const Program& program = *run.program;
+            Visited start{startingFunction(run), {}, {}, run.trace.end()};
+            if (earlier) {
+                const Program& old = *earlier->program;
+                const OperationId header =
+                    carryOver(old, old.functions[left.function].header, program);
+                const FunctionId function = header ? program.functionOf(header) : FunctionId();
+                if (function && !program.functions[function].blocks.empty()) {
+                    start.function = function;
+                }
+                start.operation = carryOver(old, left.operation, program);
+                start.cursor = left.cursor == earlier->trace.end() ? start.cursor : left.cursor;
+            }
+            if (const OperationId header = savedOperation(session, "function")) {
+                const FunctionId function = program.functionOf(header);
+                const bool hasBody = function && !program.functions[function].blocks.empty();
+                start.function = hasBody ? function : start.function;
+                start.operation = savedOperation(session, "selection");
+            }
+            start.cursor = std::min(session.cursor.value_or(start.cursor), run.trace.end());
+            return [this, session, start, isKept = earlier != nullptr,
+                    indices = std::make_shared<const Indices>(run)] {
+                adopt(session, indices, isKept ? Place::Kept : Place::Fresh, start);
+            };
+        });
 }
 
 void Document::adopt(const Session& session, std::shared_ptr<const Indices> indices, Place place,
@@ -84,8 +99,7 @@ void Document::open(const std::string& path, const ReadOptions& read, const RunO
 void Document::reload(std::optional<Input> input) {
     load(m_run->input->path, Place::Kept,
          [run = m_run, input = std::move(input)](const std::stop_token& stop) {
-             return input ? openInput(*input, run->options, stop)
-                          : openFile(run->input->path, run->input->options, run->options, stop);
+             return reopen(*run, input, stop);
          });
 }
 
@@ -93,6 +107,18 @@ void Document::setOptions(const RunOptions& options) {
     load(m_run->input->path, Place::Kept, [run = m_run, options](const std::stop_token& stop) {
         return Session{{solveAgain(*run, options, stop)}};
     });
+}
+
+void Document::save(std::map<std::string, std::string>& view) const {
+    Keys keys(program(), Keys::Naming::Ids);
+    for (const auto& [entry, operation] :
+         {std::pair("function", program().functions[m_function].header),
+          std::pair("selection", m_selection)}) {
+        if (operation) {
+            view[entry] = keys.nameOf(operation);
+            view[entry + std::string(" scope")] = keys.scopeOf(operation);
+        }
+    }
 }
 
 void Document::seek(std::int64_t moment) {

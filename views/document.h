@@ -35,6 +35,8 @@ public:
     void reload(std::optional<Input> input = {});
     void setOptions(const RunOptions& options);
     Job& job() { return m_job; }
+    /// Adds the function and the selection to a session's view, where load() finds them again.
+    void save(std::map<std::string, std::string>& view) const;
 
     bool hasRun() const { return m_run != nullptr; }
     const std::shared_ptr<const Run>& run() const { return m_run; }

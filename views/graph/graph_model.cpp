@@ -98,6 +98,30 @@ void GraphModel::setAllOpen(bool isOpen) {
     rebuild(false);
 }
 
+void GraphModel::resemble(const Scene& other) {
+    if (!m_request.run) {
+        return;
+    }
+    GraphOptions wanted = other.options;
+    wanted.function = options().function;
+    if (other.run->program != m_request.run->program) {
+        wanted.focus = options().focus;
+    }
+    if (std::ranges::count(graphKindsFor(m_document.history()), wanted.kind,
+                           &GraphKindInfo::kind) == 0) {
+        wanted.kind = options().kind;
+    }
+    std::set<std::string> open = other.openPaths();
+    const bool isContinued = wanted == options();
+    if (isContinued && (m_request.open == open ||
+                        (isCurrent() && !m_job.isRunning() && m_scene->openPaths() == open))) {
+        return;
+    }
+    m_request = {m_request.run, wanted, std::move(open)};
+    emit optionsChanged();
+    rebuild(isContinued);
+}
+
 bool GraphModel::reveal(OperationId operation) {
     const bool isUpToDate = isCurrent() && m_scene->options == options();
     if (const BoxId box = isUpToDate ? m_scene->boxOf(operation) : BoxId()) {

@@ -27,6 +27,8 @@ public:
     void toggleFold(BoxId region);
     void toggleLength(BoxId box);
     void setAllOpen(bool isOpen);
+    /// Takes on the kind, the hiding and the folds of another run's scene, if it has not got them.
+    void resemble(const Scene& other);
     /// Opens the regions around an operation, in another function or unfiltered if need be.
     /// Returns whether it is in the scene already.
     bool reveal(OperationId operation);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double arrowLength = 8;
 constexpr double bendRadius = 9;
+constexpr double narrowestLabel = 44;
 /// A wire that stands for more arcs than this takes its look from the first of them.
 constexpr std::size_t arcsConsulted = 8;
 
@@ -78,6 +79,19 @@ void paintWireLabel(QPainter& painter, const Theme& theme, const Drawing::Wire& 
     paintLabel(painter, theme.small, theme.muted,
                {turnsRight ? x - width - 5 : x + 6, top, width, 14}, label,
                turnsRight ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+/// Many labels along the bottom of one box would run into each other.
+bool hasRoomForLabels(const Scene& scene, BoxId box) {
+    double room = scene.bounds(box).width();
+    for (const RouteId id : scene.routesAt[box]) {
+        const Drawing::Route& route = scene.drawing.routes[id];
+        room -= route.from == box && !route.wires.empty() ? narrowestLabel : 0;
+        if (room <= 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 } // namespace
@@ -154,12 +168,7 @@ void paintWires(QPainter& painter, const Scene& scene, const Shot& shot) {
             paintArrow(painter, wire, colour);
         }
         const bool endsFolded = scene.contents[route.from].tally || scene.contents[route.to].tally;
-        // Many labels along one side of a box would run into each other.
-        const auto siblings = std::ranges::count_if(scene.routesAt[route.from], [&](RouteId other) {
-            return drawing.routes[other].from == route.from && !drawing.routes[other].wires.empty();
-        });
-        const bool hasRoom =
-            scene.bounds(route.from).width() > 44.0 * static_cast<double>(siblings);
+        const bool hasRoom = hasRoomForLabels(scene, route.from);
         if (!hasRoom && wire.isLast && arc.label != 0 && shot.zoom >= readableZoom &&
             graph.showsBlocks) {
             const Point end = wire.points.back();

@@ -61,6 +61,8 @@ void LatticePanel::paintEvent(QPaintEvent* /*event*/) {
     const Hasse hasse(history, cell, document().cursor());
     const auto gaps = static_cast<double>(std::max<std::size_t>(1, hasse.levels.size() - 1));
     const double rise = std::min(1.0 * theme.px(44), (height() - theme.px(26)) / gaps);
+    // A chain that is too tall for the panel leans, so that its chips stay apart.
+    const double lean = rise < theme.px(20) ? (width() - theme.px(150)) / gaps : 0;
     std::map<Value, std::pair<QPointF, Chip>> spots;
     for (double above = -gaps / 2; const std::vector<Value>& level : hasse.levels) {
         const auto count = static_cast<double>(level.size());
@@ -73,8 +75,8 @@ void LatticePanel::paintEvent(QPaintEvent* /*event*/) {
                 }) > 1) {
                 chip.text = toQt(Narrator(history).value(cell, value, std::string::npos));
             }
-            fitChip(theme, chip, (count == 1 ? room : pitch) - theme.px(6));
-            spots[value] = {{width() / 2.0 + pitch * across++,
+            fitChip(theme, chip, (count > 1 ? pitch : lean > 0 ? 2 * lean : room) - theme.px(6));
+            spots[value] = {{width() / 2.0 + pitch * across++ + (count == 1 ? lean * above : 0),
                              height() / 2.0 + (m_isUpsideDown ? above : -above) * rise},
                             chip};
         }

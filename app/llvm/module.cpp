@@ -73,7 +73,8 @@ Module::~Module() = default;
 OperationId Module::add(::llvm::Value& value, OperationKind kind, BlockId block) {
     m_values.add(&value);
     const bool hasResult = !value.getType()->isVoidTy();
-    const OperationId operation = operations.add({0, block, 0, kind, hasResult});
+    const OperationId operation =
+        operations.add({0, block, static_cast<std::uint16_t>(value.getValueID()), kind, hasResult});
     if (hasResult) {
         m_operations[&value] = operation;
     }

@@ -116,6 +116,7 @@ void Module::findLines() const {
         place(operationOf(global), find([](const Line& line) { return line.keyword == "@"; }));
     }
     next = 0;
+    std::uint32_t nextDefinition = 0;
     for (const Function& function : functions) {
         // The parser adds and drops declarations of intrinsics, so a header is known by its name.
         end = lines.size();
@@ -123,8 +124,9 @@ void Module::findLines() const {
             '@' +
             quotedIfOdd(value(function.header).hasName() ? value(function.header).getName() : "_") +
             '(';
-        const std::uint32_t nextDefinition =
-            find([](const Line& line) { return line.keyword == "define"; });
+        if (nextDefinition < next || &function == &*functions.begin()) {
+            nextDefinition = find([](const Line& line) { return line.keyword == "define"; });
+        }
         if (function.blocks.empty()) {
             end = nextDefinition;
             const std::uint32_t found = find([&](const Line& line) {

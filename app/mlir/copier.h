@@ -149,7 +149,8 @@ private:
         const auto firstOperand =
             static_cast<std::uint32_t>(m_module.operandPool.size() + m_operands.size());
         m_module.details.add(details);
-        return m_module.operations.add({firstOperand, block, 0, kind, true});
+        const auto opcode = static_cast<std::uint16_t>(details.name.value);
+        return m_module.operations.add({firstOperand, block, opcode, kind, true});
     }
 
     /// For the row that is about to be added.

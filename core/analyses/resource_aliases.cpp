@@ -41,11 +41,11 @@ public:
     /// Takes note of a value's identities, and gives the element that stands for its aliases.
     /// The values of a function must come in the order in which they are to be listed.
     Element add(FunctionId function, ValueId value, IdentitySets::Element identities) {
-        for (const std::uint32_t identity : m_sets.members(identities)) {
+        for (const std::uint32_t identity : m_sets.items(identities)) {
             m_holders[{function, Identity(identity)}].push_back(m_values.size());
         }
         m_values.push_back(value);
-        if (identities == IdentitySets::top) {
+        if (identities == m_sets.top) {
             return Flat::top();
         }
         const auto [known, isNew] = m_numbers.try_emplace({function, identities}, m_classes.size());
@@ -78,7 +78,7 @@ public:
             }
         };
         addHolders(resources::unknown);
-        for (const std::uint32_t identity : m_sets.members(identities)) {
+        for (const std::uint32_t identity : m_sets.items(identities)) {
             addHolders(Identity(identity));
         }
         std::ranges::sort(places);
@@ -113,6 +113,7 @@ public:
           m_functions(resources::namedFunctions(request)), m_flow(solver, request, m_functions),
           m_aliases(solver.addDomain<AliasDomain>(m_module, m_flow.domain().lattice)),
           m_worklist(solver.addWorklist("value")), m_parts(solver) {
+        m_flow.domain().isShown = true;
         for (const FunctionId function : m_functions) {
             for (const OperationId operation : m_module.postOrder(function)) {
                 for (const FunctionId region : m_module.details[operation].regions) {
@@ -156,8 +157,8 @@ private:
     void beginListing() {
         m_solver.beginPhase("Aliases", Phase::Kind::Sweep);
         for (std::uint32_t rank = 0; Entry & entry : m_entries) {
-            auto identities = m_solver.peek(m_flow.cell(entry.value));
-            identities = identities == IdentitySets::bottom() ? IdentitySets::top : identities;
+            const auto identities =
+                m_flow.domain().lattice.orUnknown(m_solver.peek(m_flow.cell(entry.value)));
             entry.aliases = m_aliases.add(entry.function, entry.value, identities);
             const TaskId task = m_solver.addTask(m_solver.anchorOf(entry.cell), m_worklist, rank++);
             m_firstTask = std::min(m_firstTask, task);

@@ -19,35 +19,29 @@ class SideEffects final : public Analysis {
 public:
     SideEffects(Solver& solver, const Request& request)
         : m_functions(resources::namedFunctions(request)),
-          m_order(solver.addDomain<resources::OrderDomain>(request.program)),
-          m_flow(solver, request, m_functions),
+          m_suspects(resources::findSuspects(dynamic_cast<const mlir::Module&>(request.program),
+                                             m_functions)),
+          m_order(solver, request, m_functions, m_suspects), m_flow(solver, request, m_functions),
           m_summaries(solver, request, m_flow.domain().identities),
-          m_effects(solver, request, m_functions, m_flow, m_summaries),
-          m_sweep(solver, request, m_functions, m_order, m_flow.domain().identities,
-                  m_summaries.domain(), m_effects),
+          m_effects(solver, request, m_functions, m_suspects, m_flow, m_summaries),
+          m_sweep(solver, request, m_order, m_flow.domain().identities, m_summaries.domain(),
+                  m_effects),
           m_worklist(solver.addWorklist("operation")) {}
 
     bool beginNextPhase() override {
-        switch (m_stage) {
-        case Stage::Start:
-            m_stage = Stage::Identities;
+        m_stage = Stage(static_cast<int>(m_stage) + 1);
+        if (m_stage == Stage::Identities) {
             m_flow.begin();
-            return true;
-        case Stage::Identities:
-            m_stage = Stage::Summaries;
+        } else if (m_stage == Stage::Summaries) {
             m_summaries.begin();
-            return true;
-        case Stage::Summaries:
-            m_stage = Stage::Effects;
+        } else if (m_stage == Stage::Effects) {
             m_effects.begin(m_worklist);
-            return true;
-        case Stage::Effects:
-            m_stage = Stage::Order;
-            m_sweep.begin(m_worklist);
-            return true;
-        default:
-            return false;
+        } else if (m_stage == Stage::WrappedOrder) {
+            m_sweep.begin("Order inside islands", m_order.wrapped, m_worklist);
+        } else if (m_stage == Stage::Order) {
+            m_sweep.begin("Order", m_order.others, m_worklist);
         }
+        return m_stage != Stage::Done;
     }
 
     void visit(TaskId task, const Anchor& anchor) override {
@@ -63,10 +57,19 @@ public:
     }
 
 private:
-    enum class Stage : std::uint8_t { Start, Identities, Summaries, Effects, Order };
+    enum class Stage : std::uint8_t {
+        Start,
+        Identities,
+        Summaries,
+        Effects,
+        WrappedOrder,
+        Order,
+        Done
+    };
 
     std::vector<FunctionId> m_functions;
-    resources::OrderDomain& m_order;
+    resources::Suspects m_suspects;
+    resources::OrderCells m_order;
     resources::IdentityFlow m_flow;
     resources::Summaries m_summaries;
     resources::OperationEffects m_effects;

@@ -141,17 +141,21 @@ Precedence explainPrecedence(const OrderGraph& graph, OperationId first, Operati
     for (const bool followsData : {false, true}) {
         if (const auto path = shortestPath(graph, from.front(), to.front(), followsData);
             !path.empty()) {
-            return {followsData ? ByData : ByEffects,
+            return {Ordered,
                     fmt::format("{} must run before {}, {}.", a, b,
                                 followsData ? "though their effects alone would not order them"
                                             : "because of their effects"),
-                    hopsAlong(graph, from, path, to)};
+                    hopsAlong(graph, from, path, to),
+                    followsData,
+                    {path.front(), path.back()}};
         }
         if (const auto path = shortestPath(graph, to.front(), from.front(), followsData);
             !path.empty()) {
             return {Reversed,
                     fmt::format("It is the other way round: {} must run before {}.", b, a),
-                    hopsAlong(graph, to, path, from)};
+                    hopsAlong(graph, to, path, from),
+                    followsData,
+                    {path.front(), path.back()}};
         }
     }
     return {

@@ -2,14 +2,15 @@
 
 #include "core/debug/order_graph.h"
 
+#include <array>
+
 namespace fixscope {
 
 /// The answer to "why must A run before B?".
 struct Precedence {
     enum class Verdict : std::uint8_t {
-        ByEffects, ///< A chain of conflicting accesses leads from A to B.
-        ByData,    ///< Only a chain with a data edge or a written control edge in it does.
-        Reversed,  ///< It is B that must run first. The path leads from B to A.
+        Ordered,
+        Reversed, ///< It is B that must run first. The path leads from B to A.
         Unordered,
         /// The question has no answer in one region: one holds the other, or they are apart.
         Incomparable,
@@ -25,6 +26,10 @@ struct Precedence {
     std::string summary;
     /// A shortest one, with both ends. Empty if nothing orders them.
     std::vector<Hop> path = {};
+    /// Whether effects alone give no path, so that this one has data or written control edges.
+    bool needsData = false;
+    /// Where the path enters and leaves the one region that holds both operations.
+    std::array<OperationId, 2> ends = {};
 };
 
 /// Operations in different regions are ordered as the operations around them are.

@@ -13,20 +13,25 @@ constexpr std::array<State, 3> effectStates{
     {{"none", Tone::Absent}, {"known", Tone::Precise}, {"unknown", Tone::Coarse}}};
 constexpr std::array<State, 3> accessStates{
     {{"untouched", Tone::Absent}, {"read", Tone::Precise}, {"written", Tone::Partial}}};
-constexpr std::array<State, 6> orderStates{{{"pending", Tone::Absent},
+constexpr std::array<State, 7> orderStates{{{"pending", Tone::Absent},
                                             {"quiet", Tone::Absent},
                                             {"first", Tone::Precise},
                                             {"ordered", Tone::Partial},
                                             {side_effects::unknownReadState, Tone::Coarse},
-                                            {side_effects::barrierState, Tone::Coarse}}};
+                                            {side_effects::barrierState, Tone::Coarse},
+                                            {"closing", Tone::Partial}}};
 
 constexpr std::string_view anything = "anything";
 constexpr std::string_view anythingInFull = "any use of unknown";
 
 std::string actionsText(std::uint32_t actions) {
-    constexpr std::array<std::string_view, actionCount> verbs{"read", "write", "allocate", "free"};
+    constexpr std::array<std::string_view, actionCount> verbs{"read", "write", "alloc", "free"};
     if (actions + 1 == 1U << actionCount) {
         return "any use of";
+    }
+    if (actions == (1U << static_cast<unsigned>(mlir::Action::Read) |
+                    1U << static_cast<unsigned>(mlir::Action::Write))) {
+        return "update";
     }
     std::string text;
     for (std::uint32_t action = 0; action < actionCount; ++action) {
@@ -41,7 +46,7 @@ std::string actionsText(std::uint32_t actions) {
 
 std::vector<Access> EffectDomain::accesses(Element effects) const {
     std::vector<Access> all;
-    for (const std::uint32_t effect : lattice.members(effects)) {
+    for (const std::uint32_t effect : lattice.items(effects)) {
         const Identity identity(effect / actionCount);
         if (all.empty() || all.back().identity != identity) {
             all.push_back({identity});
@@ -73,7 +78,7 @@ std::optional<Value> EffectDomain::parse(const Anchor& cell, std::string_view te
             return Domain::parse(cell, text);
         }
     }
-    return erase(lattice.intern(effects));
+    return erase(lattice.of(effects));
 }
 
 std::span<const State> EffectDomain::states() const {
@@ -81,7 +86,7 @@ std::span<const State> EffectDomain::states() const {
 }
 
 const State& EffectDomain::state(Value value) const {
-    const auto effects = lattice.members(element(value));
+    const auto effects = lattice.items(element(value));
     return effectStates[effects.empty() ? 0 : (effects.front() < actionCount ? 2 : 1)];
 }
 

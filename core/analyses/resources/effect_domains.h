@@ -23,18 +23,20 @@ struct Access {
     }
 };
 
-class EffectDomain final : public LatticeDomain<SortedSets> {
+class EffectDomain final : public LatticeDomain<Powerset> {
 public:
-    explicit EffectDomain(const Identities& identities) : m_identities(identities) {}
+    explicit EffectDomain(const Identities& identities) : m_identities(identities) {
+        lattice = Powerset(identities.bound() * actionCount);
+    }
 
     std::vector<Access> accesses(Element effects) const;
 
     std::optional<Value> parse(const Anchor& cell, std::string_view text) override;
-    Report report() const override { return Report::Nothing; }
+    Report report() const override { return Report::Unprinted; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;
     std::string detail(Value value, std::size_t limit) const override;
-    std::vector<Value> landmarks() const override { return {erase(SortedSets::bottom())}; }
+    std::vector<Value> landmarks() const override { return {erase(Powerset::bottom())}; }
 
 private:
     const Identities& m_identities;
@@ -106,7 +108,15 @@ struct Dependence {
 /// An operation's direct control predecessors.
 class OrderDomain final : public LatticeDomain<Rows> {
 public:
-    enum class Standing : std::uint8_t { Pending, Quiet, First, Ordered, UnknownRead, Barrier };
+    enum class Standing : std::uint8_t {
+        Pending,
+        Quiet,
+        First,
+        Ordered,
+        UnknownRead,
+        Barrier,
+        Closing
+    };
 
     explicit OrderDomain(const Program& program);
 

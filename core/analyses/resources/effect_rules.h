@@ -78,6 +78,10 @@ inline constexpr Rule barrier{
     "barrier", "it may touch any resource",
     "{self} may touch any resource, so it waits for every access that could conflict: {new}."};
 
+inline constexpr Rule closes{
+    "closes", "it ends its region",
+    "{self} ends its region, so it waits for all that is unfinished: {new}."};
+
 // The last accesses of one resource.
 inline constexpr Rule untouched{"untouched", "not accessed so far",
                                 "In {self} has not been accessed so far."};
@@ -85,8 +89,7 @@ inline constexpr Rule joinsReaders{"joins-readers", "{about} reads it",
                                    "In {self} has {about} as one more reader."};
 inline constexpr Rule becomesWriter{"becomes-writer", "{about} writes it",
                                     "In {self} now has {about} as its last writer."};
-inline constexpr Rule superseded{
-    "superseded", "{about} follows all of its accesses",
-    "In {self} needs no record any more: whatever follows {about} follows its accesses too."};
+inline constexpr Rule superseded{"superseded", "{about} follows all of its accesses",
+                                 "In {self} starts afresh."};
 
 } // namespace fixscope::resources

@@ -19,6 +19,14 @@ constexpr std::array<State, 4> identityStates{{{"pending", Tone::Absent},
 
 } // namespace
 
+std::size_t Identities::bound() const {
+    std::size_t count = 1 + m_module.values.size();
+    for (const OperationId operation : m_module.operations.ids()) {
+        count += m_module.meaning(operation).declared.size();
+    }
+    return count;
+}
+
 Identity Identities::fresh(Record record) {
     if (const auto count = ++m_namesakes[fmt::format("{} {}", record.function.value, record.name)];
         count > 1) {
@@ -85,14 +93,14 @@ std::span<const State> IdentityDomain::states() const {
 }
 
 const State& IdentityDomain::state(Value value) const {
-    return element(value) == IdentitySets::top
+    return element(value) == lattice.top
                ? identityStates.back()
-               : identityStates[std::min<std::size_t>(lattice.members(element(value)).size(), 2)];
+               : identityStates[std::min<std::size_t>(lattice.items(element(value)).size(), 2)];
 }
 
 std::string IdentityDomain::detail(Value value, std::size_t limit) const {
     std::string text;
-    for (const std::uint32_t member : lattice.members(element(value))) {
+    for (const std::uint32_t member : lattice.items(element(value))) {
         if (Identity(member) != unknown && text.size() <= limit) {
             text += (text.empty() ? "" : " or ") + identities[Identity(member)].name;
         }

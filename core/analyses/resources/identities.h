@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/mlir/module.h"
-#include "core/lattices/sorted_sets.h"
+#include "core/lattices/powerset.h"
 #include "core/solver/lattice_domain.h"
 
 #include <unordered_map>
@@ -30,6 +30,8 @@ public:
 
     const Record& operator[](Identity identity) const { return m_records[identity.value]; }
     std::size_t size() const { return m_records.size(); }
+    /// There will be no more than this: one for a value, or for an effect that is declared.
+    std::size_t bound() const;
 
     Identity fresh(Record record);
     /// The same identity for the same key, throughout the module.
@@ -47,36 +49,40 @@ private:
 };
 
 /// The identities that a value may have. Any set that would hold `unknown` is the top.
-struct IdentitySets : SortedSets {
-    static constexpr Element top{1};
+struct IdentitySets : Powerset {
+    explicit IdentitySets(std::size_t bound = 0) : Powerset(bound), top(only(unknown)) {}
 
-    IdentitySets() { only(unknown); }
-    Element only(Identity identity) {
-        std::vector<std::uint32_t> one{identity.value};
-        return intern(one);
-    }
+    Element only(Identity identity) { return of({identity.value}); }
     bool lessOrEqual(Element left, Element right) const {
-        return right == top || SortedSets::lessOrEqual(left, right);
+        return right == top || Powerset::lessOrEqual(left, right);
     }
     Element join(Element left, Element right) {
-        return left == top || right == top ? top : SortedSets::join(left, right);
+        return left == top || right == top ? top : Powerset::join(left, right);
     }
+    /// Handles that only feed each other, as a graph allows, never get an identity.
+    Element orUnknown(Element set) const { return set == bottom() ? top : set; }
+
+    Element top;
 };
 
 class IdentityDomain final : public LatticeDomain<IdentitySets> {
 public:
-    explicit IdentityDomain(const mlir::Module& module) : identities(module) {}
+    explicit IdentityDomain(const mlir::Module& module) : identities(module) {
+        lattice = IdentitySets(identities.bound());
+    }
 
     std::optional<Value> parse(const Anchor& cell, std::string_view text) override;
-    Report report() const override { return Report::Nothing; }
+    Report report() const override { return isShown ? Report::Unprinted : Report::Nothing; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;
     std::string detail(Value value, std::size_t limit) const override;
     std::vector<Value> landmarks() const override {
-        return {erase(IdentitySets::bottom()), erase(IdentitySets::top)};
+        return {erase(IdentitySets::bottom()), erase(lattice.top)};
     }
 
     Identities identities;
+    /// Whether views give these values chips.
+    bool isShown = false;
 };
 
 } // namespace fixscope::resources

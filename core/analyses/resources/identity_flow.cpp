@@ -10,7 +10,7 @@ namespace {
 using mlir::Role;
 using mlir::ValueId;
 
-/// A loop that rotates n resources would take n * n steps, each with a set of its own.
+/// A loop that rotates n resources would take n * n steps.
 constexpr std::size_t maxCarriedIdentities = 64;
 
 } // namespace
@@ -69,27 +69,23 @@ void IdentityFlow::visit(TaskId task) {
         return;
     }
     std::vector<CellId> causes;
-    std::vector<std::uint32_t> members;
-    bool isUnknown = false;
+    auto joined = IdentitySets::bottom();
     for (const ValueId source : equation.sources) {
         if (!cell(source)) {
-            m_solver.raise(m_domain, self, IdentitySets::top, Because(opaqueHandle));
+            m_solver.raise(m_domain, self, sets.top, Because(opaqueHandle));
             return;
         }
-        const auto set = m_solver.read(cell(source));
-        isUnknown |= set == IdentitySets::top;
-        std::ranges::copy(sets.members(set), std::back_inserter(members));
+        joined = sets.join(joined, m_solver.read(cell(source)));
         if (cell(source) != self) {
             causes.push_back(cell(source));
         }
     }
-    const auto joined = isUnknown ? IdentitySets::top : sets.intern(members);
     if (joined == IdentitySets::bottom()) {
         m_solver.keep(self, {causes.empty() ? nothingNew : awaited, causes});
     } else if (sets.lessOrEqual(joined, m_solver.peek(self))) {
         m_solver.keep(self, {nothingNew, causes});
-    } else if (equation.rule == &carried && members.size() > maxCarriedIdentities) {
-        m_solver.raise(m_domain, self, IdentitySets::top, {tooMany, causes});
+    } else if (equation.rule == &carried && sets.items(joined).size() > maxCarriedIdentities) {
+        m_solver.raise(m_domain, self, sets.top, {tooMany, causes});
     } else {
         m_solver.raise(m_domain, self, joined, {*equation.rule, causes});
     }
@@ -108,7 +104,7 @@ void IdentityFlow::declare(ValueId value, FunctionId function) {
         return;
     }
     if (!m_module.bodies[m_module.functionOf(operation)].arguments.contains(value)) {
-        m_cell[value] = m_solver.addCell(m_domain, anchor, IdentitySets::top, blockArgument);
+        m_cell[value] = m_solver.addCell(m_domain, anchor, m_domain.lattice.top, blockArgument);
         return;
     }
     const std::string_view mark = m_module.attribute(operation, "tf._resource_arg_unique_id");

@@ -4,47 +4,48 @@
 
 namespace fixscope::resources {
 
+Suspects findSuspects(const mlir::Module& module, std::span<const FunctionId> functions) {
+    Suspects suspects(module.operations.size());
+    std::vector<bool> holdsSuspect(module.functions.size());
+    for (const FunctionId function : functions) {
+        for (const OperationId operation : module.postOrder(function)) {
+            const mlir::Meaning& meaning = module.meaning(operation);
+            const FunctionId home = module.functionOf(operation);
+            if (module.isQuiet(operation)) {
+                continue;
+            }
+            if (meaning.isTerminator()) {
+                // Its effects never leave its region, so they matter only if others there have
+                // some.
+                suspects[operation.value] = holdsSuspect[home.value];
+            } else if (!meaning.isTransparent() ||
+                       std::ranges::any_of(module.details[operation].regions,
+                                           [&](FunctionId region) {
+                                               return static_cast<bool>(holdsSuspect[region.value]);
+                                           })) {
+                suspects[operation.value] = true;
+                holdsSuspect[home.value] = true;
+            }
+        }
+    }
+    return suspects;
+}
+
 OperationEffects::OperationEffects(Solver& solver, const Request& request,
-                                   std::span<const FunctionId> functions, IdentityFlow& flow,
-                                   Summaries& summaries)
+                                   std::span<const FunctionId> functions, const Suspects& suspects,
+                                   IdentityFlow& flow, Summaries& summaries)
     : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)), m_flow(flow),
       m_summaries(summaries), m_domain(summaries.domain()), m_cell(m_module.operations.size()) {
     for (const FunctionId function : functions) {
         for (const OperationId operation : m_module.postOrder(function)) {
-            if (needsCell(operation)) {
+            if (suspects[operation.value]) {
                 m_cell[operation] = solver.addCell(m_domain, {operation, summaries.effectsPart()},
-                                                   SortedSets::bottom(), noneFound);
+                                                   Powerset::bottom(), noneFound);
                 m_operations.push_back(operation);
                 summaries.require(operation);
             }
         }
     }
-}
-
-bool OperationEffects::needsCell(OperationId operation) const {
-    const mlir::Meaning& meaning = m_module.meaning(operation);
-    if (m_module.isQuiet(operation)) {
-        return false;
-    }
-    if (meaning.isTransparent()) {
-        return !cellsInside(operation).empty();
-    }
-    // A terminator's effects never leave its region, so they matter only if others there have some.
-    return !meaning.isTerminator() ||
-           std::ranges::any_of(m_module.functions[m_module.functionOf(operation)].operations,
-                               [&](OperationId other) { return static_cast<bool>(m_cell[other]); });
-}
-
-std::vector<EffectCell> OperationEffects::cellsInside(OperationId operation) const {
-    std::vector<EffectCell> cells;
-    for (const FunctionId region : m_module.details[operation].regions) {
-        for (const OperationId inner : m_module.functions[region].operations) {
-            if (m_cell[inner] && !m_module.meaning(inner).isTerminator()) {
-                cells.push_back(m_cell[inner]);
-            }
-        }
-    }
-    return cells;
 }
 
 void OperationEffects::begin(std::uint32_t worklist) {
@@ -58,7 +59,7 @@ void OperationEffects::visit(OperationId operation) {
     m_effects.clear();
     m_causes.clear();
     const Rule& rule = gather(operation);
-    m_solver.replace(m_cell[operation], m_domain.lattice.intern(m_effects), {rule, m_causes});
+    m_solver.replace(m_cell[operation], m_domain.lattice.of(m_effects), {rule, m_causes});
 }
 
 /// Fills in m_effects and m_causes by the first rule that applies, and returns that rule.
@@ -74,8 +75,12 @@ const Rule& OperationEffects::gather(OperationId operation) {
         return fetchesAll;
     }
     if (meaning.isTransparent()) {
-        for (const EffectCell inner : cellsInside(operation)) {
-            addFrom(inner);
+        for (const FunctionId region : m_module.details[operation].regions) {
+            for (const OperationId inner : m_module.functions[region].operations) {
+                if (m_cell[inner] && !m_module.meaning(inner).isTerminator()) {
+                    addFrom(m_cell[inner]);
+                }
+            }
         }
         return m_effects.empty() ? effectless : fromInside;
     }
@@ -111,7 +116,7 @@ const Rule& OperationEffects::gather(OperationId operation) {
 }
 
 void OperationEffects::addFrom(EffectCell source) {
-    const auto effects = m_domain.lattice.members(m_solver.consult(source));
+    const auto effects = m_domain.lattice.items(m_solver.consult(source));
     if (!effects.empty()) {
         m_effects.insert(m_effects.end(), effects.begin(), effects.end());
         m_causes.push_back(source);
@@ -120,21 +125,20 @@ void OperationEffects::addFrom(EffectCell source) {
 
 /// Tells whether one of the values is an unknown resource, which is then the first cause.
 bool OperationEffects::addValueBased(OperationId operation) {
+    const IdentitySets& sets = m_flow.domain().lattice;
     bool hasUnknown = false;
     mlir::ValueId previous;
     for (const auto& [value, action] : m_summaries.own().valueBased(operation)) {
         const IdentityCell handle = m_flow.cell(value);
-        auto identities = handle ? m_solver.peek(handle) : IdentitySets::top;
-        // Handles that only feed each other, as a graph allows, never get an identity.
-        identities = identities == IdentitySets::bottom() ? IdentitySets::top : identities;
+        const auto identities = handle ? sets.orUnknown(m_solver.peek(handle)) : sets.top;
         if (handle && std::exchange(previous, value) != value) {
             m_solver.consult(handle);
             m_causes.push_back(handle);
-            if (identities == IdentitySets::top && !std::exchange(hasUnknown, true)) {
+            if (identities == sets.top && !std::exchange(hasUnknown, true)) {
                 std::swap(m_causes.front(), m_causes.back());
             }
         }
-        for (const std::uint32_t identity : m_flow.domain().lattice.members(identities)) {
+        for (const std::uint32_t identity : sets.items(identities)) {
             m_effects.push_back(effectOf(Identity(identity), action));
         }
     }

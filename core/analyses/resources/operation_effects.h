@@ -4,23 +4,25 @@
 
 namespace fixscope::resources {
 
+/// For each operation, whether its effects need looking into. The rest plainly have none, or none
+/// that matter.
+using Suspects = std::vector<bool>;
+Suspects findSuspects(const mlir::Module& module, std::span<const FunctionId> functions);
+
 /// What each operation does to each resource. With the identities and the summaries known, one
 /// pass from the inside out finds them.
 class OperationEffects {
 public:
     OperationEffects(Solver& solver, const Request& request, std::span<const FunctionId> functions,
-                     IdentityFlow& flow, Summaries& summaries);
+                     const Suspects& suspects, IdentityFlow& flow, Summaries& summaries);
 
     void begin(std::uint32_t worklist);
     void visit(OperationId operation);
 
-    /// None for an operation that plainly has no effects, or none that matter.
+    /// None but for a suspect.
     EffectCell cell(OperationId operation) const { return m_cell[operation]; }
 
 private:
-    bool needsCell(OperationId operation) const;
-    /// Those of the operations in its regions, but for terminators.
-    std::vector<EffectCell> cellsInside(OperationId operation) const;
     const Rule& gather(OperationId operation);
     void addFrom(EffectCell source);
     bool addValueBased(OperationId operation);

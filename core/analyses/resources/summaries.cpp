@@ -59,7 +59,7 @@ void Summaries::requireEffects(FunctionId function) {
     if (!m_effectCell[function]) {
         m_required.push_back({m_module.functions[function].header, m_effectsPart});
         m_effectCell[function] =
-            m_solver.addCell(m_effects, m_required.back(), SortedSets::bottom(), noneFound);
+            m_solver.addCell(m_effects, m_required.back(), Powerset::bottom(), noneFound);
     }
 }
 
@@ -99,6 +99,7 @@ void Summaries::visit(TaskId task, const Anchor& anchor) {
 void Summaries::gatherEffects(FunctionId function) {
     const auto operations = m_module.functions[function].operations;
     EffectList effects;
+    auto found = Powerset::bottom();
     std::vector<CellId> causes;
     OperationId firstSource;
     const auto gather = [&](std::uint32_t offset) {
@@ -110,12 +111,12 @@ void Summaries::gatherEffects(FunctionId function) {
         addSharedHandles(operation, effects);
         for (const FunctionId source : m_own.risesFrom(operation)) {
             const auto rising = m_solver.read(m_effectCell[source], offset);
-            if (rising != SortedSets::bottom()) {
-                std::ranges::copy(m_effects.lattice.members(rising), std::back_inserter(effects));
+            if (rising != Powerset::bottom()) {
+                found = m_effects.lattice.join(found, rising);
                 causes.push_back(m_effectCell[source]);
             }
         }
-        firstSource = firstSource || effects.empty() ? firstSource : operation;
+        firstSource = firstSource || (effects.empty() && causes.empty()) ? firstSource : operation;
     };
     // After the first visit, only the operations whose callees have changed can add anything.
     if (m_solver.changedSlots().empty()) {
@@ -125,7 +126,7 @@ void Summaries::gatherEffects(FunctionId function) {
         std::ranges::sort(changed);
         std::for_each(changed.begin(), std::unique(changed.begin(), changed.end()), gather);
     }
-    const auto found = m_effects.lattice.intern(effects);
+    found = m_effects.lattice.join(found, m_effects.lattice.of(effects));
     const bool isNew = !m_effects.lattice.lessOrEqual(found, m_solver.peek(m_effectCell[function]));
     m_solver.raise(m_effects, m_effectCell[function], found,
                    {isNew ? risen : noneRisen, causes, firstSource});

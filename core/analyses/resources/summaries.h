@@ -5,7 +5,7 @@
 
 namespace fixscope::resources {
 
-using EffectCell = Cell<SortedSets>;
+using EffectCell = Cell<Powerset>;
 
 enum class Cleanness : std::uint32_t { Clean, Unclean };
 using CleanCell = Cell<Chain<Cleanness>>;

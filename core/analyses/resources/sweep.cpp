@@ -7,36 +7,46 @@ namespace fixscope::resources {
 
 using Standing = OrderDomain::Standing;
 
-Sweep::Sweep(Solver& solver, const Request& request, std::span<const FunctionId> functions,
-             OrderDomain& order, const Identities& identities, const EffectDomain& effectDomain,
-             const OperationEffects& effects)
-    : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
-      m_followsUpstream(request.followsUpstream()), m_order(order),
-      m_accesses(solver.addDomain<AccessDomain>(m_module)), m_identities(identities),
-      m_effectDomain(effectDomain), m_effects(effects), m_parts(solver),
-      m_cell(m_module.operations.size()) {
-    order.useNames(identities);
+OrderCells::OrderCells(Solver& solver, const Request& request,
+                       std::span<const FunctionId> functions, const Suspects& suspects)
+    : domain(solver.addDomain<OrderDomain>(request.program)),
+      cell(request.program.operations.size()) {
+    const auto& module = dynamic_cast<const mlir::Module&>(request.program);
     for (const FunctionId function : functions) {
-        for (const FunctionId region : m_module.family(function)) {
-            for (const OperationId operation : m_module.functions[region].operations) {
-                const OperationKind kind = m_module.operations[operation].kind;
-                if (effects.cell(operation)) {
-                    m_cell[operation] =
-                        solver.addCell(order, {operation}, Rows::bottom(), notSwept);
-                    m_operations.push_back(operation);
+        for (const FunctionId region : module.family(function)) {
+            const OperationId owner = module.functions[region].owner;
+            auto& swept = owner && module.wrapped(owner) ? wrapped : others;
+            for (const OperationId operation : module.functions[region].operations) {
+                const OperationKind kind = module.operations[operation].kind;
+                if (suspects[operation.value]) {
+                    cell[operation] = solver.addCell(domain, {operation}, Rows::bottom(), notSwept);
+                    swept.push_back(operation);
                 } else if (kind != OperationKind::Label && kind != OperationKind::Parameter) {
-                    solver.addCell(order, {operation}, OrderDomain::plain(Standing::Quiet),
-                                   kind == OperationKind::Terminator ? alone : quiet);
+                    solver.addCell(domain, {operation}, OrderDomain::plain(Standing::Quiet),
+                                   module.isQuiet(operation) || kind != OperationKind::Terminator
+                                       ? quiet
+                                       : alone);
                 }
             }
         }
     }
 }
 
-void Sweep::begin(std::uint32_t worklist) {
-    m_solver.beginPhase("Order", Phase::Kind::Sweep);
+Sweep::Sweep(Solver& solver, const Request& request, const OrderCells& order,
+             const Identities& identities, const EffectDomain& effectDomain,
+             const OperationEffects& effects)
+    : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
+      m_followsUpstream(request.followsUpstream()), m_order(order.domain), m_cell(order.cell),
+      m_accesses(solver.addDomain<AccessDomain>(m_module)), m_identities(identities),
+      m_effectDomain(effectDomain), m_effects(effects), m_parts(solver) {
+    m_order.useNames(identities);
+}
+
+void Sweep::begin(std::string phase, std::span<const OperationId> operations,
+                  std::uint32_t worklist) {
+    m_solver.beginPhase(std::move(phase), Phase::Kind::Sweep);
     m_records = Table<Identity, Record>(m_identities.size());
-    for (std::uint32_t rank = 0; const OperationId operation : m_operations) {
+    for (std::uint32_t rank = 0; const OperationId operation : operations) {
         m_solver.queue(m_solver.addTask({operation}, worklist, rank++));
     }
 }
@@ -168,9 +178,14 @@ void Sweep::conclude(Standing standing, bool hasEffects) {
     const Cell<Rows> self = m_cell[m_operation];
     std::ranges::sort(m_dependences);
     m_dependences.erase(std::ranges::unique(m_dependences).begin(), m_dependences.end());
-    if (m_dependences.empty()) {
-        const Rule& rule =
-            standing != Standing::Quiet ? firstAccess : (hasEffects ? onlyAllocates : quiet);
+    const bool isTerminator = m_module.meaning(m_operation).isTerminator();
+    if (isTerminator && standing == Standing::Barrier && !m_dependences.empty()) {
+        m_solver.replace(self, m_order.make(Standing::Closing, m_dependences), {closes, m_causes});
+    } else if (m_dependences.empty()) {
+        standing = isTerminator ? Standing::Quiet : standing;
+        const Rule& rule = isTerminator                  ? alone
+                           : standing != Standing::Quiet ? firstAccess
+                                                         : (hasEffects ? onlyAllocates : quiet);
         m_solver.replace(self, OrderDomain::plain(standing), {rule, m_causes});
     } else {
         const Dependence& latest = m_dependences.back();

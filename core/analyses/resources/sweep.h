@@ -4,6 +4,21 @@
 
 namespace fixscope::resources {
 
+/// The cells that hold the answer, one for each operation. They are declared before any others, so
+/// that they are the ones that views show and explain first.
+struct OrderCells {
+    OrderCells(Solver& solver, const Request& request, std::span<const FunctionId> functions,
+               const Suspects& suspects);
+
+    OrderDomain& domain;
+    /// None but for a suspect.
+    Table<OperationId, Cell<Rows>> cell;
+    /// The suspects, region by region. Those in an island round one operation are kept apart: there
+    /// may be thousands of them, and they only ever put a yield after that operation.
+    std::vector<OperationId> wrapped;
+    std::vector<OperationId> others;
+};
+
 /// Orders the operations of each region, in one pass over its text. For each resource it keeps the
 /// last writer and the readers since. A read follows that writer; a write follows those readers,
 /// or the writer if there are none.
@@ -12,11 +27,11 @@ namespace fixscope::resources {
 /// and any access follows those to it, unless the edges that it has already imply that.
 class Sweep {
 public:
-    Sweep(Solver& solver, const Request& request, std::span<const FunctionId> functions,
-          OrderDomain& order, const Identities& identities, const EffectDomain& effectDomain,
+    Sweep(Solver& solver, const Request& request, const OrderCells& order,
+          const Identities& identities, const EffectDomain& effectDomain,
           const OperationEffects& effects);
 
-    void begin(std::uint32_t worklist);
+    void begin(std::string phase, std::span<const OperationId> operations, std::uint32_t worklist);
     void visit(OperationId operation);
 
 private:
@@ -44,14 +59,12 @@ private:
     const mlir::Module& m_module;
     bool m_followsUpstream;
     OrderDomain& m_order;
+    const Table<OperationId, Cell<Rows>>& m_cell;
     AccessDomain& m_accesses;
     const Identities& m_identities;
     const EffectDomain& m_effectDomain;
     const OperationEffects& m_effects;
     Parts m_parts;
-    Table<OperationId, Cell<Rows>> m_cell;
-    /// Those that may have effects, region by region.
-    std::vector<OperationId> m_operations;
 
     // The state of the present region.
     FunctionId m_region;

@@ -12,7 +12,7 @@ private slots:
     void initTestCase() { SKIP_WITHOUT_PLUGIN("mlir") }
 
     void identitySetsAreALattice() {
-        resources::IdentitySets sets;
+        resources::IdentitySets sets(8);
         QVERIFY(test::obeysLatticeLaws(sets, [&] {
             auto set = resources::IdentitySets::bottom();
             for (const auto member :

@@ -1,0 +1,89 @@
+#include "core/ir/lookup.h"
+#include "tests/support/plugins.h"
+#include "tests/support/suite.h"
+#include "tests/views/window.h"
+#include "views/graph/graph_panel.h"
+
+using namespace fixscope;
+using test::Window;
+
+class EffectsWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { SKIP_WITHOUT_PLUGIN("mlir") }
+
+    void chipsShowEffectsAndPredecessors() {
+        const Window window(transfer);
+        QCOMPARE(window.rows("Listing").filter("#9 %left"),
+                 QStringList{"#9 %left = ReadVariableOp %checking  read \"checking\"  #6"});
+        QCOMPARE(window.rows("Listing").filter("#12 "),
+                 QStringList{"#12 %total = AddV2 %left, %grown"});
+    }
+
+    void theStripFollowsTheSweep() {
+        const Window window(transfer);
+        window.press("Home");
+        QVERIFY(window.rows("Last accesses").isEmpty());
+        window.click(*window.find("Go to the sweep"));
+        for (int step = 0; step < 4; ++step) {
+            window.press("F10");
+        }
+        QCOMPARE(window.rows("Last accesses"),
+                 (QStringList{"\"checking\"  last writer AssignSubVariableOp#4",
+                              "\"savings\"   no writer, read by %saved"}));
+        window.press("F10");
+        QCOMPARE(window.rows("Last accesses"),
+                 (QStringList{"\"checking\"  no access since PrintV2#6",
+                              "\"savings\"   no access since PrintV2#6",
+                              "unknown     last writer PrintV2#6"}));
+
+        window.clickRow("Last accesses", "\"savings\"");
+        window.press("Return");
+        QCOMPARE(window.bench().part<GraphPanel>().model().options().group, "\"savings\"");
+
+        window.choose({"Run", "Analysis", "Resource aliases"});
+        QVERIFY(window.find("Last accesses") == nullptr);
+    }
+
+    void twoSelectionsMakeAQuestion() {
+        const Window window(transfer);
+        window.clickRow("Listing", "#3 %saved");
+        window.clickRow("Listing", "#9 %left");
+        window.press("Ctrl+B");
+        QCOMPARE(window.label("Answer"), "%saved must run before %left, because of their effects.");
+        QCOMPARE(window.rows("Path"),
+                 (QStringList{"#3 %saved = ReadVariableOp %savings",
+                              "  ↓ write after read of \"savings\"", "#6 PrintV2 %note",
+                              "  ↓ read after write of \"checking\"",
+                              "#9 %left = ReadVariableOp %checking"}));
+        const OperationId print = findOperation(window.document().program(), "#6");
+        QVERIFY(window.document().row(print).stripe.isValid());
+        window.clickRow("Path", "PrintV2");
+        QCOMPARE(window.document().selection(), print);
+
+        window.click(*window.find("Show only these paths"));
+        const Graph& graph = *window.bench().part<GraphPanel>().model().scene()->graph;
+        QCOMPARE(graph.nodes[Graph::root].weight, 3U);
+    }
+
+    void typedNamesAreAnsweredOrRefused() {
+        const Window window(transfer);
+        window.press("Ctrl+B");
+        window.type("%left");
+        window.press("Tab");
+        window.type("%grown");
+        window.press("Return");
+        QVERIFY(window.label("Answer").startsWith("Nothing orders %left and %grown"));
+        QVERIFY(window.rows("Path").isEmpty());
+        window.type("<b>");
+        window.press("Return");
+        QVERIFY(window.label("Answer").contains("named `%grown<b>`"));
+    }
+
+private:
+    static constexpr const char* transfer = "resources/examples/side-effect-order.mlir";
+};
+
+FIXSCOPE_TEST(EffectsWindowTest)
+#include "effects_window_test.moc"

@@ -67,7 +67,7 @@ void Draft::dissolveSmallRegions() {
         }
         entry.depth = entries[node.parent].depth + 1;
         const bool isControl = node.kind == Node::Kind::Branch || node.kind == Node::Kind::Arm;
-        const bool mayDissolve = isControl || node.kind == Node::Kind::Group;
+        const bool mayDissolve = isControl || (node.kind == Node::Kind::Group && !entry.isFirm);
         // Folding most of its parent away, as each `else if` of a chain would, gives no overview.
         const double share = 1.0 * node.weight / std::max(1U, entries[node.parent].node.weight);
         const bool isNeedless = node.weight < smallestRegion || childCounts[id] == 1 ||
@@ -173,6 +173,9 @@ Graph Draft::finish() && {
         } else if (node.kind == Node::Kind::Operation) {
             m_graph.nodeOf[node.operation] = NodeId(index);
         }
+    }
+    for (const auto& [operation, node] : absorbed) {
+        m_graph.nodeOf[operation] = std::min(m_graph.nodeOf[operation], numbers[node]);
     }
     for (Arc arc : arcs) {
         arc.from = numbers[arc.from];

@@ -18,6 +18,8 @@ public:
         double position = -1;
         std::uint32_t depth = 0;
         bool isKept = true;
+        /// A group that stays however small it is.
+        bool isFirm = false;
     };
 
     Draft(const Program& program, FunctionId function);
@@ -32,6 +34,8 @@ public:
     Table<NodeId, Entry> entries;
     std::vector<Arc> arcs;
     std::vector<std::uint32_t> groups;
+    /// Operations that have no node of their own, and the node that stands for each.
+    std::vector<std::pair<OperationId, NodeId>> absorbed;
 
 private:
     void weigh();

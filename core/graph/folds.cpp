@@ -8,6 +8,7 @@ namespace {
 /// A graph of up to this many leaves opens whole. A larger one opens to about as many boxes.
 constexpr std::size_t boxesAtFirst = 48;
 constexpr std::size_t fewestBoxes = 12;
+constexpr std::size_t orderedAtFirst = 20;
 constexpr std::size_t blocksAtFirst = 3;
 
 } // namespace
@@ -53,6 +54,19 @@ Folds Folds::firstLook(const Graph& graph) {
                 break;
             }
         }
+    }
+    // An order of effects is read from its start too, and that should show operations.
+    NodeId next(1);
+    for (std::size_t shown = 0;
+         !graph.groups.empty() && shown < orderedAtFirst && next.value < graph.nodes.size();) {
+        const bool isOperation = graph.nodes[next].kind == Node::Kind::Operation;
+        if (isOperation) {
+            folds.reveal(graph, next);
+            ++shown;
+        }
+        const bool isBulky = graph.nodes[next].kind == Node::Kind::Group &&
+                             graph.nodes[next].weight > orderedAtFirst / 2;
+        next = NodeId(isOperation || isBulky ? graph.nodes[next].end : next.value + 1);
     }
     return folds;
 }

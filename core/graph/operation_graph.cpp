@@ -1,6 +1,7 @@
 // The graphs whose nodes are operations: data flow, and the order of side effects.
 
 #include "core/graph/builders.h"
+#include "core/graph/strands.h"
 
 #include <algorithm>
 #include <deque>
@@ -22,9 +23,15 @@ public:
           m_nodes(m_program.operations.size()), m_isDrawn(m_program.functions.size()) {}
 
     void build() {
+        // A function without effects would be an empty picture.
+        m_showsEffectsAlone =
+            m_options.kind == GraphKind::Order && !m_options.addsData &&
+            std::ranges::any_of(m_program.functions[m_options.function].operations,
+                                [&](OperationId operation) { return hasEffects(operation); });
         for (m_pending.emplace_back(m_options.function, Graph::root); !m_pending.empty();
              m_pending.pop_front()) {
             const auto [function, parent] = m_pending.front();
+            const std::size_t absorbedBefore = m_draft.absorbed.size();
             if (m_program.hasControlFlow()) {
                 addByBlock(function, parent);
             } else {
@@ -35,19 +42,26 @@ public:
                     addArcsInto(operation);
                 }
             }
+            for (const auto& [inner, node] : std::span(m_draft.absorbed).subspan(absorbedBefore)) {
+                addArcsInto(inner);
+            }
         }
         std::ranges::sort(m_draft.groups);
         m_draft.groups.erase(std::ranges::unique(m_draft.groups).begin(), m_draft.groups.end());
     }
 
 private:
+    bool hasEffects(OperationId operation) const {
+        const OperationKind kind = m_program.operations[operation].kind;
+        return !m_history.cellsOf(operation).empty() && !staysAbsent(m_history, operation) &&
+               kind != OperationKind::Label && kind != OperationKind::Parameter;
+    }
+
     /// Addresses and jumps carry no data, and are plain from the text of what uses them.
     bool isShown(OperationId id) const {
         const Operation& operation = m_program.operations[id];
-        if (m_options.kind == GraphKind::Order && !m_options.addsData) {
-            return !m_history.cellsOf(id).empty() && !staysAbsent(m_history, id) &&
-                   operation.kind != OperationKind::Label &&
-                   operation.kind != OperationKind::Parameter;
+        if (m_showsEffectsAlone) {
+            return hasEffects(id);
         }
         if (m_program.isImplicit(id) && operation.kind != OperationKind::Phi) {
             return false;
@@ -132,18 +146,69 @@ private:
 
     void addByScope(FunctionId function, NodeId parent) {
         const auto operations = m_program.functions[function].operations;
+        std::vector<OperationId> shown;
+        std::ranges::copy_if(operations, std::back_inserter(shown),
+                             [&](OperationId operation) { return isShown(operation); });
+        // A frame round the whole picture, as a tf_executor.graph would be, tells nothing.
+        if (const FunctionId region = shown.size() == 1 ? soleRegion(shown.front()) : FunctionId();
+            region && parent == Graph::root && !isWrapping(region)) {
+            m_pending.emplace_back(region, parent);
+            return;
+        }
+        const bool isLarge = shown.size() > operationsShownFlat;
+        const auto strands = isLarge && m_showsEffectsAlone ? addStrands(shown, parent)
+                                                            : std::map<OperationId, NodeId>();
         const std::vector<Placing> placings = place(operations);
         m_scopes.clear();
-        for (const OperationId operation : operations) {
-            if (isShown(operation)) {
-                const Placing& placing = placings[operation.value - operations.first];
-                const NodeId region = operations.size() > operationsShownFlat
-                                          ? scopeRegion(placing.scope, operation, parent)
-                                          : parent;
-                m_nodes[operation] =
-                    m_draft.add({Node::Kind::Operation, operation, region}, placing.position);
+        for (const OperationId operation : shown) {
+            const Placing& placing = placings[operation.value - operations.first];
+            const auto strand = strands.find(operation);
+            const NodeId region = strand != strands.end() ? strand->second
+                                  : isLarge ? scopeRegion(placing.scope, operation, parent)
+                                            : parent;
+            m_nodes[operation] =
+                m_draft.add({Node::Kind::Operation, operation, region}, placing.position);
+            if (const FunctionId inside = soleRegion(operation); inside && isWrapping(inside)) {
+                absorb(inside, m_nodes[operation]);
+            } else {
                 queueCallees(operation);
             }
+        }
+    }
+
+    /// Gives the group of each operation that is in one.
+    std::map<OperationId, NodeId> addStrands(std::span<const OperationId> shown, NodeId parent) {
+        std::map<OperationId, NodeId> groups;
+        for (const auto& [resource, members] : findStrands(m_history, shown)) {
+            if (2 * members.size() <= shown.size()) {
+                const NodeId group =
+                    m_draft.add({Node::Kind::Group, members.front(), parent, resource});
+                m_draft.entries[group].isFirm = true;
+                for (const OperationId member : members) {
+                    groups.emplace(member, group);
+                }
+            }
+        }
+        return groups;
+    }
+
+    FunctionId soleRegion(OperationId operation) const {
+        const std::vector<FunctionId> callees = m_program.callees(operation);
+        return callees.size() == 1 && m_program.functions[callees.front()].owner ? callees.front()
+                                                                                 : FunctionId();
+    }
+
+    /// Whether a region only wraps one operation, which its owner's line already shows.
+    bool isWrapping(FunctionId region) const {
+        return m_program.isImplicit(m_program.functions[region].header);
+    }
+
+    /// Lets the owner's node stand for all that is in such a region.
+    void absorb(FunctionId region, NodeId node) {
+        for (const OperationId inner : m_program.functions[region].operations) {
+            m_nodes[inner] = node;
+            m_draft.absorbed.emplace_back(inner, node);
+            queueCallees(inner);
         }
     }
 
@@ -189,9 +254,14 @@ private:
     }
 
     void addArcsInto(OperationId operation) {
+        // Among absorbed operations there is nothing to draw, but one may depend on itself.
+        const auto leadsHere = [&](OperationId source) {
+            return m_nodes[source] &&
+                   (source == operation || m_nodes[source] != m_nodes[operation]);
+        };
         if (m_options.kind == GraphKind::DataFlow || m_options.addsData) {
             for (const OperationId operand : m_program.operands(operation)) {
-                if (m_nodes[operand]) {
+                if (leadsHere(operand)) {
                     m_draft.arcs.push_back({m_nodes[operand], m_nodes[operation]});
                 }
             }
@@ -199,21 +269,25 @@ private:
         if (m_options.kind != GraphKind::Order) {
             return;
         }
-        const Trace& trace = m_history.trace();
-        const Domain* domain = trace.domains.front().get();
-        for (const CellId cell : m_history.cellsOf(operation)) {
-            if (trace.cells[cell].domain != domain) {
-                continue;
+        const std::vector<Link> links = finalLinks(m_history, operation);
+        // That all comes before the end goes without saying, and so many arcs would pull apart
+        // what belongs together. A filter brings them back.
+        if (m_program.operations[operation].kind == OperationKind::Terminator &&
+            links.size() > operationsShownFlat && m_options.group.empty() &&
+            m_options.focus.empty()) {
+            for (const Link& link : links) {
+                m_draft.groups.push_back(m_draft.word(link.group));
             }
-            for (const Link& link : domain->links(trace.finalValues[cell])) {
-                if (m_nodes[link.operation]) {
-                    m_draft.groups.push_back(m_draft.word(link.group));
-                    m_draft.arcs.push_back({m_nodes[link.operation],
-                                            m_nodes[operation],
-                                            {},
-                                            m_draft.word(link.label),
-                                            m_draft.groups.back()});
-                }
+            return;
+        }
+        for (const Link& link : links) {
+            if (leadsHere(link.operation)) {
+                m_draft.groups.push_back(m_draft.word(link.group));
+                m_draft.arcs.push_back({m_nodes[link.operation],
+                                        m_nodes[operation],
+                                        {},
+                                        m_draft.word(link.label),
+                                        m_draft.groups.back()});
             }
         }
     }
@@ -226,6 +300,7 @@ private:
     Table<OperationId, NodeId> m_nodes;
     Table<FunctionId, std::uint8_t> m_isDrawn;
     std::size_t m_copied = 0;
+    bool m_showsEffectsAlone = false;
     std::deque<std::pair<FunctionId, NodeId>> m_pending;
     std::map<std::string_view, NodeId> m_scopes;
 };

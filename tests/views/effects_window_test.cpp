@@ -1,6 +1,6 @@
 #include "core/ir/lookup.h"
-#include "tests/support/plugins.h"
 #include "tests/support/suite.h"
+#include "tests/support/tensorflow.h"
 #include "tests/views/window.h"
 #include "views/graph/graph_panel.h"
 
@@ -34,8 +34,8 @@ private slots:
                               "\"savings\"   no writer, read by %saved"}));
         window.press("F10");
         QCOMPARE(window.rows("Last accesses"),
-                 (QStringList{"\"checking\"  no access since PrintV2#6",
-                              "\"savings\"   no access since PrintV2#6",
+                 (QStringList{"\"checking\"  last writer AssignSubVariableOp#4, until PrintV2#6",
+                              "\"savings\"   no writer, read by %saved, until PrintV2#6",
                               "unknown     last writer PrintV2#6"}));
 
         window.clickRow("Last accesses", "\"savings\"");
@@ -79,6 +79,33 @@ private slots:
         window.type("<b>");
         window.press("Return");
         QVERIFY(window.label("Answer").contains("named `%grown<b>`"));
+    }
+
+    void aLargeGraphIsGroupedByResource() {
+        QStringList arguments;
+        QString islands;
+        for (int number = 0; number < 300; ++number) {
+            arguments << QString("%a%1: !r").arg(number);
+            islands += QString("%v%1:2 = tf_executor.island wraps READ %a%1\n"
+                               "%n%1:2 = tf_executor.island wraps \"tf.Neg\"(%v%1#0) : (!t) -> !t\n"
+                               "%w%1 = tf_executor.island wraps WRITE %a%1\n")
+                           .arg(number);
+        }
+        const QString text = "func.func @f(" + arguments.join(',') + ") { tf_executor.graph {\n" +
+                             islands + "} return }";
+        const Window window;
+        window.bench().openPath(window.write(
+            "large.mlir", QByteArray::fromStdString(test::tensorflow(text.toStdString()))));
+        window.settle();
+        const Program& program = window.document().program();
+        const Scene& scene = *window.bench().part<GraphPanel>().model().scene();
+        const Graph& graph = *scene.graph;
+        // A read and a write for each resource, and the fetch.
+        QCOMPARE(graph.nodes[Graph::root].weight, 601U);
+        const NodeId write = graph.nodeOf[findOperation(program, "%w2")];
+        COMPARE_TEXT(graph.title(program, graph.nodes[write].parent), "%a2");
+        QCOMPARE(graph.nodeOf[findOperation(program, "#24")], write);
+        QCOMPARE(scene.drawing.boxes[scene.boxOf(findOperation(program, "%w2"))].node, write);
     }
 
 private:

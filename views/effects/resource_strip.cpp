@@ -116,8 +116,10 @@ ListRow ResourceStrip::rowFor(CellId record) const {
     const Moment moment = document().cursor();
     const auto updates = history.updatesBefore(record, history.horizonAt(moment));
     const Update& last = trace.updates[updates.back()];
+    const bool isWiped = trace.state(record, last.after).tone == Tone::Absent;
     const QString resource = toQt(oneLine(resourceOf(record), longestResource));
-    ListRow item{{}, last.step == moment ? ListRow::Look::Current : ListRow::Look::Plain};
+    ListRow item{{},
+                 last.step == moment && !isWiped ? ListRow::Look::Current : ListRow::Look::Plain};
     std::vector<Token>& tokens = item.row.tokens;
     tokens.push_back({TokenKind::Name,
                       resource.leftJustified(static_cast<qsizetype>(m_nameWidth)).toStdString()});
@@ -126,22 +128,28 @@ ListRow ResourceStrip::rowFor(CellId record) const {
         tokens.push_back({TokenKind::Opcode, program.name(operation), operation});
     };
 
-    const std::vector<Link> accesses = trace.cells[record].domain->links(last.after);
+    // A record that a barrier has wiped is shown as the barrier found it.
+    const std::vector<Link> accesses =
+        trace.cells[record].domain->links(isWiped ? last.before : last.after);
     std::span<const Link> readers = accesses;
+    // Each reader took one update. The one before them wrote, or wiped the record.
+    const std::size_t recent = readers.size() + (isWiped ? 1 : 0);
     if (!accesses.empty() && accesses.front().label == side_effects::writerLabel) {
         add("last writer ", accesses.front().operation);
         readers = readers.subspan(1);
     } else if (const OperationId barrier =
-                   updates.size() > readers.size()
-                       ? trace.updates[updates[updates.size() - readers.size() - 1]].about
+                   updates.size() > recent
+                       ? trace.updates[updates[updates.size() - recent - 1]].about
                        : OperationId()) {
-        // Each reader took one update, and the one before them wiped the record.
-        add(readers.empty() ? "no access since " : "no writer since ", barrier);
+        add("no writer since ", barrier);
     } else {
         tokens.push_back({TokenKind::Faint, "no writer"});
     }
     for (const Link& reader : readers.first(std::min(readers.size(), readersListed))) {
         add(&reader == readers.data() ? ", read by " : ", ", reader.operation);
+    }
+    if (isWiped && last.about) {
+        add(", until ", last.about);
     }
     if (readers.size() > readersListed) {
         item.row.note = counted(readers.size(), "reader");

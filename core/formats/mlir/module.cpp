@@ -42,6 +42,12 @@ void Module::finish() {
             operations[operation].kind = kindFor(meaning(operation));
         }
     }
+    // Where operations are counted by opcode, a wrapper counts as what it wraps.
+    for (const Function& function : functions) {
+        if (const OperationId inner = function.owner ? wrapped(function.owner) : OperationId()) {
+            operations[function.owner].opcode = operations[inner].opcode;
+        }
+    }
     nameFunctions();
     numberOperations();
     linkPredecessors();

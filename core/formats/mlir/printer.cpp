@@ -285,7 +285,10 @@ std::string Module::caption(OperationId operation) const {
     const auto results = details[operation].results;
     const std::string_view type =
         results.empty() ? std::string_view() : strings[values[results.front()].type];
-    return type == "!tf_executor.control" ? "" : oneLine(type, fullLiteral);
+    const bool yieldsNothing = type.empty() || type == "!tf_executor.control";
+    return yieldsNothing && operations[operation].kind != OperationKind::Label
+               ? "no value"
+               : oneLine(type, fullLiteral);
 }
 
 } // namespace fixscope::mlir

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/debug/history.h"
+
+namespace fixscope {
+
+/// The links of an operation's cells in the run's first domain, at the end of the run.
+std::vector<Link> finalLinks(const History& history, OperationId operation);
+
+/// Operations that wait for each other, and otherwise only for what everything waits for: barriers
+/// and the end of their region. In a training step there is one for each variable.
+struct Strand {
+    /// The resource that orders the first two.
+    std::string resource;
+    std::vector<OperationId> operations;
+};
+
+/// `operations` ascend, and are all in one region. One that waits alone is in no strand.
+std::vector<Strand> findStrands(const History& history, std::span<const OperationId> operations);
+
+} // namespace fixscope

@@ -13,8 +13,8 @@ namespace {
 constexpr double arrowLength = 8;
 constexpr double bendRadius = 9;
 constexpr double narrowestLabel = 44;
-/// A wire that stands for more arcs than this takes its look from the first of them.
-constexpr std::size_t arcsConsulted = 8;
+/// A wire that stands for more arcs than this is drawn plain, whatever they are.
+constexpr std::size_t arcsConsulted = 64;
 
 QPointF pointOf(Point point) {
     return {point.x, point.y};
@@ -94,6 +94,72 @@ bool hasRoomForLabels(const Scene& scene, BoxId box) {
     return true;
 }
 
+/// None if there are too many to consult.
+std::vector<ArcId> arcsOf(const Drawing& drawing, const Drawing::Wire& wire) {
+    std::vector<ArcId> arcs;
+    for (const RouteId route : wire.routes) {
+        const std::vector<ArcId>& more = drawing.routes[route].arcs;
+        if (arcs.size() + more.size() > arcsConsulted) {
+            return {};
+        }
+        arcs.insert(arcs.end(), more.begin(), more.end());
+    }
+    return arcs;
+}
+
+QPen penFor(const Scene& scene, const Shot& shot, const Drawing::Wire& wire, bool isSelected) {
+    const Graph& graph = *scene.graph;
+    const Theme& theme = shot.theme;
+    const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
+    const std::vector<ArcId> arcs = arcsOf(scene.drawing, wire);
+    const auto countWith = [&](auto Arc::* field, auto value) {
+        return std::ranges::count(arcs, value, [&](ArcId arc) { return graph.arcs[arc].*field; });
+    };
+    const EdgeId current = shot.moment > 0 && shot.marksStep
+                               ? scene.run->trace.anchorOf(shot.moment).edge()
+                               : EdgeId();
+    const std::uint32_t group = arcs.empty() ? 0 : graph.arcs[arcs.front()].group;
+
+    QPen pen(graph.showsBlocks ? theme.wire : theme.faint, 1.4, Qt::SolidLine, Qt::FlatCap);
+    if (isSelected || (current && countWith(&Arc::edge, current) > 0)) {
+        pen.setColor(theme.text);
+        pen.setWidthF(2.4);
+    } else if (!arcs.empty() && isUntaken(scene, arcs, shot.moment)) {
+        pen.setColor(theme.faint);
+        pen.setStyle(shot.zoom >= readableZoom ? Qt::DashLine : Qt::SolidLine);
+    } else if (group != 0 && countWith(&Arc::group, group) == std::ssize(arcs)) {
+        pen.setColor(theme.series[group % theme.series.size()]);
+    } else if (scene.run->program->hasControlFlow() && route.to <= route.from) {
+        // Without control flow nothing loops: a wire leads back only because of the grouping.
+        pen.setColor(theme.accent.ink);
+    }
+    const double width = pen.widthF() + 0.8 * std::log10(static_cast<double>(route.arcs.size()));
+    // Hairlines are much quicker to draw.
+    pen.setWidthF(width * shot.zoom < 1 ? 0 : width);
+    return pen;
+}
+
+void paintLabelOf(QPainter& painter, const Scene& scene, const Theme& theme,
+                  const Drawing::Wire& wire) {
+    const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
+    const Arc& arc = scene.graph->arcs[route.arcs.front()];
+    const bool endsFolded = scene.contents[route.from].tally || scene.contents[route.to].tally;
+    const bool isCounted = route.arcs.size() > 1 && endsFolded;
+    if (!isCounted && (arc.label == 0 || scene.drawing.boxes[route.from].node != arc.from)) {
+        return;
+    }
+    const QString label =
+        isCounted ? "×" + grouped(route.arcs.size()) : toQt(scene.graph->words[arc.label]);
+    if (hasRoomForLabels(scene, route.from)) {
+        if (wire.isFirst) {
+            paintWireLabel(painter, theme, wire, label);
+        }
+    } else if (wire.isLast && scene.graph->showsBlocks) {
+        const Point end = wire.points.back();
+        paintLabel(painter, theme.small, theme.muted, {end.x + 7, end.y - 17, 110, 14}, label);
+    }
+}
+
 } // namespace
 
 bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment) {
@@ -108,79 +174,25 @@ bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment) {
 
 void paintWires(QPainter& painter, const Scene& scene, const Shot& shot) {
     const Drawing& drawing = scene.drawing;
-    const Graph& graph = *scene.graph;
-    const Theme& theme = shot.theme;
-    const Trace& trace = scene.run->trace;
-    const EdgeId currentEdge =
-        shot.moment == 0 || !shot.marksStep ? EdgeId() : trace.anchorOf(shot.moment).edge();
-    std::set<WireId> selected;
-    if (const BoxId box = scene.boxOf(shot.selection); box && !graph.showsBlocks) {
-        for (const RouteId route : scene.routesAt[box]) {
-            selected.insert(drawing.routes[route].wires.begin(), drawing.routes[route].wires.end());
-        }
-    }
-    std::vector<ArcId> arcs;
-    for (const WireId id : drawing.wires.ids()) {
-        const Drawing::Wire& wire = drawing.wires[id];
+    const BoxId selected = scene.graph->showsBlocks ? BoxId() : scene.boxOf(shot.selection);
+    const auto touchesSelection = [&](RouteId route) {
+        return drawing.routes[route].from == selected || drawing.routes[route].to == selected;
+    };
+    for (const Drawing::Wire& wire : drawing.wires) {
         const QRectF bounds(QPointF(wire.bounds.left, wire.bounds.top),
                             QPointF(wire.bounds.right, wire.bounds.bottom));
         if ((bounds.width() + bounds.height()) * shot.zoom < 3 ||
             !shot.visible.intersects(bounds.adjusted(-120, -20, 120, 20))) {
             continue;
         }
-        arcs.clear();
-        for (std::size_t next = 0; next < wire.routes.size() && arcs.size() < arcsConsulted;
-             ++next) {
-            const auto& more = drawing.routes[wire.routes[next]].arcs;
-            std::copy_n(more.begin(), std::min(more.size(), arcsConsulted),
-                        std::back_inserter(arcs));
-        }
-        const Drawing::Route& route = drawing.routes[wire.routes.front()];
-        const Arc& arc = graph.arcs[arcs.front()];
-        const bool isCurrent = currentEdge && std::ranges::any_of(arcs, [&](ArcId other) {
-                                   return graph.arcs[other].edge == currentEdge;
-                               });
-        const bool isFaint = isUntaken(scene, arcs, shot.moment);
-        const bool isOfGroup = arc.group != 0 && std::ranges::all_of(arcs, [&](ArcId other) {
-                                   return graph.arcs[other].group == arc.group;
-                               });
-        // Without control flow nothing loops: a wire leads back only because of how nodes are
-        // grouped.
-        const bool isBack =
-            scene.run->program->hasControlFlow() && (wire.leadsBack || route.to <= route.from);
-        QColor colour = isCurrent || selected.contains(id) ? theme.text
-                        : isFaint                          ? theme.faint
-                        : isOfGroup         ? theme.series[arc.group % theme.series.size()]
-                        : isBack            ? theme.accent.ink
-                        : graph.showsBlocks ? theme.wire
-                                            : theme.faint;
-        const double width = (isCurrent || selected.contains(id) ? 2.4 : 1.4) +
-                             std::log10(static_cast<double>(route.arcs.size())) * 0.8;
-        QPen pen(colour, width, isFaint && shot.zoom >= readableZoom ? Qt::DashLine : Qt::SolidLine,
-                 Qt::FlatCap);
-        // Hairlines are much quicker to draw.
-        pen.setWidthF(width * shot.zoom < 1 ? 0 : width);
+        const QPen pen = penFor(scene, shot, wire,
+                                selected && std::ranges::any_of(wire.routes, touchesSelection));
         painter.strokePath(pathOf(wire, shot.visible), pen);
-        if (shot.zoom < readableZoom / 2) {
-            continue;
+        if (wire.isLast && shot.zoom >= readableZoom / 2) {
+            paintArrow(painter, wire, pen.color());
         }
-        if (wire.isLast) {
-            paintArrow(painter, wire, colour);
-        }
-        const bool endsFolded = scene.contents[route.from].tally || scene.contents[route.to].tally;
-        const bool hasRoom = hasRoomForLabels(scene, route.from);
-        if (!hasRoom && wire.isLast && arc.label != 0 && shot.zoom >= readableZoom &&
-            graph.showsBlocks) {
-            const Point end = wire.points.back();
-            paintLabel(painter, theme.small, theme.muted, {end.x + 7, end.y - 17, 110, 14},
-                       toQt(graph.words[arc.label]));
-        } else if (hasRoom && wire.isFirst && wire.routes.size() == 1 &&
-                   shot.zoom >= readableZoom) {
-            if (route.arcs.size() > 1 && endsFolded) {
-                paintWireLabel(painter, theme, wire, "×" + grouped(route.arcs.size()));
-            } else if (arc.label != 0 && drawing.boxes[route.from].node == arc.from) {
-                paintWireLabel(painter, theme, wire, toQt(graph.words[arc.label]));
-            }
+        if (wire.routes.size() == 1 && shot.zoom >= readableZoom) {
+            paintLabelOf(painter, scene, shot.theme, wire);
         }
     }
 }

@@ -10,9 +10,7 @@
 #include "views/debugger/feature.h"
 #endif
 #include "views/dumps/feature.h"
-#if __has_include("views/effects/feature.h")
 #include "views/effects/feature.h"
-#endif
 #if __has_include("views/teaching/feature.h")
 #include "views/teaching/feature.h"
 #endif
@@ -34,9 +32,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addDebugger(*bench, arranger);
 #endif
     addDumps(*bench);
-#if __has_include("views/effects/feature.h")
     addEffects(*bench);
-#endif
 #if __has_include("views/teaching/feature.h")
     addTeaching(*bench);
 #endif

@@ -21,8 +21,7 @@ constexpr dense::Words words{
     .boundary = {"boundary", "nothing is computed yet",
                  "The function starts at {block}, where nothing has been computed yet."},
     .join = {"join", "available on every way in",
-             "An expression is available at {block} only if every way in brings it{causes.aside}. "
-             "So {self} is {new}."},
+             "Only what every way into {block} brings is available there: {new}."},
     .transfer = {"transfer", "computed in {block}, or survives it",
                  "{block} adds what it computes, and each assignment drops the expressions that "
                  "read its variable. So {self} is {new}."},

@@ -21,8 +21,7 @@ constexpr dense::Words words{
     .boundary = {"boundary", "nothing comes before the entry",
                  "The function starts at {block}, so no block comes before it."},
     .join = {"join", "on every way in",
-             "A block lies on every path to {block} only if it does on every way in"
-             "{causes.aside}. So {self} is {new}."},
+             "Only the blocks on every way into {block} dominate it: {new}."},
     .transfer = {"transfer", "{block} and what comes before it",
                  "{block} also dominates itself, so {self} is {new}."},
     .joinSymbol = "∩"};

@@ -21,10 +21,9 @@ constexpr dense::Words words{
     .boundary = {"boundary", "the parameters may be anything",
                  "The function starts at {block}, where its parameters may be anything."},
     .join = {"join", "covers every way in",
-             "Each way into {block} brings the values that pass its branch, and the bounds must "
-             "cover them all. So {self} is {new}."},
+             "The bounds at {block} must cover what each way in brings."},
     .transfer = {"transfer", "computed by {block}",
-                 "The instructions of {block} compute on those bounds, so {self} is {new}."},
+                 "The instructions of {block} compute on those bounds."},
     .joinSymbol = "⊔"};
 
 constexpr std::array<RuleSet, 4> ruleSets{{{"default", "Widen, then narrow"},
@@ -107,7 +106,7 @@ public:
                 bindings.push_back(binding(variable, interval, Naming::Friendly));
             }
         }
-        return '{' + dense::spell(bindings, limit) + '}';
+        return bindings.empty() ? "{}" : dense::spell(bindings, limit);
     }
 
 private:
@@ -233,13 +232,9 @@ private:
     }
 };
 
-bool hasIntegers(const Program& program) {
-    return program.hasControlFlow() && implements<Foldable>(program);
-}
-
 } // namespace
 
-const AnalysisInfo info{"intervals", "Intervals", hasIntegers, dense::make<IntervalAnalysis>,
+const AnalysisInfo info{"intervals", "Intervals", dense::appliesTo, dense::make<IntervalAnalysis>,
                         ruleSets};
 
 } // namespace fixscope::intervals

@@ -18,11 +18,10 @@ constexpr dense::Words words{
     .boundary = {"boundary", "the function ends here",
                  "The function ends with {block}, so nothing is live after it."},
     .join = {"join", "live into a successor",
-             "What is live into any successor is live out of {block}{causes.aside}. So {self} is "
-             "{new}."},
-    .transfer = {"transfer", "read in {block}, or live through it",
-                 "Going up through {block}, a variable dies where it is assigned and comes to "
-                 "life where it is read. So {self} is {new}."},
+             "What is live into any successor is live out of {block}: {new}."},
+    .transfer =
+        {"transfer", "read in {block}, or live through it",
+         "Going up, each assignment ends a life and each read starts one: {self} is {new}."},
     .joinSymbol = "∪"};
 
 class LiveVariables final : public dense::SetProblem {

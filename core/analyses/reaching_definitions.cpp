@@ -20,8 +20,7 @@ constexpr dense::Words words{
                  "The function starts at {block}, where only its parameters are defined. So {self} "
                  "is {new}."},
     .join = {"join", "reaches the end of a predecessor",
-             "A definition that comes along any way into {block} reaches it{causes.aside}. So "
-             "{self} is {new}."},
+             "What comes along any way into {block} reaches it: {new}."},
     .transfer = {"transfer", "made in {block}, or passes through it",
                  "Each assignment in {block} replaces the other definitions of its variable. So "
                  "{self} is {new}."},

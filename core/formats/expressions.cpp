@@ -4,11 +4,8 @@
 
 namespace fixscope {
 
-Expressions::Expressions(const Program& program) : m_program(program) {
-    if (const auto* foldable = dynamic_cast<const Foldable*>(&program)) {
-        m_folder = foldable->makeFolder(false);
-    }
-}
+Expressions::Expressions(const Program& program)
+    : m_program(program), m_folder(dynamic_cast<const Foldable&>(program).makeFolder(false)) {}
 
 bool Expressions::isExpression(OperationId instruction) const {
     constexpr std::array copies{"id", "set", "get", "CopyObject"};
@@ -17,7 +14,7 @@ bool Expressions::isExpression(OperationId instruction) const {
         return std::ranges::count(mnemonics, m_program.mnemonic(instruction)) != 0;
     };
     const Operation& operation = m_program.operations[instruction];
-    if (!m_folder || operation.kind != OperationKind::Ordinary || !operation.hasResult ||
+    if (operation.kind != OperationKind::Ordinary || !operation.hasResult ||
         m_program.operands(instruction).empty()) {
         return false;
     }

@@ -45,16 +45,29 @@ public:
         }
         return m_words.with(bottom(), words);
     }
-    /// Ascending.
-    std::vector<Item> items(Element set) const {
+    bool contains(Element set, Item item) const {
+        return ((m_words.at(set, item / wordBits) >> (item % wordBits)) & 1U) != 0;
+    }
+    /// The `most` lowest items of `set` that `except` lacks, ascending.
+    std::vector<Item> items(Element set, Element except = bottom(),
+                            std::size_t most = SIZE_MAX) const {
         std::vector<Item> found;
-        m_words.allDifferences(set, bottom(), [&](Word position, Word bits, Word) {
-            for (; bits != 0; bits &= bits - 1) {
+        m_words.allDifferences(set, except, [&](Word position, Word present, Word excepted) {
+            for (Word bits = present & ~excepted; bits != 0 && found.size() < most;
+                 bits &= bits - 1) {
                 found.push_back(position * wordBits + static_cast<Item>(std::countr_zero(bits)));
             }
-            return true;
+            return found.size() < most;
         });
         return found;
+    }
+    std::size_t size(Element set) const {
+        std::size_t count = 0;
+        m_words.allDifferences(set, bottom(), [&](Word, Word bits, Word) {
+            count += static_cast<std::size_t>(std::popcount(bits));
+            return true;
+        });
+        return count;
     }
     std::size_t bytes() const { return m_words.bytes(); }
 

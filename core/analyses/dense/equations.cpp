@@ -17,11 +17,10 @@ constexpr Rule asBefore{"as-before", "no change", "That is no change, so {self} 
                         Rule::Role::Idle};
 constexpr Rule widened{
     "widened", "widened",
-    "It grew on the way round the loop and might grow for ever, so it is widened to {new}."};
+    "What grew on the way round the loop might grow for ever, so it is widened: {new}."};
 constexpr Rule narrowed{
     "narrowed", "narrowed",
-    "Widening gave away more than the edges into {block} now bring{causes.aside}, so {self} is "
-    "narrowed to {new}."};
+    "The edges into {block} bring less than widening allowed for, so {self} is narrowed: {new}."};
 constexpr Rule notNarrowed{"not-narrowed", "nothing to narrow",
                            "The edges into {block} bring nothing that narrows {self}.",
                            Rule::Role::Idle};
@@ -43,6 +42,8 @@ public:
         for (const FunctionId function : m_functions) {
             declare(function);
         }
+        problem.inputs = Lists<BlockId, Inflow>(m_nodes.size(), [&](auto add) { listInputs(add); });
+        findLoops();
     }
 
     /// Each function is solved alone, and then narrowed.
@@ -54,6 +55,7 @@ public:
                 return false;
             }
             m_begun += m_isNarrowing ? 0 : 1;
+            m_problem.enter(m_functions[m_begun - 1]);
             const std::string name = m_program.functionName(m_functions[m_begun - 1]);
             m_solver.beginPhase(m_isNarrowing ? name + ", narrowing" : name,
                                 m_isNarrowing ? Phase::Kind::Descending : Phase::Kind::Ascending);
@@ -79,23 +81,16 @@ public:
     }
 
 private:
-    struct Input {
-        EdgeId edge;
-        BlockId neighbour;
-    };
     struct Node {
         FactCell entering;
         FactCell leaving;
         TaskId task;
         std::uint32_t rank = 0;
-        /// In m_inputs.
-        std::uint32_t firstInput = 0;
-        std::uint32_t inputCount = 0;
         /// The rank of the last block that loops back to this one, if any does.
         std::optional<std::uint32_t> loopEnd;
         /// The furthest loopEnd among the blocks that this one loops back to.
         std::optional<std::uint32_t> closes;
-        bool isBoundary = false;
+        bool isReachable = false;
         bool wasVisited = false;
     };
 
@@ -103,6 +98,7 @@ private:
     void gather(BlockId block) {
         const Node& node = m_nodes[block];
         const Value old = m_solver.peek(node.entering);
+        const auto inputs = m_problem.inputs[block];
         const bool widens = m_problem.traits.widens && node.loopEnd && !m_isNarrowing;
         // What comes round a loop is kept apart, since only that need be widened.
         std::optional<Value> ahead;
@@ -110,15 +106,15 @@ private:
         const auto add = [&](std::optional<Value>& joined, Value value) {
             joined = joined ? m_problem.join(*joined, value) : value;
         };
-        if (!chooseSlots(node) || widens) {
+        if (!chooseSlots(inputs.size()) || widens) {
             ahead = old;
         }
-        if (node.isBoundary) {
+        if (m_problem.isBoundary(block)) {
             add(ahead, m_problem.boundary(m_program.blocks[block].function));
         }
         m_causes.clear();
         for (const std::uint32_t slot : m_slots) {
-            const auto [edge, neighbour] = m_inputs[node.firstInput + slot];
+            const auto [edge, neighbour] = inputs[slot];
             const Node& source = m_nodes[neighbour];
             m_causes.push_back(source.leaving);
             add(widens && source.rank >= node.rank ? around : ahead,
@@ -135,7 +131,7 @@ private:
         }
         const Value joined = around ? m_problem.join(*ahead, *around) : *ahead;
         m_solver.replace(node.entering, joined,
-                         {node.inputCount == 0 ? m_words.boundary : m_words.join, m_causes});
+                         {inputs.empty() ? m_words.boundary : m_words.join, m_causes});
         if (const Value wide = joined == *ahead ? joined : m_problem.widen(*ahead, joined);
             wide != joined) {
             m_solver.replace(node.entering, wide, {widened, m_causes});
@@ -145,10 +141,10 @@ private:
 
     /// Lists in m_slots the inputs that this visit must read, and tells whether that is all of
     /// them. While facts only rise, a wide join need only add those that changed.
-    bool chooseSlots(const Node& node) {
+    bool chooseSlots(std::size_t inputCount) {
         const auto changed = m_solver.changedSlots();
-        if (node.inputCount <= narrowJoin || changed.empty() || m_isNarrowing) {
-            m_slots.resize(node.inputCount);
+        if (inputCount <= narrowJoin || changed.empty() || m_isNarrowing) {
+            m_slots.resize(inputCount);
             std::iota(m_slots.begin(), m_slots.end(), 0U);
             return true;
         }
@@ -174,68 +170,61 @@ private:
 
     void declare(FunctionId function) {
         const ControlFlow flow(m_program, function);
-        const Unreachable unreachable = m_problem.traits.unreachable;
-        const bool isForward = m_problem.isForward();
         std::vector<BlockId>& order = m_orders.emplace_back(orderBlocks(flow));
-        if (unreachable == Unreachable::Omitted) {
+        if (m_problem.traits.unreachable == Unreachable::Omitted) {
             std::erase_if(order, [&](BlockId block) { return !flow.isReachable(block); });
         }
-        if (!isForward) {
+        if (!m_problem.isForward()) {
             std::ranges::reverse(order);
         }
         for (std::uint32_t rank = 0; const BlockId block : order) {
-            declareNode(block, rank++);
+            const auto addCell = [&](std::uint32_t part) {
+                return m_solver.addCell(m_problem,
+                                        {m_program.label(block), part, Anchor::Kind::Block},
+                                        m_problem.bottom(function), m_words.start);
+            };
+            Node& node = m_nodes[block];
+            node.entering = addCell(m_inPart);
+            node.leaving = addCell(m_outPart);
+            if (!m_problem.isForward()) {
+                std::swap(node.entering, node.leaving);
+            }
+            node.rank = rank++;
+            node.task = m_solver.addTask(Anchor::of(m_program, block), m_worklist, node.rank);
+            node.isReachable = flow.isReachable(block);
         }
-        for (const BlockId block : order) {
-            m_nodes[block].firstInput = static_cast<std::uint32_t>(m_inputs.size());
-            if (isForward) {
-                for (const EdgeId edge : m_program.predecessors[block]) {
-                    const BlockId from = m_program.edges[edge].from;
-                    if (unreachable == Unreachable::Included || flow.isReachable(from) ||
-                        !flow.isReachable(block)) {
-                        addInput(block, {edge, from});
-                    }
-                }
-            } else {
-                for (const EdgeId edge : m_program.blocks[block].successors) {
-                    if (const BlockId to = m_program.edges[edge].to; m_nodes[to].task) {
-                        addInput(block, {edge, to});
-                    }
+    }
+
+    template <typename Add>
+    void listInputs(Add add) const {
+        for (const EdgeId edge : m_program.edges.ids()) {
+            const auto [from, to] = m_program.edges[edge];
+            if (!m_nodes[from].task || !m_nodes[to].task) {
+                continue;
+            }
+            if (!m_problem.isForward()) {
+                add(from, {edge, to});
+            } else if (m_nodes[from].isReachable == m_nodes[to].isReachable ||
+                       m_problem.traits.unreachable == Unreachable::Included) {
+                add(to, {edge, from});
+            }
+        }
+    }
+
+    /// An input that comes no earlier in the order than its block has come round a loop.
+    void findLoops() {
+        for (const BlockId block : m_nodes.ids()) {
+            Node& node = m_nodes[block];
+            for (const Inflow& input : m_problem.inputs[block]) {
+                if (const std::uint32_t rank = m_nodes[input.neighbour].rank; rank >= node.rank) {
+                    node.loopEnd = std::max(node.loopEnd.value_or(0), rank);
                 }
             }
-            const Node& node = m_nodes[block];
-            for (const Input& input : std::span(m_inputs).last(node.inputCount)) {
+            for (const Inflow& input : m_problem.inputs[block]) {
                 if (Node& source = m_nodes[input.neighbour]; source.rank >= node.rank) {
                     source.closes = std::max(source.closes, node.loopEnd);
                 }
             }
-        }
-    }
-
-    void declareNode(BlockId block, std::uint32_t rank) {
-        const FunctionId function = m_program.blocks[block].function;
-        const auto addCell = [&](std::uint32_t part) {
-            return m_solver.addCell(m_problem, {m_program.label(block), part, Anchor::Kind::Block},
-                                    m_problem.bottom(function), m_words.start);
-        };
-        Node& node = m_nodes[block];
-        node.entering = addCell(m_inPart);
-        node.leaving = addCell(m_outPart);
-        node.task = m_solver.addTask(Anchor::of(m_program, block), m_worklist, rank);
-        node.rank = rank;
-        node.isBoundary = block == m_program.functions[function].blocks.front();
-        if (!m_problem.isForward()) {
-            std::swap(node.entering, node.leaving);
-            node.isBoundary = m_program.blocks[block].successors.empty();
-        }
-    }
-
-    void addInput(BlockId block, const Input& input) {
-        Node& node = m_nodes[block];
-        m_inputs.push_back(input);
-        ++node.inputCount;
-        if (const std::uint32_t rank = m_nodes[input.neighbour].rank; rank >= node.rank) {
-            node.loopEnd = std::max(node.loopEnd.value_or(0), rank);
         }
     }
 
@@ -248,7 +237,6 @@ private:
     std::uint32_t m_inPart;
     std::uint32_t m_outPart;
     Table<BlockId, Node> m_nodes;
-    std::vector<Input> m_inputs;
     /// Each function's blocks, in the direction of the flow.
     std::vector<std::vector<BlockId>> m_orders;
 

@@ -3,7 +3,7 @@
 #include "core/ir/error.h"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::dense {
 namespace {
@@ -14,9 +14,19 @@ SharedArrays::Handle arrayOf(Value value) {
     return std::bit_cast<SharedArrays::Handle>(value);
 }
 
+/// Whatever passes `i < n` is at most one below the largest integer, so those bounds are common.
+std::array<std::pair<std::string_view, std::int64_t>, 4> namedBounds(Interval range) {
+    return {{{"-inf", range.low},
+             {"+inf", range.high},
+             {"min+1", range.low + 1},
+             {"max-1", range.high - 1}}};
+}
+
 std::optional<std::int64_t> parseBound(std::string_view text, Interval range) {
-    if (text == "-inf" || text == "+inf") {
-        return text == "-inf" ? range.low : range.high;
+    for (const auto& [name, value] : namedBounds(range)) {
+        if (text == name) {
+            return value;
+        }
     }
     std::int64_t bound = 0;
     const char* end = text.data() + text.size();
@@ -24,11 +34,12 @@ std::optional<std::int64_t> parseBound(std::string_view text, Interval range) {
     return error == std::errc() && last == end ? std::optional(bound) : std::nullopt;
 }
 
-/// Reads `[LOW,HIGH]`. The result is empty if the text is anything else.
+/// Reads `[LOW,HIGH]` or one value. The result is empty if the text is anything else.
 Interval parseInterval(std::string_view text, Interval range) {
     const std::size_t comma = text.find(',');
     if (!text.starts_with('[') || !text.ends_with(']') || comma == std::string_view::npos) {
-        return {};
+        const auto only = parseBound(text == "true" ? "1" : text == "false" ? "0" : text, range);
+        return only ? range.meet(Interval::of(*only)) : Interval();
     }
     const auto low = parseBound(text.substr(1, comma - 1), range);
     const auto high = parseBound(text.substr(comma + 1, text.size() - comma - 2), range);
@@ -109,22 +120,34 @@ const State& IntervalStates::state(Value value) const {
 
 std::string IntervalStates::binding(VariableId variable, Interval interval, Naming naming) const {
     const Interval range = Interval::ofWidth(m_widths[variable]);
-    const bool mayBeInfinite = m_widths[variable] > 1 && interval.low != interval.high;
-    return fmt::format(
-        "{}=[{},{}]", variables.name(variable, naming),
-        mayBeInfinite && interval.low == range.low ? "-inf" : std::to_string(interval.low),
-        mayBeInfinite && interval.high == range.high ? "+inf" : std::to_string(interval.high));
+    if (naming == Naming::Friendly && interval.low == interval.high) {
+        const bool isTruth = m_widths[variable] == 1 && range.contains(interval);
+        return variables.name(variable, naming) + '=' +
+               (isTruth ? fmt::to_string(interval.low != 0) : fmt::to_string(interval.low));
+    }
+    const auto text = [&](std::int64_t bound) {
+        if (m_widths[variable] > 1 && interval.low != interval.high) {
+            for (const auto& [name, value] : namedBounds(range)) {
+                if (value == bound && (naming == Naming::Friendly || name.ends_with("inf"))) {
+                    return std::string(name);
+                }
+            }
+        }
+        return std::to_string(bound);
+    };
+    return fmt::format("{}=[{},{}]", variables.name(variable, naming), text(interval.low),
+                       text(interval.high));
 }
 
-std::vector<std::string> IntervalStates::bindings(Value value, Naming naming,
+std::vector<std::string> IntervalStates::bindings(Value value, Value except, Naming naming,
                                                   std::size_t most) const {
     std::vector<std::uint32_t> bound;
-    m_arrays.allDifferences(arrayOf(value), Handle::Zeros,
+    m_arrays.allDifferences(arrayOf(value), arrayOf(except),
                             [&](std::uint32_t position, std::uint32_t, std::uint32_t) {
                                 if (position != 0) {
                                     bound.push_back(variableAt(position).value);
                                 }
-                                return true;
+                                return bound.size() < NameCache::consideredFor(most);
                             });
     // With the sign, so that the bindings come out in byte order as wholes.
     const auto make = [&](std::uint32_t id) {
@@ -137,19 +160,28 @@ std::vector<std::string> IntervalStates::bindings(Value value, Naming naming,
     return texts;
 }
 
-std::vector<std::string> IntervalStates::members(Value value) const {
-    return bindings(value, Naming::Friendly, SIZE_MAX);
+std::vector<std::string> IntervalStates::members(Value value, std::optional<Value> except,
+                                                 std::size_t most) const {
+    return bindings(value, except.value_or(unreached), Naming::Friendly, most);
+}
+
+std::size_t IntervalStates::memberCount(Value value) const {
+    std::size_t count = 0;
+    m_arrays.allDifferences(arrayOf(value), Handle::Zeros,
+                            [&](std::uint32_t position, std::uint32_t, std::uint32_t) {
+                                count += position != 0 ? 1 : 0;
+                                return true;
+                            });
+    return count;
 }
 
 std::string IntervalStates::detail(Value value, std::size_t limit) const {
     if (value == unreached) {
         return std::string(reachStates.front().name);
     }
-    return spell(bindings(value, NameCache::namingFor(limit), NameCache::enoughFor(limit)), limit);
-}
-
-std::string IntervalStates::braced(Value value, std::size_t limit) const {
-    return value == unreached ? detail(value, limit) : Problem::braced(value, limit);
+    return spell(
+        bindings(value, unreached, NameCache::namingFor(limit), NameCache::enoughFor(limit)),
+        limit);
 }
 
 std::optional<Value> IntervalStates::parse(const Anchor& cell, std::string_view text) {

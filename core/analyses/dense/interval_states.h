@@ -28,10 +28,11 @@ public:
     std::span<const State> states() const final;
     const State& state(Value value) const final;
     std::string detail(Value value, std::size_t limit) const final;
-    std::string braced(Value value, std::size_t limit) const final;
     std::vector<Value> landmarks() const final { return {unreached}; }
     std::optional<Value> parse(const Anchor& cell, std::string_view text) final;
-    std::vector<std::string> members(Value value) const final;
+    std::vector<std::string> members(Value value, std::optional<Value> except,
+                                     std::size_t most) const final;
+    std::size_t memberCount(Value value) const final;
 
 protected:
     /// A fact on its way through a block. Only the last of its forms is worth storing.
@@ -43,7 +44,7 @@ protected:
     Interval lookUp(const Draft& draft, VariableId variable) const;
     /// The result is reached, even if the base is not.
     Value store(const Draft& draft);
-    /// Such as `i=[0,+inf]`.
+    /// Such as `i=[0,+inf]`. For the eye, a single value stands alone: `n=100`, `more=true`.
     std::string binding(VariableId variable, Interval interval, Naming naming) const;
 
     const Variables variables;
@@ -60,7 +61,8 @@ private:
     }
     template <typename Operator>
     Value pointwise(Value left, Value right, SharedArrays::Keeps keeps, Operator apply);
-    std::vector<std::string> bindings(Value value, Naming naming, std::size_t most) const;
+    std::vector<std::string> bindings(Value value, Value except, Naming naming,
+                                      std::size_t most) const;
 
     Intervals m_intervals;
     SharedArrays m_arrays;

@@ -44,6 +44,8 @@ public:
     }
     /// A member takes at least two bytes with its space, so this many are enough to pass `limit`.
     static std::size_t enoughFor(std::size_t limit) { return limit / 2 + 3; }
+    /// A glimpse of a huge fact must not cost its size, so it is drawn from this many members.
+    static std::size_t consideredFor(std::size_t most) { return std::max<std::size_t>(most, 128); }
 
 private:
     std::size_t m_bound;

@@ -63,8 +63,12 @@ struct Change {
 /// The right-hand side of a block's transfer equation.
 struct Formula {
     std::string inSymbols;
-    /// Empty where the symbols say all that can be said.
     std::string withValues;
+};
+
+struct Inflow {
+    EdgeId edge;
+    BlockId neighbour;
 };
 
 class Problem;
@@ -90,6 +94,8 @@ public:
 
     /// Called once, before all else.
     virtual void prepare(std::span<const FunctionId> functions) = 0;
+    /// Called before the blocks of a function are visited.
+    virtual void enter(FunctionId /*function*/) {}
 
     /// The most hopeful fact, with which every cell starts.
     virtual Value bottom(FunctionId function) const = 0;
@@ -106,8 +112,11 @@ public:
 
     // For views.
 
-    /// What a fact consists of, sorted: names, expressions, or bindings such as `x=[0,9]`.
-    virtual std::vector<std::string> members(Value value) const = 0;
+    /// A fact consists of members: names, expressions, or bindings such as `x=[0,9]`. These are up
+    /// to `most` of those that `value` has and `except` lacks, sorted.
+    virtual std::vector<std::string> members(Value value, std::optional<Value> except,
+                                             std::size_t most) const = 0;
+    virtual std::size_t memberCount(Value value) const = 0;
     /// One for each instruction, in the direction of the flow.
     virtual std::vector<Change> changesWithin(BlockId block, Value entering) const = 0;
     virtual Formula formula(BlockId block, Value entering, std::size_t limit) const;
@@ -116,25 +125,27 @@ public:
     /// What boundary() gave.
     virtual std::string boundaryText(FunctionId function, std::size_t limit) const = 0;
     /// A fact as it stands in an equation.
-    virtual std::string braced(Value value, std::size_t limit) const;
+    std::string braced(Value value, std::size_t limit) const;
 
     Report report() const final { return Report::PartWithValue; }
     bool isForward() const { return traits.direction == Direction::Forward; }
+    bool isBoundary(BlockId block) const;
 
     const Program& program;
     Traits traits;
+    /// What flows into each block. makeAnalysis() fills it in.
+    Lists<BlockId, Inflow> inputs;
 };
 
-/// Separates members with spaces, and stops with an ellipsis once past `limit`.
+/// `{a, b}`, which stops with an ellipsis once past `limit`; or with no limit `a b`, as in printed
+/// facts. No members give no text.
 std::string spell(std::span<const std::string> members, std::size_t limit);
-/// The members in what spell() or braced() wrote.
-std::vector<std::string_view> membersIn(std::string_view text);
+/// The members in what spell() wrote, or in what a person would type for it.
+std::vector<std::string> membersIn(std::string_view text);
 
 // For an AnalysisInfo.
 
-inline bool appliesTo(const Program& program) {
-    return program.hasControlFlow();
-}
+bool appliesTo(const Program& program);
 std::unique_ptr<Analysis> makeAnalysis(Solver& solver, const Request& request, Problem& problem);
 template <std::derived_from<Problem> Concrete>
 std::unique_ptr<Analysis> make(Solver& solver, const Request& request) {

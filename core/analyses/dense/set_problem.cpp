@@ -171,12 +171,16 @@ std::vector<std::string> SetProblem::names(std::span<const Item> items, Naming n
 }
 
 std::string SetProblem::detail(Value value, std::size_t limit) const {
-    const std::vector<Item> items = m_sets.items(setOf(value));
-    return spell(names(items, NameCache::namingFor(limit), NameCache::enoughFor(limit)), limit);
+    const std::size_t most = NameCache::enoughFor(limit);
+    const auto items = m_sets.items(setOf(value), {}, NameCache::consideredFor(most));
+    return spell(names(items, NameCache::namingFor(limit), most), limit);
 }
 
-std::vector<std::string> SetProblem::members(Value value) const {
-    return names(m_sets.items(setOf(value)), Naming::Friendly);
+std::vector<std::string> SetProblem::members(Value value, std::optional<Value> except,
+                                             std::size_t most) const {
+    const Set excepted = except ? setOf(*except) : Powerset::bottom();
+    return names(m_sets.items(setOf(value), excepted, NameCache::consideredFor(most)),
+                 Naming::Friendly, most);
 }
 
 std::optional<Value> SetProblem::parse(const Anchor& cell, std::string_view text) {
@@ -199,8 +203,8 @@ std::optional<Value> SetProblem::parse(const Anchor& cell, std::string_view text
         }
     }
     std::vector<Item> items;
-    for (const std::string_view member : membersIn(text)) {
-        const auto found = byName.find(std::string(member));
+    for (const std::string& member : membersIn(text)) {
+        const auto found = byName.find(member);
         if (found == byName.end()) {
             throw InputError(fmt::format("`{}` cannot be in a set of {}", member,
                                          program.functionName(function)));
@@ -211,16 +215,27 @@ std::optional<Value> SetProblem::parse(const Anchor& cell, std::string_view text
 }
 
 std::vector<Change> SetProblem::changesWithin(BlockId block, Value entering) const {
-    std::unordered_set<Item> held;
-    std::unordered_map<std::uint32_t, std::vector<Item>> heldVictims;
-    const auto hold = [&](Item item) {
-        const bool isNew = held.insert(item).second;
-        for (const VariableId killer : m_killers[ItemId(item)]) {
-            heldVictims[killer.value].push_back(item);
-        }
-        return isNew;
+    // Only what the block touches is looked at, however large the set that enters.
+    std::unordered_map<Item, bool> touched;
+    const auto setHeld = [&](Item item, bool isHeld) {
+        const auto found = touched.try_emplace(item, m_sets.contains(setOf(entering), item)).first;
+        return std::exchange(found->second, isHeld) != isHeld;
     };
-    std::ranges::for_each(m_sets.items(setOf(entering)), hold);
+    // For each variable that has been assigned, its victims that have been generated since.
+    std::unordered_map<std::uint32_t, std::vector<Item>> revived;
+    const auto hold = [&](Item item) {
+        for (const VariableId killer : m_killers[ItemId(item)]) {
+            if (const auto found = revived.find(killer.value); found != revived.end()) {
+                found->second.push_back(item);
+            }
+        }
+        return setHeld(item, true);
+    };
+    const auto takeVictims = [&](VariableId variable) {
+        const auto [found, isFirst] = revived.try_emplace(variable.value);
+        return isFirst ? std::vector(m_victims[variable].begin(), m_victims[variable].end())
+                       : std::exchange(found->second, {});
+    };
 
     std::vector<Change> changes;
     auto events = m_events[block];
@@ -237,8 +252,8 @@ std::vector<Change> SetProblem::changesWithin(BlockId block, Value entering) con
                 }
                 continue;
             }
-            for (const Item item : std::exchange(heldVictims[events[0].assigned.value], {})) {
-                if (held.erase(item) != 0 && std::erase(added, item) == 0) {
+            for (const Item item : takeVictims(events[0].assigned)) {
+                if (setHeld(item, false) && std::erase(added, item) == 0) {
                     removed.push_back(item);
                 }
             }

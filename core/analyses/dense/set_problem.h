@@ -45,7 +45,9 @@ public:
     std::string detail(Value value, std::size_t limit) const final;
     std::vector<Value> landmarks() const final { return {erased(Powerset::bottom())}; }
     std::optional<Value> parse(const Anchor& cell, std::string_view text) final;
-    std::vector<std::string> members(Value value) const final;
+    std::vector<std::string> members(Value value, std::optional<Value> except,
+                                     std::size_t most) const final;
+    std::size_t memberCount(Value value) const final { return m_sets.size(setOf(value)); }
     std::vector<Change> changesWithin(BlockId block, Value entering) const final;
     Formula formula(BlockId block, Value entering, std::size_t limit) const final;
     std::string crossing(EdgeId edge, std::size_t limit) const final;

@@ -1,0 +1,262 @@
+// The inside of a block under a dense analysis: its equations, and the fact at each instruction.
+
+#include "core/debug/narrator.h"
+#include "core/session/lessons/block_story.h"
+#include "views/panels/step_panel.h"
+#include "views/row_list.h"
+#include "views/teaching/feature.h"
+#include "views/text.h"
+#include "views/widgets.h"
+
+#include <QAction>
+#include <QLabel>
+#include <QScrollArea>
+#include <QToolButton>
+#include <QVBoxLayout>
+#include <ranges>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t membersNamed = 8;
+
+/// "+ a, b  − c", and for a binding that is replaced, "i=0 → [0,1]".
+QString addedAndRemoved(const std::vector<std::string>& added,
+                        const std::vector<std::string>& removed) {
+    const auto firstOf = [](const std::vector<std::string>& members) {
+        QStringList names;
+        for (const std::string& member : members | std::views::take(membersNamed)) {
+            names << toQt(member);
+        }
+        return members.size() > membersNamed ? names << "…" : names;
+    };
+    QStringList gained = firstOf(added);
+    QStringList lost;
+    QStringList moved;
+    for (const QString& old : firstOf(removed)) {
+        const QString variable = old.left(old.indexOf('=') + 1);
+        const auto found = std::ranges::find_if(gained, [&](const QString& member) {
+            return !variable.isEmpty() && member.startsWith(variable);
+        });
+        if (found == gained.end()) {
+            lost << old;
+        } else {
+            moved << old + " → " + gained.takeAt(found - gained.begin()).mid(variable.size());
+        }
+    }
+    QStringList parts;
+    for (const auto& [sign, names] : {std::pair{"", moved}, {"+ ", gained}, {"− ", lost}}) {
+        if (!names.isEmpty()) {
+            parts << sign + names.join(", ");
+        }
+    }
+    return parts.join("  ");
+}
+
+/// A line for each fact that the step changed.
+QString describeDifferences(const History& history, Moment step) {
+    QStringList lines;
+    for (const auto& [cell, added, removed] : differencesAt(history, step, membersNamed + 1)) {
+        const std::string& part = history.trace().partOf(history.trace().cells[cell].anchor);
+        if (!added.empty() || !removed.empty()) {
+            lines << toQt(part).trimmed().leftJustified(4) + addedAndRemoved(added, removed);
+        }
+    }
+    return lines.join('\n');
+}
+
+class BlockPanel : public Panel {
+public:
+    explicit BlockPanel(Document& document)
+        : Panel(document, "Block"), m_title(makeParagraph({}, "muted")),
+          m_equations(new QVBoxLayout), m_card(new QScrollArea),
+          m_solve(makeButton("Solve it again", "",
+                             [&document] { document.setOptions(document.run()->options); })),
+          m_list(new RowList(document, "Facts at each instruction")) {
+        m_title->setAccessibleName("Block");
+        m_title->setContentsMargins(11, 8, 11, 6);
+        auto* frame = new QFrame;
+        frame->setProperty("role", "card");
+        frame->setLayout(m_equations);
+        m_equations->setSpacing(2);
+        for (QLabel*& label : m_labels) {
+            m_equations->addWidget(label = makeParagraph());
+        }
+        m_equations->insertSpacing(2, 8);
+        m_equations->addStretch(1);
+        m_labels[1]->setAccessibleName("Join equation");
+        m_labels[3]->setAccessibleName("Transfer equation");
+        // A long equation scrolls, so that the instructions stay where they are while stepping.
+        m_card->setWidget(frame);
+        m_card->setWidgetResizable(true);
+        m_card->setFocusPolicy(Qt::NoFocus);
+        m_card->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        auto* inset = new QVBoxLayout;
+        inset->setContentsMargins(11, 0, 11, 8);
+        inset->addWidget(m_card);
+        inset->addWidget(m_solve);
+        column().addWidget(m_title);
+        column().addLayout(inset, 1);
+        column().addWidget(m_list, 1);
+        refreshOn({&Document::cursorChanged, &Document::selectionChanged,
+                   &Document::functionChanged, &Document::lookChanged});
+        connect(m_list, &RowList::picked, this, [this, &document](int position) {
+            if (const OperationId operation = m_list->rows().at(position).row.operation) {
+                document.goTo(operation);
+            }
+        });
+    }
+
+private:
+    /// The selected block, or else the one that the step visited, or else the one that is next.
+    BlockId chosenBlock() const {
+        const Trace& trace = document().trace();
+        const OperationId next = trace.end() > 0 ? trace.anchorOf(1).operation : OperationId();
+        for (const OperationId operation :
+             {document().selection(), document().currentOperation(), next}) {
+            if (operation && document().program().operations[operation].block) {
+                return document().program().operations[operation].block;
+            }
+        }
+        return document().program().functions[document().function()].blocks.front();
+    }
+
+    void refresh() override {
+        const dense::Problem* problem = denseProblemOf(document().trace());
+        const bool isRecorded = problem == nullptr && hasBlockFacts(document().trace());
+        const BlockId block = chosenBlock();
+        BlockStory story = problem == nullptr
+                               ? BlockStory()
+                               : tellBlock(document().history(), block, document().cursor());
+        const QString name = toQt(document().program().name(document().program().label(block)));
+        QString title = isRecorded           ? "This run was recorded, which keeps no equations."
+                        : problem == nullptr ? "This analysis keeps no facts on blocks."
+                        : story.equations.empty() ? name + " has no facts in this run."
+                        : story.step == 0         ? name + " has not been visited yet."
+                                          : name + ", as visited at step " + grouped(story.step);
+        const bool countsRegisters = problem != nullptr && problem->traits.countsRegisters;
+        if (countsRegisters && !story.points.empty()) {
+            title += ". Register pressure " +
+                     grouped(std::ranges::max(story.points, {}, &BlockStory::Point::size).size) +
+                     '.';
+        }
+        m_title->setText(title);
+        m_solve->setVisible(isRecorded);
+        m_card->setVisible(!story.equations.empty());
+        showEquations(story);
+        showPoints(std::move(story.points), countsRegisters);
+    }
+
+    void showEquations(const BlockStory& story) {
+        const Theme& theme = document().theme();
+        for (std::size_t index = 0; const auto& [cell, lines] : story.equations) {
+            QStringList written;
+            for (const std::string& line : lines) {
+                written << "= " + toQt(line);
+            }
+            m_labels[index]->setFont(theme.heading);
+            m_labels[index++]->setText(toQt(Narrator(document().history()).name(cell)));
+            m_labels[index]->setFont(theme.code);
+            m_labels[index++]->setText(written.join('\n'));
+        }
+    }
+
+    void showPoints(std::vector<BlockStory::Point> points, bool countsRegisters) {
+        const auto selected = std::ranges::find_if(points, [&](const BlockStory::Point& point) {
+            return point.change.operation && point.change.operation == document().selection();
+        });
+        const int selectedRow =
+            selected == points.end() ? -1 : 2 * static_cast<int>(selected - points.begin()) + 1;
+        // Facts and instructions take turns, with a fact at each end.
+        const std::size_t count = points.empty() ? 0 : 2 * points.size() - 1;
+        m_list->rows().reset(count, [=, this, points = std::move(points)](int position) {
+            const auto& [fact, size, change] = points[static_cast<std::size_t>(position) / 2];
+            ListRow item;
+            if (position % 2 == 0) {
+                item.row.chips = {{toQt(fact), size == 0 ? Tone::Absent : Tone::Precise}};
+                item.row.note = countsRegisters ? grouped(size) + " live" : "";
+            } else {
+                item.row.tokens = document().program().tokens(change.operation, Verbosity::Brief);
+                item.row.operation = change.operation;
+                item.row.note = addedAndRemoved(change.added, change.removed);
+                item.look =
+                    position == selectedRow ? ListRow::Look::Selected : ListRow::Look::Plain;
+            }
+            item.toolTip = item.row.text().trimmed();
+            return item;
+        });
+        if (selectedRow >= 0) {
+            m_list->bringIntoSight(selectedRow);
+        }
+    }
+
+    QLabel* m_title;
+    QVBoxLayout* m_equations;
+    /// The name and then the lines of each of the two equations.
+    std::array<QLabel*, 4> m_labels{};
+    QScrollArea* m_card;
+    QToolButton* m_solve;
+    RowList* m_list;
+};
+
+void addDifferences(Workbench& bench) {
+    Document& document = bench.document();
+    QLabel* label = makeParagraph();
+    label->setAccessibleName("Added and removed");
+    label->hide();
+    bench.part<StepPanel>().card().insertWidget(1, label);
+    const auto refresh = [label, &document] {
+        const bool applies = document.hasRun() && hasBlockFacts(document.trace());
+        label->setFont(document.theme().code);
+        label->setText(applies ? describeDifferences(document.history(), document.cursor()) : "");
+        label->setVisible(!label->text().isEmpty());
+    };
+    QObject::connect(&document, &Document::runChanged, label, refresh);
+    QObject::connect(&document, &Document::cursorChanged, label, refresh);
+    QObject::connect(&document, &Document::lookChanged, label, refresh);
+}
+
+void addPressure(Workbench& bench, BlockPanel& panel) {
+    auto* job = new Job;
+    job->setParent(&panel);
+    bench.watch(*job, "Counting");
+    QAction* command =
+        bench.addCommand(Workbench::Menu::Run, "Go to Highest Register Pressure", {}, [&, job] {
+            Document& document = bench.document();
+            job->start({}, [&, run = document.run(), function = document.function(),
+                            moment = document.cursor()](const std::stop_token& stop) {
+                return [&, peak = findPeak(run->history, function, moment, stop)] {
+                    document.goTo(peak.operation);
+                    bench.raisePanel(panel);
+                    bench.showStatus("At most " + counted(peak.size, "variable") +
+                                     " live at once in this function, first here.");
+                };
+            });
+        });
+    QObject::connect(&bench.document(), &Document::runChanged, &panel, [&bench, job, command] {
+        const dense::Problem* problem = denseProblemOf(bench.document().trace());
+        job->cancel();
+        command->setEnabled(problem != nullptr && problem->traits.countsRegisters);
+    });
+}
+
+} // namespace
+
+void addBlockPanel(Workbench& bench) {
+    auto* panel = new BlockPanel(bench.document());
+    bench.addPanel(panel, Workbench::Side::LeftTab, false);
+    addDifferences(bench);
+    addPressure(bench, *panel);
+    QObject::connect(&bench.document(), &Document::runChanged, panel,
+                     [&bench, panel, wasDense = false]() mutable {
+                         const bool isDense = hasBlockFacts(bench.document().trace());
+                         if (!isDense) {
+                             panel->parentWidget()->hide();
+                         } else if (!wasDense) {
+                             bench.raisePanel(*panel);
+                         }
+                         wasDense = isDense;
+                     });
+}
+
+} // namespace fixscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "views/workbench.h"
+
+namespace fixscope {
+
+/// What a course needs: lessons, predictions, the inside of a block, larger steps and scripts.
+void addTeaching(Workbench& bench);
+
+// Its parts.
+void addBlockPanel(Workbench& bench);
+void addPacing(Workbench& bench);
+void addLessons(Workbench& bench);
+void addPredicting(Workbench& bench);
+void addScripts(Workbench& bench);
+
+} // namespace fixscope

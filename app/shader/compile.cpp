@@ -74,7 +74,9 @@ class ConditionMarker final : public glslang::TIntermTraverser {
 public:
     bool visitSelection(glslang::TVisit /*visit*/, glslang::TIntermSelection* selection) override {
         glslang::TIntermTyped* flag = selection->getCondition();
-        if (flag->getAsSymbolNode() == nullptr || flag->getQualifier().isSpecConstant()) {
+        const bool isBare =
+            flag->getAsSymbolNode() != nullptr || flag->getAsConstantUnion() != nullptr;
+        if (!isBare || selection->getQualifier().isSpecConstant()) {
             return true;
         }
         auto* swizzle = new glslang::TIntermBinary(glslang::EOpVectorSwizzle);

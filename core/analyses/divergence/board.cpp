@@ -169,7 +169,7 @@ void Board::declareCells(ContextId context) {
         } else if (control.blocks[block].runs) {
             add(subject, Level::Uniform, waiting);
         } else {
-            add(subject, Level::Uniform, control.switchedOff.empty() ? neverRuns : switchedOff);
+            add(subject, Level::Uniform, control.switchedOff.has(block) ? switchedOff : neverRuns);
         }
     }
     if (!isUpstream) {

@@ -1,65 +1,41 @@
 #include "core/analyses/divergence/control.h"
 
-#include "core/analyses/ccp.h"
 #include "core/analyses/divergence/reconvergence.h"
 #include "core/analyses/divergence/rules.h"
 #include "core/ir/control_flow.h"
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace fixscope::divergence {
-namespace {
-
-/// The edges that constant propagation cannot rule out.
-std::vector<bool> takenEdges(const Request& request, std::span<const std::string> settings) {
-    const Program& program = request.program;
-    Request whole{program, {}, request.rules, settings};
-    for (const FunctionId function : program.functions.ids()) {
-        if (!program.functions[function].blocks.empty()) {
-            whole.functions.push_back(function);
-        }
-    }
-    Solver solver({.stop = request.stop});
-    const auto analysis = ccp::info.make(solver, whole);
-    const Trace trace = std::move(solver).run(*analysis);
-    std::vector<bool> taken(program.edges.size(), !trace.converged);
-    for (const CellId cell : trace.cells.ids()) {
-        const EdgeId edge = trace.cells[cell].anchor.edge();
-        if (edge && trace.state(cell, trace.finalValues[cell]).tone != Tone::Absent) {
-            taken[edge.value] = true;
-        }
-    }
-    return taken;
-}
-
-} // namespace
 
 Control::Control(const Request& request, const flow::Flow& flow)
     : module(dynamic_cast<const spirv::Module&>(request.program)), blocks(module.blocks.size()),
-      functions(module.functions.size()) {
-    if (!request.specializations.empty()) {
-        const std::vector<bool> specialized = takenEdges(request, request.specializations);
-        switchedOff = takenEdges(request, {});
-        for (std::size_t edge = 0; edge < switchedOff.size(); ++edge) {
-            switchedOff[edge] = switchedOff[edge] && !specialized[edge];
-        }
-    }
+      functions(module.functions.size()),
+      switchedOff(module, request.specializations, request.stop) {
     if (request.followsUpstream()) {
         std::ranges::for_each(request.functions, [this](FunctionId id) { addUpstream(id); });
         return;
     }
     isStructured = true;
+    // A function may serve several entry points, so a promise counts only if they all have it.
+    std::set<spirv::Word> maximal;
+    std::set<spirv::Word> forSubgroups;
     for (const OperationId operation : module.globals()) {
         const auto [opcode, type, result, words] = module.instruction(operation);
         isStructured &= opcode != spv::OpCapability || words[0] != spv::CapabilityKernel;
         const spirv::Word mode = opcode == spv::OpExecutionMode ? words[1] : 0;
         if (mode == spirv::newer::maximallyReconverges) {
-            callsReconverge = true;
-            promised = Level::Divergent;
+            maximal.insert(words[0]);
         } else if (mode == spv::ExecutionModeSubgroupUniformControlFlowKHR) {
-            promised = std::max(promised, Level::Subgroup);
+            forSubgroups.insert(words[0]);
         }
+    }
+    const auto entryCount = std::ranges::count(module.functions, true, &Function::isEntryPoint);
+    callsReconverge = entryCount > 0 && std::ssize(maximal) >= entryCount;
+    if (callsReconverge || (entryCount > 0 && std::ssize(forSubgroups) >= entryCount)) {
+        promised = callsReconverge ? Level::Divergent : Level::Subgroup;
     }
     callsReconverge |= !isStructured;
     mayRunApart = !isStructured;

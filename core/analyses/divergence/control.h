@@ -4,6 +4,7 @@
 
 #include "core/analyses/divergence/levels.h"
 #include "core/analyses/flow/flow.h"
+#include "core/analyses/switched_off.h"
 #include "core/formats/spirv/module.h"
 
 namespace fixscope::divergence {
@@ -52,8 +53,7 @@ struct Control {
 
     /// Whether --spec leaves the edge open, and its block can run.
     bool isLive(EdgeId edge) const {
-        return blocks[module.edges[edge].from].runs &&
-               (switchedOff.empty() || !switchedOff[edge.value]);
+        return blocks[module.edges[edge].from].runs && !switchedOff.has(edge);
     }
     bool hasKillingCall(const flow::Flow& flow, BlockId block) const;
     /// Whether `block` is inside the loop with that header.
@@ -71,8 +71,7 @@ struct Control {
     Table<BlockId, OfBlock> blocks;
     Table<FunctionId, OfFunction> functions;
     Table<InfluenceId, Influence> influences;
-    /// By edge. Empty unless specialization constants are set.
-    std::vector<bool> switchedOff;
+    SwitchedOff switchedOff;
 
 private:
     void addUpstream(FunctionId function);

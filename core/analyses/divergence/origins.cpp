@@ -45,7 +45,7 @@ constexpr std::array<std::pair<Word, Word>, 28> pureOpcodes{{
     {6916, 6918}, // Mixed-precision dot products.
 }};
 
-Level levelOfBuiltIn(Word builtIn, bool isFragment) {
+Level levelOfBuiltIn(Word builtIn, bool isFragment, bool hasWorkgroups) {
     switch (builtIn) {
     case spv::BuiltInNumWorkgroups:
     case spv::BuiltInWorkgroupSize:
@@ -66,7 +66,7 @@ Level levelOfBuiltIn(Word builtIn, bool isFragment) {
         return Level::Uniform;
     case spv::BuiltInSubgroupSize:
         // It may change within a draw, but never within a dispatch.
-        return isFragment ? Level::Subgroup : Level::Uniform;
+        return hasWorkgroups ? Level::Uniform : Level::Subgroup;
     case spv::BuiltInSubgroupId:
         return Level::Subgroup;
     case spv::BuiltInPrimitiveId:
@@ -95,8 +95,13 @@ Origins::Origins(const spirv::Module& module, const flow::CallGraph& calls, bool
     }
     for (const OperationId operation : module.globals()) {
         const spirv::Words words = module.instruction(operation).arguments;
-        if (module.opcode(operation) == spv::OpEntryPoint &&
-            words[0] != spv::ExecutionModelFragment) {
+        if (module.opcode(operation) != spv::OpEntryPoint) {
+            continue;
+        }
+        m_hasWorkgroups &=
+            isIn(words[0], spv::ExecutionModelGLCompute, spv::ExecutionModelMeshNV) ||
+            isIn(words[0], spv::ExecutionModelTaskEXT, spv::ExecutionModelMeshEXT);
+        if (words[0] != spv::ExecutionModelFragment) {
             const std::size_t nameWords =
                 spirv::stringIn(words.subspan(2)).size() / sizeof(Word) + 1;
             for (const Word variable : words.subspan(2 + nameWords)) {
@@ -234,7 +239,7 @@ Origin Origins::ofInput(const spirv::PointerPath& path) const {
     if (const auto builtIn = decoration(path, spv::DecorationBuiltIn)) {
         constexpr std::array rules{&builtInUniform, &builtInPerSubgroup, &builtInPerPrimitive,
                                    &builtInOwn};
-        const Level level = levelOfBuiltIn(builtIn->front(), isFragment);
+        const Level level = levelOfBuiltIn(builtIn->front(), isFragment, m_hasWorkgroups);
         return {level, rules[static_cast<std::size_t>(level)], path.base};
     }
     const bool isFlat = decoration(path, spv::DecorationFlat) ||

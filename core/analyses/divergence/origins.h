@@ -42,6 +42,8 @@ private:
     std::optional<spirv::PointerBases> m_bases;
     /// Sorted. The inputs of the entry points that are not fragment shaders.
     std::vector<OperationId> m_outsideFragment;
+    /// Whether every entry point is of a stage that has them.
+    bool m_hasWorkgroups = true;
     std::vector<OperationId> m_settledReads;
 };
 

@@ -24,7 +24,7 @@ inline constexpr Rule asDeclared{"as-declared", "as the variable starts",
 inline constexpr Rule notCalled{"not-called", "not evaluated",
                                 "No call that runs has led to {self}, so it stays uniform."};
 inline constexpr Rule switchedOff{
-    "switched-off", "switched off, or never runs",
+    "switched-off", "switched off",
     "With the specialization constants that were set, no path leads to {block}."};
 inline constexpr Rule notVisited{
     "not-visited", "not evaluated yet",

@@ -29,6 +29,7 @@ Variables::Variables(const Program& program, const Storage* storage, const CallG
                  std::span(m_indices).subspan(pointer.firstIndex, pointer.indexCount)});
         }
     }
+    limitGlobals();
     for (const FunctionId function : calls.calleesFirst) {
         if (calls.isCalled(function)) {
             variables.add({program.functions[function].header, function, shapes.add({})});
@@ -163,6 +164,18 @@ void Variables::cut(const Address& address) {
             } else if (*literal < members.size()) {
                 reached.push_back(members[*literal]);
             }
+        }
+    }
+}
+
+void Variables::limitGlobals() {
+    std::size_t slotCount = 0;
+    for (const Variable& variable : variables) {
+        slotCount += !variable.function && variable.shape ? shapes[variable.shape].slotCount : 0;
+    }
+    for (const VariableId variable : variables.ids()) {
+        if (!variables[variable].function && slotCount * m_calls.calls.size() > maxGlobalTraffic) {
+            giveUp(variable);
         }
     }
 }

@@ -21,6 +21,9 @@ public:
     static constexpr std::uint32_t maxSlots = 128;
     /// One that is indexed more deeply than this is not followed.
     static constexpr std::size_t maxDepth = 32;
+    /// Any call may pass on any global, so globals are not followed if the number of their slots
+    /// times the number of calls is more than this.
+    static constexpr std::size_t maxGlobalTraffic = 1'000'000;
 
     /// A variable or a member of one. One that has no members is a slot.
     struct Shape {
@@ -79,6 +82,7 @@ private:
     VariableId leader(VariableId variable);
     void giveUp(VariableId variable);
     void cut(const Address& address);
+    void limitGlobals();
     void numberSlots();
 
     const Program& m_program;

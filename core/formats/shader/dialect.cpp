@@ -61,7 +61,7 @@ bool isInWord(char letter) {
 /// Takes the next word that is outside any comment. Empty at the end.
 std::string_view takeWord(std::string_view& text) {
     while (!text.empty() && !isInWord(text.front()) && text.front() != '#') {
-        const std::size_t end = text.starts_with("//")   ? text.find('\n')
+        const std::size_t end = text.starts_with("//")   ? text.find_first_of("\r\n")
                                 : text.starts_with("/*") ? text.find("*/", 2)
                                                          : 0;
         text.remove_prefix(std::min(end, text.size() - 1) + 1);

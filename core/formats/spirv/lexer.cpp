@@ -18,7 +18,8 @@ Lexeme Lexer::take() {
 }
 
 void Lexer::advance() {
-    if (m_text[m_position++] == '\n') {
+    const char passed = m_text[m_position++];
+    if (passed == '\n' || (passed == '\r' && !m_text.substr(m_position).starts_with('\n'))) {
         ++m_line;
         m_lineStart = m_position;
     }
@@ -28,7 +29,7 @@ Lexeme Lexer::scan() {
     const auto hasMore = [this] { return m_position < m_text.size(); };
     for (bool isComment = false; hasMore(); advance()) {
         const char next = m_text[m_position];
-        isComment = next == ';' || (isComment && next != '\n');
+        isComment = next == ';' || (isComment && next != '\n' && next != '\r');
         if (!isComment && !isSpace(next)) {
             break;
         }

@@ -16,12 +16,12 @@ constexpr std::size_t constantsListed = 12;
 Word specIdNamed(const Module& module, std::span<const SpecializationConstant> known,
                  std::string_view id) {
     std::vector<std::string> choices;
-    for (const auto& [operation, specId, usualValue] : known) {
-        const std::string name = module.names().inSource(operation);
-        if (id == std::to_string(specId) || id == module.id(operation) ||
-            (!name.empty() && withoutSigil(id) == name)) {
+    for (const SpecializationConstant& constant : known) {
+        const Word specId = constant.specId;
+        if (constant.isNamed(module, id)) {
             return specId;
         }
+        const std::string name = module.names().inSource(constant.operation);
         if (choices.size() < constantsListed) {
             choices.push_back(std::to_string(specId) + (name.empty() ? "" : " (" + name + ')'));
         }
@@ -56,6 +56,12 @@ ConstantId derive(const Module& module, OperationId operation, Constants& consta
 }
 
 } // namespace
+
+bool SpecializationConstant::isNamed(const Module& module, std::string_view id) const {
+    const std::string name = module.names().inSource(operation);
+    return id == std::to_string(specId) || id == module.id(operation) ||
+           (!name.empty() && withoutSigil(id) == name);
+}
 
 std::vector<SpecializationConstant> specializationConstants(const Module& module) {
     std::vector<SpecializationConstant> found;

@@ -10,6 +10,9 @@ struct SpecializationConstant {
     Word specId = 0;
     /// The value that it has unless it is set.
     std::string usualValue;
+
+    /// Whether a user means this one by `id`: its SpecId, its name or its %id.
+    bool isNamed(const Module& module, std::string_view id) const;
 };
 
 /// In the order of the module.

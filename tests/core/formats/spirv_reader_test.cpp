@@ -37,7 +37,7 @@ private slots:
 
     void namesAndLinesStayAsTyped() {
         const Solved solved(assembly("%größe = OpIAdd %int %1i %2i\r\n"
-                                     "\t%900 = OpIMul %int %größe %2i ; %ignored = OpNop\r\n"
+                                     "\t%900 = OpIMul %int %größe %2i ; %ignored = OpNop\r"
                                      "%007 = OpSNegate %int %900"));
         COMPARE_TEXT(solved.fact("%main/%größe"), "constant 3");
         COMPARE_TEXT(solved.fact("%900"), "constant 6");

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "views/workbench.h"
+
+namespace fixscope {
+
+/// The Source panel, editing, a shader's settings, and folding.
+void addSource(Workbench& bench);
+
+} // namespace fixscope

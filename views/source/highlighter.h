@@ -1,0 +1,25 @@
+#pragma once
+
+#include "views/document.h"
+
+#include <QSyntaxHighlighter>
+
+namespace fixscope {
+
+/// Colours comments, literals and keywords, by rules loose enough for C-like languages, Python and
+/// the IRs' own texts.
+class Highlighter : public QSyntaxHighlighter {
+public:
+    /// `path` and `format` tell what starts a comment. `format` is empty unless the text is IR.
+    Highlighter(const Document& document, QTextDocument& text, const QString& path,
+                std::string_view format);
+
+protected:
+    void highlightBlock(const QString& text) override;
+
+private:
+    const Document& m_document;
+    QString m_lineComment;
+};
+
+} // namespace fixscope

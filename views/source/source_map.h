@@ -1,0 +1,48 @@
+#pragma once
+
+#include "views/row.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace fixscope {
+
+struct Run;
+
+/// A text that can be shown beside a module, and the operations on each of its lines.
+struct SourceFile {
+    enum class Kind : std::uint8_t {
+        Listing,  ///< The input, where that is the IR's own text.
+        Input,    ///< The input, where the module was compiled from it.
+        Included, ///< A file that the input includes.
+        Recorded, ///< What some earlier compiler read. Changing it would change nothing.
+    };
+
+    std::string path;
+    Kind kind = Kind::Recorded;
+    std::string text = {};
+    /// Why there is no text, if there is none.
+    QString absence = {};
+    std::unordered_map<std::uint32_t, std::vector<OperationId>> lines = {};
+
+    std::span<const OperationId> operationsOn(std::uint32_t line) const;
+};
+
+/// It takes a pass over the whole module, so make it off the UI thread.
+std::vector<SourceFile> mapSources(const Run& run);
+
+/// A variable or a result that a line speaks of. An inlined line has many copies of each.
+struct Mention {
+    /// As the line may spell it. Empty for a result that has no name.
+    QString name;
+    /// Whether it is what the line comes to: what it assigns, returns or branches on.
+    bool isOutcome = false;
+    std::vector<OperationId> values = {};
+
+    /// The worst fact among the copies that have one, and the copy that has it.
+    std::optional<std::pair<Chip, OperationId>> factAt(const History& history, Moment moment) const;
+};
+
+std::vector<Mention> mentionsIn(const History& history, std::span<const OperationId> operations);
+
+} // namespace fixscope

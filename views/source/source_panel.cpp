@@ -1,0 +1,253 @@
+#include "views/source/source_panel.h"
+
+#include "core/formats/shader/read.h"
+#include "views/choice_button.h"
+#include "views/source/shader_settings.h"
+#include "views/source/source_view.h"
+#include "views/text.h"
+#include "views/widgets.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QFileInfo>
+#include <QLabel>
+#include <QMenu>
+#include <QRegularExpression>
+#include <QScrollArea>
+#include <QScrollBar>
+
+namespace fixscope {
+namespace {
+
+/// A menu longer than this is no use. Selecting an operation still shows any file.
+constexpr std::size_t mostFilesListed = 60;
+
+QString titleOf(const SourceFile& file) {
+    const QString name = QFileInfo(toQt(file.path)).fileName();
+    return name.isEmpty() || name == "-" ? "(unnamed)" : name;
+}
+
+} // namespace
+
+SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
+    : Panel(bench.document(), "Source"), m_bench(bench), m_drafts(drafts),
+      m_fileMenu(new QMenu(this)), m_fileButton(new ChoiceButton(document(), "File", *m_fileMenu)),
+      m_state(makeLabel({}, "muted")),
+      m_settingsButton(makeButton("Settings", "tab", [this] { showSettings(); })),
+      m_settings(new ShaderSettings), m_settingsArea(new QScrollArea),
+      m_message(makeParagraph({}, "muted")), m_view(new SourceView(document())) {
+    m_state->setAccessibleName("State of the text");
+    m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_message->setAccessibleName("About the text");
+    m_message->setContentsMargins(11, 4, 11, 4);
+    m_settingsButton->setCheckable(true);
+    m_settingsArea->setWidget(m_settings);
+    m_settingsArea->setWidgetResizable(true);
+    m_settingsArea->hide();
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(8, 2, 8, 6);
+    bar->setSpacing(8);
+    bar->addWidget(m_fileButton);
+    bar->addWidget(m_state, 1);
+    bar->addWidget(m_settingsButton);
+    column().addLayout(bar);
+    column().addWidget(m_settingsArea);
+    column().addWidget(m_view, 1);
+    column().addWidget(m_message);
+
+    Document& shown = document();
+    m_settings->readOptionsEdited = [this] { m_drafts.analyse(m_settings->readOptions()); };
+    m_settings->specializationsEdited = [this, &shown] {
+        RunOptions options = shown.run()->options;
+        options.specializations = m_settings->specializations();
+        shown.setOptions(options);
+    };
+    bench.watch(m_job, "Finding the source lines");
+    connect(&shown, &Document::sessionOpened, this, [this] {
+        m_mapped = nullptr;
+        m_isTextShown = false;
+        m_view->setFacts(nullptr);
+    });
+    connect(&shown, &Document::runChanged, this, &SourcePanel::takeRun);
+    connect(&shown, &Document::cursorChanged, this, [&] { follow(shown.currentOperation()); });
+    connect(&shown, &Document::selectionChanged, this, [&] { follow(shown.selection()); });
+    connect(&shown, &Document::revealRequested, this, [&] { follow(shown.selection()); });
+    connect(&shown.job(), &Job::failed, this, &SourcePanel::takeError);
+    connect(&drafts, &Drafts::changed, this, &SourcePanel::showState);
+    connect(&drafts, &Drafts::closing, this, [this] { m_view->setText(nullptr); });
+    shown.addDecorator([this](Row& row) {
+        const Operation& operation = document().program().operations[row.operation];
+        if (m_mapped && operation.block && m_mapped->switchedOff.has(operation.block)) {
+            row.isDim = true;
+            row.chips.clear();
+            row.note = operation.kind == OperationKind::Label ? "switched off" : row.note;
+        }
+    });
+}
+
+const SourceFile* SourcePanel::file() const {
+    return m_files && m_fileNumber < m_files->size() ? &(*m_files)[m_fileNumber] : nullptr;
+}
+
+void SourcePanel::takeRun(Document::Place place) {
+    const std::shared_ptr<const Run> run = document().run();
+    m_view->setError(0, {});
+    if (place == Document::Place::Fresh) {
+        m_files = nullptr;
+        m_isPlaced = false;
+        if (!run->program->compiled.empty() && shader::recognises(run->input->bytes)) {
+            comeForward();
+        }
+    }
+    const auto known = m_filesProgram.lock() == run->program ? m_files : nullptr;
+    m_job.start(run->input->path, [this, run, known](const std::stop_token& stop) -> Job::Delivery {
+        auto mapped = std::make_shared<const Mapped>(Mapped{
+            known ? known : std::make_shared<const std::vector<SourceFile>>(mapSources(*run)),
+            SwitchedOff(*run->program, run->options.specializations, stop)});
+        return [this, run, mapped] {
+            const std::string shownPath = file() == nullptr ? "" : file()->path;
+            m_mapped = mapped;
+            m_files = mapped->files;
+            m_filesProgram = run->program;
+            const auto same = std::ranges::find(*m_files, shownPath, &SourceFile::path);
+            m_fileNumber =
+                same == m_files->end() ? 0 : static_cast<std::size_t>(same - m_files->begin());
+            const int scrolled = m_view->verticalScrollBar()->value();
+            m_drafts.follow(*m_files);
+            m_view->verticalScrollBar()->setValue(scrolled);
+            if (!mapped->switchedOff.blocks.empty()) {
+                emit document().lookChanged();
+            }
+            refresh();
+        };
+    });
+}
+
+/// Source needs more room than a listing, but a width that the user then chooses is left alone.
+void SourcePanel::comeForward() {
+    m_bench.raisePanel(*this);
+    if (!std::exchange(m_hasComeForward, true)) {
+        QTimer::singleShot(0, this, [this] {
+            m_bench.resizeDocks({qobject_cast<QDockWidget*>(parentWidget())},
+                                {std::max(width(), m_bench.width() * 36 / 100)}, Qt::Horizontal);
+        });
+    }
+}
+
+void SourcePanel::setInSight(bool isInSight) {
+    m_isInSight = isInSight;
+    // A panel that has only just been shown has no height yet to scroll by.
+    QTimer::singleShot(0, this, [this] {
+        refresh();
+        follow(m_mapped ? document().selection() : OperationId());
+    });
+}
+
+void SourcePanel::refresh() {
+    if (!m_mapped || !m_isInSight) {
+        return;
+    }
+    m_fileMenu->clear();
+    for (std::size_t number = 0; number < std::min(m_files->size(), mostFilesListed); ++number) {
+        m_fileMenu->addAction(plainCaption(titleOf((*m_files)[number])), this,
+                              [this, number] { showFile(number); });
+    }
+    showFile(m_fileNumber);
+    showSettings();
+    if (!std::exchange(m_isPlaced, true)) {
+        for (const OperationId operation :
+             document().program().functions[document().function()].operations) {
+            if (const std::uint32_t line = m_view->lineOf(operation)) {
+                m_view->verticalScrollBar()->setValue(static_cast<int>(line) - 2);
+                break;
+            }
+        }
+        if (document().cursor() < document().trace().end()) {
+            follow(document().currentOperation());
+        }
+    }
+}
+
+void SourcePanel::showFile(std::size_t number) {
+    m_fileNumber = number;
+    const SourceFile* shown = file();
+    m_view->setText(shown == nullptr ? nullptr : &m_drafts.textOf(*shown));
+    m_isTextShown = true;
+    m_view->setReadOnly(shown == nullptr || !Drafts::isEditable(*shown));
+    m_view->setTextInteractionFlags(m_view->textInteractionFlags() | Qt::TextSelectableByKeyboard);
+    m_view->setPlaceholderText(
+        shown != nullptr ? shown->absence
+                         : "This module records no source lines. Compile it with debug information "
+                           "(-g), or open the source itself.");
+    m_fileButton->setVisible(shown != nullptr);
+    if (shown != nullptr) {
+        m_fileButton->setChoice(titleOf(*shown));
+        m_fileButton->setToolTip(plainToolTip(toQt(shown->path)));
+    }
+    showState();
+}
+
+void SourcePanel::showState() {
+    const SourceFile* shown = file();
+    const bool isCurrent =
+        m_mapped && m_isTextShown && shown != nullptr && m_drafts.isAnalysed(*shown);
+    m_view->setFacts(isCurrent ? shown : nullptr);
+    m_state->setText(m_drafts.isModified()                             ? "Edited; Ctrl+S saves"
+                     : shown != nullptr && !Drafts::isEditable(*shown) ? "Read-only"
+                                                                       : "");
+    QString message = m_view->accessibleDescription();
+    if (message.isEmpty() && m_mapped && !m_mapped->switchedOff.blocks.empty()) {
+        const auto count = std::ranges::count(m_mapped->switchedOff.blocks, true);
+        message = "The constants that are set switch off " +
+                  counted(static_cast<std::size_t>(count), "block") + '.';
+    }
+    m_message->setText(message);
+    m_message->setVisible(!message.isEmpty());
+}
+
+void SourcePanel::showSettings() {
+    const Run& run = *document().run();
+    const auto* module = dynamic_cast<const spirv::Module*>(run.program.get());
+    m_settingsButton->setVisible(module != nullptr);
+    m_settingsArea->setVisible(module != nullptr && m_settingsButton->isChecked());
+    if (m_settingsArea->isVisible()) {
+        m_settings->present(shader::recognises(run.input->bytes), run.input->options, module,
+                            run.options.specializations);
+        m_settingsArea->setFixedHeight(std::min(m_settings->sizeHint().height(), height() / 2));
+    }
+}
+
+void SourcePanel::takeError(const QString& message) {
+    static const QRegularExpression placed(R"(^(.*?):(\d+):\d+: error: (.*))");
+    const QRegularExpressionMatch match = placed.match(message);
+    if (!m_files || !match.hasMatch()) {
+        return;
+    }
+    const auto faulty =
+        std::ranges::find(*m_files, match.captured(1).toStdString(), &SourceFile::path);
+    if (faulty == m_files->begin() + static_cast<std::ptrdiff_t>(m_fileNumber) &&
+        faulty != m_files->end()) {
+        m_view->setError(match.captured(2).toInt(), match.captured(3));
+        showState();
+    }
+}
+
+void SourcePanel::follow(OperationId operation) {
+    if (!operation || !m_mapped || !m_isInSight || m_view->isPicking() || file() == nullptr) {
+        return;
+    }
+    if (m_view->lineOf(operation) == 0 && file()->kind != SourceFile::Kind::Listing) {
+        const std::uint32_t line = document().program().source(operation).line;
+        const auto holder = std::ranges::find_if(*m_files, [&](const SourceFile& other) {
+            return other.kind != SourceFile::Kind::Listing &&
+                   std::ranges::binary_search(other.operationsOn(line), operation);
+        });
+        if (holder != m_files->end()) {
+            m_view->setError(0, {});
+            showFile(static_cast<std::size_t>(holder - m_files->begin()));
+        }
+    }
+    m_view->bringIntoSight(m_view->lineOf(operation));
+}
+
+} // namespace fixscope

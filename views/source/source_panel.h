@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/analyses/switched_off.h"
+#include "views/source/drafts.h"
+
+class QLabel;
+class QScrollArea;
+class QToolButton;
+
+namespace fixscope {
+
+class ChoiceButton;
+class ShaderSettings;
+class SourceView;
+
+/// The text that a module came from, or its own text, with the facts on its lines.
+class SourcePanel : public Panel {
+public:
+    SourcePanel(Workbench& bench, Drafts& drafts);
+
+    /// A panel behind another does no work, and catches up when it comes to the front.
+    void setInSight(bool isInSight);
+
+protected:
+    void refresh() override;
+
+private:
+    /// What is worked out for each run in the background.
+    struct Mapped {
+        std::shared_ptr<const std::vector<SourceFile>> files;
+        SwitchedOff switchedOff;
+    };
+
+    void takeRun(Document::Place place);
+    void takeError(const QString& message);
+    void showFile(std::size_t number);
+    void showState();
+    void showSettings();
+    void follow(OperationId operation);
+    void comeForward();
+    const SourceFile* file() const;
+
+    Workbench& m_bench;
+    Drafts& m_drafts;
+    QMenu* m_fileMenu;
+    ChoiceButton* m_fileButton;
+    QLabel* m_state;
+    QToolButton* m_settingsButton;
+    ShaderSettings* m_settings;
+    QScrollArea* m_settingsArea;
+    QLabel* m_message;
+    SourceView* m_view;
+    Job m_job;
+    /// Null until they are ready for the present run.
+    std::shared_ptr<const Mapped> m_mapped;
+    /// The files of the last run, and its module, which the next may share.
+    std::shared_ptr<const std::vector<SourceFile>> m_files;
+    std::weak_ptr<const Program> m_filesProgram;
+    std::size_t m_fileNumber = 0;
+    /// Whether the editor has been given the text of the present run.
+    bool m_isTextShown = false;
+    bool m_isInSight = false;
+    bool m_isPlaced = false;
+    bool m_hasComeForward = false;
+};
+
+} // namespace fixscope

@@ -2,18 +2,14 @@
 
 #include "app/cli/companion.h"
 #include "views/features/features.h"
-#include "views/text.h"
-#if __has_include("views/source/feature.h")
 #include "views/source/feature.h"
-#endif
+#include "views/text.h"
 #if __has_include("views/debugger/feature.h")
 #include "views/debugger/feature.h"
 #endif
 #include "views/dumps/feature.h"
 #include "views/effects/feature.h"
-#if __has_include("views/teaching/feature.h")
 #include "views/teaching/feature.h"
-#endif
 
 namespace fixscope {
 
@@ -24,18 +20,14 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addRunChoices(*bench);
     addStepping(*bench);
     addNotices(*bench, toQt(companionPath("fixscope-spirv")));
-#if __has_include("views/source/feature.h")
     addSource(*bench);
-#endif
     addOverviews(*bench);
 #if __has_include("views/debugger/feature.h")
     addDebugger(*bench, arranger);
 #endif
     addDumps(*bench);
     addEffects(*bench);
-#if __has_include("views/teaching/feature.h")
     addTeaching(*bench);
-#endif
     addExporting(*bench);
     addViewing(*bench);
     addHelp(*bench);

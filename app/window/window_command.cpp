@@ -44,6 +44,8 @@ ExitStatus takeScreenshot(Workbench& bench, const Invocation& invocation) {
         fmt::print(stderr, "{}\n", failure.toStdString());
         return ExitStatus::BadInput;
     }
+    // One round shows the widgets that were just added, and the next lays them out.
+    QApplication::processEvents();
     QApplication::processEvents();
     QBuffer picture;
     bench.grab().save(&picture, "png", 80);

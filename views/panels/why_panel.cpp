@@ -69,9 +69,13 @@ void WhyPanel::refresh() {
     const Value value = m_entries.front().answer.value;
     const Trace& trace = document().trace();
     const bool isState = trace.cells[cell].domain->detail(value, 1).empty();
+    const bool isOrder = trace.cells[cell].domain->report() == Domain::Report::MnemonicWithValue;
     const QString shown = toQt(narrator.value(cell, value));
     emit headingChanged("WHY IS " + toQt(oneLine(narrator.name(cell), 40)) + ' ' +
-                            (isState ? shown.toUpper() : shown) + '?',
+                            (isState   ? shown.toUpper()
+                             : isOrder ? "AFTER " + shown
+                                       : shown) +
+                            '?',
                         {});
     m_list->rows().reset(m_entries.size(), [this](int position) { return rowAt(position); });
 }

@@ -33,7 +33,7 @@ public:
           m_isUpstream(request.followsUpstream()), m_phiWorklist(solver.addWorklist("phi")),
           m_positionWorklist(solver.addWorklist("position")),
           // These wait for everything else, so that a large set is built once and not one by one.
-          m_sharedWorklist(solver.addWorklist("shared parameter")),
+          m_sharedWorklist(solver.addWorklist("union")),
           m_breadth(m_values.module.positions.size()) {}
 
     bool beginNextPhase() override {

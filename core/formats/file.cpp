@@ -1,6 +1,7 @@
 #include "core/formats/file.h"
 
 #include "core/ir/error.h"
+#include "core/ir/large.h"
 
 #include <cerrno>
 #include <filesystem>
@@ -31,7 +32,9 @@ std::string readBytes(const std::string& path) {
         if (std::max(filled, chunk - 1) > maxFileBytes) {
             throw InputError("the file holds more than the limit of 1 GiB");
         }
-        bytes.resize(std::min(filled + chunk, maxFileBytes + 1));
+        const std::size_t wanted = std::min(filled + chunk, maxFileBytes + 1);
+        reserveLarge(bytes, wanted);
+        bytes.resize(wanted);
         filled += gzfread(&bytes[filled], 1, bytes.size() - filled, file.get());
         int status = Z_OK;
         gzerror(file.get(), &status);

@@ -1,5 +1,7 @@
 #include "core/formats/hlo/reader.h"
 
+#include "core/ir/large.h"
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -13,8 +15,8 @@ constexpr std::size_t shortInstruction = 48;
 
 void Reader::read() {
     const std::size_t expected = m_module.fileText().size() / shortInstruction;
-    m_module.operations.reserve(expected);
-    m_module.instructions.reserve(expected);
+    reserveLarge(m_module.operations, expected);
+    reserveLarge(m_module.instructions, expected);
     m_module.operandPool.reserve(2 * expected);
 
     readHeader();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace fixscope {
 namespace {
@@ -39,33 +40,100 @@ std::string ownName(const Program& program, const Node& node) {
     return name.empty() ? "line " + std::to_string(program.line(node.operation)) : name;
 }
 
-/// A slice is named after its ends. The names that a person chose say the most, so it goes by its
-/// scopes if it has any, or else by its parameters.
-std::string sliceName(const Graph& graph, const Program& program, NodeId slice) {
-    const auto meaning = [&](const Node& node) {
-        const Operation& operation = program.operations[node.operation];
-        return !node.title.empty()                          ? 3
-               : operation.kind == OperationKind::Parameter ? 2
-               : operation.hasResult                        ? 1
-                                                            : 0;
+/// "params Block_37 … Block_77", if the names are such as params__Block_37__bias: of the numbers in
+/// them, the one that takes the most values is what counts the layers.
+std::string rangeOfLayers(std::span<const std::string> names) {
+    struct Counter {
+        std::set<std::string_view> values;
+        std::string_view first;
+        std::string_view last;
     };
-    const Node* first = nullptr;
-    const Node* last = nullptr;
-    for (NodeId id = slice; id.value < graph.nodes[slice].end;) {
-        const Node& node = graph.nodes[id];
-        if (node.kind == Node::Kind::Slice) {
-            id = NodeId(id.value + 1);
-            continue;
+    constexpr std::string_view digits = "0123456789";
+    std::map<std::string_view, Counter> byPrefix;
+    for (const std::string_view whole : names) {
+        // What follows a dot only makes the name unique.
+        const std::string_view name = withoutSigil(whole.substr(0, whole.find('.')));
+        for (std::size_t at = name.find_first_of(digits); at != std::string_view::npos;) {
+            const std::size_t end = name.find_first_not_of(digits, at);
+            Counter& counter = byPrefix[name.substr(0, at)];
+            counter.last = name.substr(at, end - at);
+            counter.first = counter.values.empty() ? counter.last : counter.first;
+            counter.values.insert(counter.last);
+            at = name.find_first_of(digits, end);
         }
-        first = first == nullptr || meaning(node) > meaning(*first) ? &node : first;
-        last = meaning(node) == meaning(*first) ? &node : last;
-        id = NodeId(node.end);
     }
-    if (first == nullptr || last == nullptr) {
+    const auto best = std::ranges::max_element(
+        byPrefix, {}, [](const auto& entry) { return entry.second.values.size(); });
+    if (best == byPrefix.end() || best->second.first == best->second.last) {
         return {};
     }
-    return first == last ? "around " + ownName(program, *first)
-                         : rangeOfNames(ownName(program, *first), ownName(program, *last));
+    const auto& [prefix, counter] = *best;
+    const std::size_t wordStart = prefix.rfind('_', prefix.find_last_not_of('_')) + 1;
+    const std::string word = oneLine(prefix.substr(wordStart), longestEndName);
+    const std::string owner =
+        wordStart == 0 ? "" : oneLine(prefix.substr(0, prefix.find('_')), longestEndName) + ' ';
+    return (owner + word).append(counter.first).append(" … ").append(word).append(counter.last);
+}
+
+/// What a slice holds, with the slices inside it opened.
+std::vector<const Node*> membersOf(const Graph& graph, NodeId slice) {
+    std::vector<const Node*> members;
+    for (NodeId id = slice; id.value < graph.nodes[slice].end;) {
+        const Node& node = graph.nodes[id];
+        if (node.kind != Node::Kind::Slice) {
+            members.push_back(&node);
+        }
+        id = NodeId(node.kind == Node::Kind::Slice ? id.value + 1 : node.end);
+    }
+    return members;
+}
+
+/// Each once, in the order in which they are first read.
+std::vector<std::string> parametersReadBy(const Program& program,
+                                          std::span<const Node* const> members) {
+    std::set<OperationId> seen;
+    std::vector<std::string> names;
+    for (const Node* member : members) {
+        for (const OperationId operand : program.operands(member->operation)) {
+            if (program.operations[operand].kind == OperationKind::Parameter &&
+                seen.insert(operand).second) {
+                names.push_back(program.name(operand));
+            }
+        }
+    }
+    return names;
+}
+
+/// A slice is named after its ends. The names that a person chose say the most, so it goes by its
+/// larger scopes if it has any, or else by the parameters that it reads or holds.
+std::string sliceName(const Graph& graph, const Program& program, NodeId slice) {
+    std::vector<const Node*> members = membersOf(graph, slice);
+    std::uint32_t largestScope = 0;
+    for (const Node* member : members) {
+        largestScope = std::max(largestScope, member->title.empty() ? 0 : member->weight);
+    }
+    if (largestScope == 0 && !program.hasControlFlow()) {
+        const std::vector<std::string> names = parametersReadBy(program, members);
+        if (names.size() > 1) {
+            const std::string layers = rangeOfLayers(names);
+            return layers.empty() ? rangeOfNames(names.front(), names.back()) : layers;
+        }
+    }
+    const auto meaning = [&](const Node* node) {
+        const Operation& operation = program.operations[node->operation];
+        return !node->title.empty() && 2 * node->weight >= largestScope ? 3
+               : operation.kind == OperationKind::Parameter             ? 2
+               : operation.hasResult                                    ? 1
+                                                                        : 0;
+    };
+    if (members.empty()) {
+        return {};
+    }
+    const int most = meaning(*std::ranges::max_element(members, {}, meaning));
+    std::erase_if(members, [&](const Node* member) { return meaning(member) != most; });
+    const std::string first = ownName(program, *members.front());
+    return members.size() == 1 ? "around " + first
+                               : rangeOfNames(first, ownName(program, *members.back()));
 }
 
 } // namespace
@@ -86,28 +154,24 @@ std::string Graph::title(const Program& program, NodeId node) const {
 }
 
 std::string Graph::commonestOperations(const Program& program, NodeId region) const {
-    std::map<std::uint16_t, std::pair<std::size_t, OperationId>> counts;
+    // By mnemonic, since a format may give one opcode to all that its analyses treat alike.
+    std::map<std::string, std::size_t> counts;
     for (const NodeId id : IndexRange<NodeId>{region.value + 1, nodes[region].end}) {
         const Operation& operation = program.operations[nodes[id].operation];
         const bool doesWork = operation.kind != OperationKind::Parameter &&
                               operation.kind != OperationKind::Constant &&
                               operation.kind != OperationKind::Terminator;
         if (nodes[id].kind == Node::Kind::Operation && !isRegion(id) && doesWork) {
-            auto& [count, example] = counts[operation.opcode];
-            ++count;
-            example = nodes[id].operation;
+            ++counts[program.mnemonic(nodes[id].operation)];
         }
     }
-    std::vector<std::pair<std::size_t, OperationId>> ranked;
-    ranked.reserve(counts.size());
-    for (const auto& [opcode, tally] : counts) {
-        ranked.push_back(tally);
-    }
-    std::ranges::sort(ranked, std::greater());
+    std::vector<std::pair<std::string, std::size_t>> ranked(counts.begin(), counts.end());
+    std::ranges::stable_sort(ranked, std::greater(),
+                             [](const auto& entry) { return entry.second; });
     std::string text;
-    for (const auto& [count, example] :
+    for (const auto& [mnemonic, count] :
          std::span(ranked).first(std::min(ranked.size(), commonestListed))) {
-        text += (text.empty() ? "" : ", ") + program.mnemonic(example);
+        text += (text.empty() ? "" : ", ") + mnemonic;
     }
     return text;
 }

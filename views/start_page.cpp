@@ -26,7 +26,7 @@ public:
         connect(this, &QAbstractButton::clicked, this, m_card.open);
     }
 
-    QSize sizeHint() const override { return QSize(300, 82) * m_document.theme().scale; }
+    QSize sizeHint() const override { return QSize(300, 92) * m_document.theme().scale; }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {

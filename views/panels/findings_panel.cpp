@@ -8,10 +8,13 @@
 
 #include <QFileInfo>
 #include <QLabel>
+#include <QTimer>
 #include <QVBoxLayout>
 
 namespace fixscope {
 namespace {
+
+constexpr int checkDelayMilliseconds = 600;
 
 QString placeOf(const Program& program, OperationId operation) {
     const SourcePosition source = program.source(operation);
@@ -46,6 +49,16 @@ FindingsPanel::FindingsPanel(Document& document)
     column().addWidget(m_detail);
     column().addWidget(m_causes);
     refreshOn({});
+    // While hidden it checks too, so that its tab can show a count, but after the first picture.
+    auto* delay = new QTimer(this);
+    delay->setSingleShot(true);
+    delay->setInterval(checkDelayMilliseconds);
+    connect(&document, &Document::runChanged, delay, qOverload<>(&QTimer::start));
+    connect(delay, &QTimer::timeout, this, [this] {
+        if (!isVisible()) {
+            refresh();
+        }
+    });
     connect(&m_job, &Job::failed, m_list, &RowList::setPlaceholder);
     connect(m_list, &RowList::picked, this,
             [this](int position) { pick(m_items[static_cast<std::size_t>(position)]); });
@@ -98,6 +111,8 @@ void FindingsPanel::refresh() {
 }
 
 void FindingsPanel::publish() {
+    parentWidget()->setWindowTitle(m_items.empty() ? "Findings"
+                                                   : "Findings " + grouped(m_items.size()));
     m_list->rows().reset(m_items.size(), [this](int position) {
         const Finding& finding = m_items[static_cast<std::size_t>(position)].finding;
         ListRow item;

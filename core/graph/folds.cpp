@@ -29,7 +29,9 @@ Folds Folds::firstLook(const Graph& graph) {
         const std::vector<NodeId> children = graph.children(region);
         const std::size_t after = boxCount + children.size() - 1;
         // A callee stays shut, as its caller's box says what it does, unless it is the main thing.
-        const bool isMain = weight > total / 2 && boxCount < boxesAtFirst;
+        const bool isMain =
+            weight > total / 2 &&
+            boxCount < (graph.nodes[region].isLeafKind() ? fewestBoxes / 2 : boxesAtFirst);
         const Node::Kind kind = graph.nodes[region].kind;
         const bool isNamed = kind == Node::Kind::Loop || kind == Node::Kind::Function ||
                              !graph.nodes[region].title.empty();

@@ -8,6 +8,7 @@
 #include "core/formats/hlo/dump/folder.h"
 #include "core/formats/hlo/read.h"
 #include "core/ir/error.h"
+#include "core/session/run.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -41,7 +42,7 @@ public:
     void checkPath(const std::string& path) {
         attempt(path, [&] {
             if (!std::filesystem::is_directory(path)) {
-                if (!checkModule(*openProgram(path, m_invocation.read), path)) {
+                if (!checkModule(*open(path), path)) {
                     throw InputError("there are no checks for this format");
                 }
                 return;
@@ -61,6 +62,15 @@ public:
 
 private:
     static std::string shown(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+
+    /// A session or a trace holds a module too.
+    std::shared_ptr<const Program> open(const std::string& path) const {
+        Input input{readFile(path), path, m_invocation.read};
+        if (isRecording(input.bytes)) {
+            return openInput(std::move(input), {}).runs.front()->program;
+        }
+        return readProgram(std::move(input));
+    }
 
     void attempt(const std::string& path, const std::function<void()>& work) {
         try {

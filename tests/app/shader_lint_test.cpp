@@ -106,6 +106,13 @@ private slots:
         QVERIFY(exit.output.startsWith("No findings in 1 file. Checked for derivatives"));
     }
 
+    void aSessionIsCheckedLikeItsSource() {
+        const QTemporaryDir folder;
+        const QString session = folder.filePath("a.fixscope");
+        QCOMPARE(runFixscope({"save", "-", "-o", session}, flagged).status, 0);
+        QCOMPARE(runFixscope({"lint", session}).output, runFixscope({"lint", "-"}, flagged).output);
+    }
+
     void aFolderIsCheckedWholeDespiteABadFile() {
         const QTemporaryDir folder;
         QVERIFY(QDir(folder.path()).mkdir("deep ü"));

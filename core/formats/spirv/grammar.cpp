@@ -37,6 +37,10 @@ const Vocabulary& Vocabulary::of(const OperandForm& form) {
 }
 
 const Vocabulary* Vocabulary::named(std::string_view name) {
+    // Later versions of this set only add to the first.
+    if (name.starts_with("NonSemantic.Shader.DebugInfo.")) {
+        name = "NonSemantic.Shader.DebugInfo.100";
+    }
     const auto* found = std::ranges::find(allVocabularies, name, &Vocabulary::name);
     return found == allVocabularies.end() ? nullptr : found;
 }

@@ -96,7 +96,7 @@ tw" OpSourceContinued "o")"));
             R"(%source = OpExtInst %void %debug DebugSource %file %text
                %none = OpExtInst %void %debug DebugInfoNone
                %described = OpExtInst %void %debug DebugLocalVariable %name %none %source %1i %1i %none %0i)",
-            R"(%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+            R"(%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.101"
                %file = OpString "b.hlsl"  %text = OpString "int gain;"  %name = OpString "gain")"));
         const Program& program = *solved.program;
         COMPARE_TEXT(place(program, "%a"), "b.hlsl:3:1");

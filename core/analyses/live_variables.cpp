@@ -44,6 +44,10 @@ private:
                 describeAsBrilDoes(instruction);
                 continue;
             }
+            // The address of a local is a fixed offset in the frame.
+            if (program.operations[instruction].kind == OperationKind::Variable) {
+                needsNoRegister(variables.of(instruction).value);
+            }
             if (program.operations[instruction].kind != OperationKind::Phi) {
                 for (const OperationId operand : program.operands(instruction)) {
                     read(instruction, variables.of(operand));

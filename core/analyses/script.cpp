@@ -25,10 +25,9 @@ constexpr dense::Words words{
     .boundary = {"boundary", "the boundary",
                  "The flow starts at {block}, so {self} is the script's boundary, {new}."},
     .join = {"join", "the join of the neighbours",
-             "The script joins what flows into {block}{causes.aside}. So {self} is {new}."},
+             "The script joins what flows into {block}: {new}."},
     .transfer = {"transfer", "transfer through {block}",
-                 "The script's transfer function takes {0.value} through {block}. So {self} is "
-                 "{new}."},
+                 "The script's transfer function takes {0.value} to {new}."},
     .joinSymbol = "⊔"};
 
 constexpr std::array<State, 2> scriptStates{{{"bottom"}, {"above bottom", Tone::Precise}}};

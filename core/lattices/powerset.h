@@ -61,10 +61,10 @@ public:
         });
         return found;
     }
-    std::size_t size(Element set) const {
+    std::size_t size(Element set, Element except = bottom()) const {
         std::size_t count = 0;
-        m_words.allDifferences(set, bottom(), [&](Word, Word bits, Word) {
-            count += static_cast<std::size_t>(std::popcount(bits));
+        m_words.allDifferences(set, except, [&](Word, Word present, Word excepted) {
+            count += static_cast<std::size_t>(std::popcount(present & ~excepted));
             return true;
         });
         return count;

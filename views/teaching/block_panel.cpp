@@ -136,9 +136,11 @@ private:
                                           : name + ", as visited at step " + grouped(story.step);
         const bool countsRegisters = problem != nullptr && problem->traits.countsRegisters;
         if (countsRegisters && !story.points.empty()) {
-            title += ". Register pressure " +
-                     grouped(std::ranges::max(story.points, {}, &BlockStory::Point::size).size) +
-                     '.';
+            title +=
+                ". Register pressure " +
+                grouped(
+                    std::ranges::max(story.points, {}, &BlockStory::Point::registers).registers) +
+                '.';
         }
         m_title->setText(title);
         m_solve->setVisible(isRecorded);
@@ -170,11 +172,11 @@ private:
         // Facts and instructions take turns, with a fact at each end.
         const std::size_t count = points.empty() ? 0 : 2 * points.size() - 1;
         m_list->rows().reset(count, [=, this, points = std::move(points)](int position) {
-            const auto& [fact, size, change] = points[static_cast<std::size_t>(position) / 2];
+            const auto& [fact, registers, change] = points[static_cast<std::size_t>(position) / 2];
             ListRow item;
             if (position % 2 == 0) {
-                item.row.chips = {{toQt(fact), size == 0 ? Tone::Absent : Tone::Precise}};
-                item.row.note = countsRegisters ? grouped(size) + " live" : "";
+                item.row.chips = {{toQt(fact), registers == 0 ? Tone::Absent : Tone::Precise}};
+                item.row.note = countsRegisters ? grouped(registers) + " live" : "";
             } else {
                 item.row.tokens = document().program().tokens(change.operation, Verbosity::Brief);
                 item.row.operation = change.operation;
@@ -228,7 +230,7 @@ void addPressure(Workbench& bench, BlockPanel& panel) {
                 return [&, peak = findPeak(run->history, function, moment, stop)] {
                     document.goTo(peak.operation);
                     bench.raisePanel(panel);
-                    bench.showStatus("At most " + counted(peak.size, "variable") +
+                    bench.showStatus("At most " + counted(peak.registers, "variable") +
                                      " live at once in this function, first here.");
                 };
             });

@@ -49,7 +49,7 @@ struct Traits {
     Unreachable unreachable = Unreachable::Isolated;
     bool widens = false;
     bool narrows = false;
-    /// Each member of a fact needs a register.
+    /// The members of a fact are values that must be kept in registers.
     bool countsRegisters = false;
 };
 
@@ -58,6 +58,8 @@ struct Change {
     OperationId operation;
     std::vector<std::string> removed;
     std::vector<std::string> added;
+    /// How many more registers are needed afterwards.
+    std::ptrdiff_t registers = 0;
 };
 
 /// The right-hand side of a block's transfer equation.
@@ -117,6 +119,7 @@ public:
     virtual std::vector<std::string> members(Value value, std::optional<Value> except,
                                              std::size_t most) const = 0;
     virtual std::size_t memberCount(Value value) const = 0;
+    virtual std::size_t registerCount(Value value) const { return memberCount(value); }
     /// One for each instruction, in the direction of the flow.
     virtual std::vector<Change> changesWithin(BlockId block, Value entering) const = 0;
     virtual Formula formula(BlockId block, Value entering, std::size_t limit) const;

@@ -113,6 +113,7 @@ void SetProblem::index() {
     for (const EdgeId edge : program.edges.ids()) {
         m_onEdge[edge] = m_sets.of({onEdge[edge].begin(), onEdge[edge].end()});
     }
+    m_free = m_sets.of(std::move(m_freeItems));
     m_eventList = decltype(m_eventList)();
     m_dependences = decltype(m_dependences)();
     m_edgeItems = decltype(m_edgeItems)();
@@ -259,8 +260,11 @@ std::vector<Change> SetProblem::changesWithin(BlockId block, Value entering) con
             }
         }
         if (variables.isInstruction(operation) || !added.empty()) {
-            changes.push_back(
-                {operation, names(removed, Naming::Friendly), names(added, Naming::Friendly)});
+            const auto needsOne = [&](Item item) { return !m_sets.contains(m_free, item); };
+            changes.push_back({operation, names(removed, Naming::Friendly),
+                               names(added, Naming::Friendly),
+                               std::ranges::count_if(added, needsOne) -
+                                   std::ranges::count_if(removed, needsOne)});
         }
     }
     return changes;

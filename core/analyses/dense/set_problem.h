@@ -48,13 +48,14 @@ public:
     std::vector<std::string> members(Value value, std::optional<Value> except,
                                      std::size_t most) const final;
     std::size_t memberCount(Value value) const final { return m_sets.size(setOf(value)); }
+    std::size_t registerCount(Value value) const final { return m_sets.size(setOf(value), m_free); }
     std::vector<Change> changesWithin(BlockId block, Value entering) const final;
     Formula formula(BlockId block, Value entering, std::size_t limit) const final;
     std::string crossing(EdgeId edge, std::size_t limit) const final;
     std::string boundaryText(FunctionId function, std::size_t limit) const final;
 
 protected:
-    /// Calls the five functions below. Items are numbers below the count of operations or of
+    /// Calls the functions below. Items are numbers below the count of operations or of
     /// variables, and belong to one function each.
     virtual void describe(FunctionId function) = 0;
     /// It must have no spaces.
@@ -67,6 +68,7 @@ protected:
     void killedBy(Item item, VariableId variable) { m_dependences.emplace_back(item, variable); }
     void generateOnEdge(EdgeId edge, Item item) { m_edgeItems.emplace_back(edge, item); }
     void generateAtBoundary(Item item) { m_boundaryItems.push_back(item); }
+    void needsNoRegister(Item item) { m_freeItems.push_back(item); }
 
     /// The instructions of a function, in the order of the file.
     std::vector<OperationId> instructions(FunctionId function) const;
@@ -106,6 +108,7 @@ private:
     std::vector<std::pair<Item, VariableId>> m_dependences;
     std::vector<std::pair<EdgeId, Item>> m_edgeItems;
     std::vector<Item> m_boundaryItems;
+    std::vector<Item> m_freeItems;
 
     /// In the direction of the flow.
     Lists<BlockId, Event> m_events;
@@ -118,6 +121,8 @@ private:
     Table<FunctionId, Set> m_bottoms;
     Table<FunctionId, Set> m_boundaries;
     std::unordered_set<Set> m_fullSets;
+    /// The items that need no register.
+    Set m_free = {};
 
     mutable NameCache m_names;
 };

@@ -62,6 +62,7 @@ BlockStory::Equation joinEquation(const History& history, const dense::Problem& 
 std::vector<BlockStory::Point> walk(const dense::Problem& problem, BlockId block, Value entering,
                                     bool withFacts) {
     std::size_t size = problem.memberCount(entering);
+    std::size_t registers = problem.registerCount(entering);
     std::set<std::string> held;
     const bool isFollowed = withFacts && size <= membersFollowed;
     if (isFollowed) {
@@ -69,9 +70,10 @@ std::vector<BlockStory::Point> walk(const dense::Problem& problem, BlockId block
         held.insert(members.begin(), members.end());
     }
     std::vector<BlockStory::Point> points{
-        {withFacts ? problem.text(entering, longestFact) : "", size, {}}};
+        {withFacts ? problem.text(entering, longestFact) : "", registers, {}}};
     for (dense::Change& change : problem.changesWithin(block, entering)) {
         size = size + change.added.size() - change.removed.size();
+        registers += static_cast<std::size_t>(change.registers);
         std::string fact = points.back().fact;
         if (isFollowed && !(change.added.empty() && change.removed.empty())) {
             for (const std::string& member : change.removed) {
@@ -88,7 +90,7 @@ std::vector<BlockStory::Point> walk(const dense::Problem& problem, BlockId block
         if (problem.isForward()) {
             points.back().change = std::exchange(change, {});
         }
-        points.push_back({std::move(fact), size, std::move(change)});
+        points.push_back({std::move(fact), registers, std::move(change)});
     }
     if (!problem.isForward()) {
         std::ranges::reverse(points);
@@ -189,9 +191,9 @@ Peak findPeak(const History& history, FunctionId function, Moment moment,
             continue;
         }
         for (const auto& point : walk(problem, block, history.valueAt(entering, moment), false)) {
-            if (!peak.operation || point.size > peak.size) {
+            if (!peak.operation || point.registers > peak.registers) {
                 const OperationId below = point.change.operation;
-                peak = {below ? below : history.program().label(block), point.size};
+                peak = {below ? below : history.program().label(block), point.registers};
             }
         }
     }

@@ -32,7 +32,7 @@ struct BlockStory {
     /// The fact just above an instruction or, for the last point, below them all.
     struct Point {
         std::string fact;
-        std::size_t size = 0;
+        std::size_t registers = 0;
         dense::Change change;
     };
 
@@ -44,10 +44,10 @@ struct BlockStory {
 /// Empty for a block that has no facts. The run must have a denseProblemOf().
 BlockStory tellBlock(const History& history, BlockId block, Moment moment);
 
-/// The first instruction above which the most members are held at once.
+/// The first instruction above which the most registers are needed at once.
 struct Peak {
     OperationId operation;
-    std::size_t size = 0;
+    std::size_t registers = 0;
 };
 Peak findPeak(const History& history, FunctionId function, Moment moment,
               const std::stop_token& stop = {});

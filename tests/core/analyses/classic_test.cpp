@@ -1,5 +1,6 @@
 #include "core/analyses/dense/problem.h"
 #include "core/debug/narrator.h"
+#include "core/session/lessons/block_story.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -142,6 +143,25 @@ private slots:
                                    fmt::join(change.removed, ""), fmt::join(change.added, ""));
         }
         COMPARE_TEXT(changes, "br - +more;lt -more +;");
+    }
+
+    void theAddressOfALocalNeedsNoRegister() {
+        const test::Solved solved(R"(%void = OpTypeVoid
+            %int = OpTypeInt 32 1
+            %pointer = OpTypePointer Function %int
+            %type = OpTypeFunction %void %int
+            %main = OpFunction %void None %type
+            %n = OpFunctionParameter %int
+            %entry = OpLabel
+            %local = OpVariable %pointer Function
+            OpBranch %next
+            %next = OpLabel
+            OpStore %local %n
+            OpReturn
+            OpFunctionEnd)",
+                                  {.analysis = "liveness"});
+        COMPARE_TEXT(solved.fact("%next"), "in %local %n; out");
+        QCOMPARE(findPeak(solved.history, FunctionId(0), solved.trace.end()).registers, 1U);
     }
 
     void factsCanBePinned() {

@@ -251,9 +251,10 @@ void addBlockPanel(Workbench& bench) {
     addPressure(bench, *panel);
     QObject::connect(&bench.document(), &Document::runChanged, panel,
                      [&bench, panel, wasDense = false]() mutable {
-                         const bool isDense = hasBlockFacts(bench.document().trace());
+                         const Trace& trace = bench.document().trace();
+                         const bool isDense = denseProblemOf(trace) != nullptr;
                          if (!isDense) {
-                             panel->parentWidget()->hide();
+                             panel->parentWidget()->setVisible(hasBlockFacts(trace));
                          } else if (!wasDense) {
                              bench.raisePanel(*panel);
                          }

@@ -128,8 +128,9 @@ std::vector<Difference> differencesAt(const History& history, Moment step, std::
             auto members = dense::membersIn(domain.detail(value, std::string::npos));
             const auto others = dense::membersIn(domain.detail(except, std::string::npos));
             const std::set<std::string> excepted(others.begin(), others.end());
-            std::erase_if(members,
-                          [&](const std::string& member) { return excepted.contains(member); });
+            std::erase_if(members, [&](const std::string& member) {
+                return excepted.contains(member) || member == domain.state(value).name;
+            });
             members.resize(std::min(members.size(), most));
             return members;
         };

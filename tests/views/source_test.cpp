@@ -6,6 +6,7 @@
 #include "views/source/source_view.h"
 
 #include <QApplication>
+#include <QSignalSpy>
 #include <QTextBlock>
 #include <QToolButton>
 
@@ -130,6 +131,24 @@ private slots:
         QTRY_COMPARE(chips(window, "%sum"), "5");
         replace(window, "OpIAdd", "OpIMul");
         QTRY_COMPARE(window.rows("Listing").filter("%sum"), QStringList{"%sum = IMul 2 3  6"});
+    }
+
+    void aSourceThatIsOnlyNamedIsFoundBesideTheModule() {
+        const Window window;
+        window.write("model.py", "def f(x):\n    y = -x  # unused\n    return x + x\n");
+        open(window, window.write("f.hlo", R"(HloModule f
+ENTRY main {
+  x = f32[] parameter(0)
+  y = f32[] negate(x), metadata={source_file="/elsewhere/model.py" source_line=2}
+  ROOT z = f32[] add(x, x), metadata={source_file="/elsewhere/model.py" source_line=3}
+})"));
+        window.bench().raisePanel(window.bench().part<SourcePanel>());
+        QTRY_COMPARE(chips(window, "y = -x"), "dead");
+        QCOMPARE(chips(window, "return"), "live");
+        QCOMPARE(window.label("State of the text"), "Read-only");
+        QSignalSpy clicks(&window.document(), &Document::gutterClicked);
+        window.click(*window.find("Source gutter"), {5, positionOf(window, "y = -x").y()});
+        QCOMPARE(clicks.size(), 1);
     }
 
     void settingsDefinePrepareAndSpecialize() {

@@ -37,7 +37,7 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
       m_settings(new ShaderSettings), m_settingsArea(new QScrollArea),
       m_message(makeParagraph({}, "muted")), m_view(new SourceView(document())) {
     m_state->setAccessibleName("State of the text");
-    m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_state->setContentsMargins(11, 4, 11, 4);
     m_message->setAccessibleName("About the text");
     m_message->setContentsMargins(11, 4, 11, 4);
     m_settingsButton->setCheckable(true);
@@ -48,12 +48,13 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
     bar->setContentsMargins(8, 2, 8, 6);
     bar->setSpacing(8);
     bar->addWidget(m_fileButton);
-    bar->addWidget(m_state, 1);
+    bar->addStretch();
     bar->addWidget(m_settingsButton);
     column().addLayout(bar);
     column().addWidget(m_settingsArea);
     column().addWidget(m_view, 1);
     column().addWidget(m_message);
+    column().addWidget(m_state);
 
     Document& shown = document();
     m_settings->readOptionsEdited = [this] { m_drafts.analyse(m_settings->readOptions()); };
@@ -195,6 +196,7 @@ void SourcePanel::showState() {
     m_state->setText(m_drafts.isModified()                             ? "Edited; Ctrl+S saves"
                      : shown != nullptr && !Drafts::isEditable(*shown) ? "Read-only"
                                                                        : "");
+    m_state->setVisible(!m_state->text().isEmpty());
     QString message = m_view->accessibleDescription();
     if (message.isEmpty() && m_mapped && !m_mapped->switchedOff.blocks.empty()) {
         const auto count = std::ranges::count(m_mapped->switchedOff.blocks, true);

@@ -24,7 +24,7 @@ Word numberOf(std::string_view id) {
     Word number = 0;
     const char* end = id.data() + id.size();
     const bool isNumber = std::from_chars(id.data() + 1, end, number).ptr == end;
-    return isNumber && number <= maxId / 2 && id[1] != '0' ? number : 0;
+    return isNumber && number != 0 && number <= maxId / 2 && id[1] != '0' ? number : 0;
 }
 
 /// The version that a disassembler left in the opening comment, as in `; Version: 1.3`.

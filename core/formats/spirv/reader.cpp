@@ -242,6 +242,9 @@ void Reader::linkOperands(OperationId id) {
         const OperationId definition = m_module.definition(word);
         if (operand.shape == Shape::Id) {
             pool.push_back(definition ? definition : undefinedId(word, id));
+        } else if (operand.shape == Shape::Unknown && definition &&
+                   definition.value >= m_module.operations.size()) {
+            pool.push_back(definition); // It stands in for an undefined id, and is added later.
         } else if (operand.shape == Shape::Unknown && definition) {
             const bool isLabel = m_module.opcode(definition) == spv::OpLabel;
             const bool isInScope = !m_module.functionOf(definition) ||

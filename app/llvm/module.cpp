@@ -8,6 +8,8 @@
 namespace fixscope::llvm_ir {
 namespace {
 
+constexpr std::size_t bytesPerOperation = 48;
+
 OperationKind kindOf(const ::llvm::Instruction& instruction) {
     if (instruction.isTerminator()) {
         return OperationKind::Terminator;
@@ -39,7 +41,8 @@ bool isArithmeticCall(const ::llvm::Value& value) {
 Module::Module(std::unique_ptr<::llvm::LLVMContext> context, std::unique_ptr<::llvm::Module> module,
                std::string text)
     : m_context(std::move(context)), m_module(std::move(module)), m_text(std::move(text)) {
-    const std::size_t expected = m_module->getInstructionCount() * std::size_t{4} / 3;
+    // Counting the instructions would take longer than a guess that is somewhat off.
+    const std::size_t expected = m_text.size() / bytesPerOperation;
     m_operations.reserve(static_cast<unsigned>(expected));
     operations.reserve(expected);
     m_values.reserve(expected);

@@ -1,5 +1,6 @@
 // The LLVM plugin: reads text or bitcode with LLVM's own readers, and has LLVM verify it.
 
+#include "app/llvm/crash_guard.h"
 #include "app/llvm/module.h"
 #include "core/formats/llvm/read.h"
 #include "core/ir/error.h"
@@ -13,7 +14,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -31,9 +31,6 @@ void configureOnce() {
         // Upgrading debug information runs the verifier, and ends the process if that fails.
         ::llvm::cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(
             0, "", "true");
-        const auto giveUp = [](void*, const char*, bool) { std::abort(); };
-        ::llvm::install_fatal_error_handler(giveUp);
-        ::llvm::install_bad_alloc_error_handler(giveUp);
         return true;
     }();
     static_cast<void>(isConfigured);
@@ -85,19 +82,11 @@ std::optional<InputError> parseInto(Parsed& parsed, const std::string& bytes) {
     return std::nullopt;
 }
 
-/// LLVM's readers trust their input in places, above all that of bitcode, and may crash on a
-/// damaged file. That must not take the window with it.
 Parsed parse(const std::string& bytes) {
-    static std::mutex signalHandlers;
-    const std::scoped_lock held(signalHandlers);
     auto parsed = std::make_unique<Parsed>();
     std::optional<InputError> error;
-    ::llvm::CrashRecoveryContext::Enable();
-    const bool hasSurvived =
-        ::llvm::CrashRecoveryContext().RunSafely([&] { error = parseInto(*parsed, bytes); });
-    ::llvm::CrashRecoveryContext::Disable();
-    if (!hasSurvived) {
-        std::ignore = parsed.release(); // Half built, and not safe to take apart.
+    if (!survives([&] { error = parseInto(*parsed, bytes); })) {
+        std::ignore = parsed.release();
         throw InputError({1, 1}, "the file is damaged: LLVM's reader gave up on it");
     }
     if (error) {

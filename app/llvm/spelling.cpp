@@ -222,8 +222,8 @@ std::string Module::id(OperationId operation) const {
         const auto* constant = ::llvm::dyn_cast<::llvm::Constant>(&named);
         return constant == nullptr ? "asm" : constantText(*constant, longestLiteral);
     }
-    const std::string bare = named.hasName() ? quotedIfOdd(named.getName())
-                                             : std::to_string(spelling().numbers[operation]);
+    std::string bare = named.hasName() ? quotedIfOdd(named.getName())
+                                       : std::to_string(spelling().numbers[operation]);
     if (::llvm::isa<::llvm::Function>(named)) {
         return bare;
     }

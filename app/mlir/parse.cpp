@@ -1,5 +1,6 @@
 // The MLIR plugin: runs MLIR's own parser on each piece of a file, and copies what it builds.
 
+#include "app/llvm/crash_guard.h"
 #include "app/mlir/copier.h"
 #include "app/mlir/syntax.h"
 
@@ -65,9 +66,6 @@ public:
     }
 
     void run() {
-        if (m_module.file.starts_with(bytecodeMagic)) {
-            m_module.file = disassemble();
-        }
         m_module.lineStarts = findLineStarts(m_module.file);
         Copier copier(m_module);
         for (const Piece& piece : splitIntoPieces(m_module)) {
@@ -75,22 +73,31 @@ public:
         }
     }
 
-private:
     /// Bytecode has no lines to show and no names for its values, so it is read as its text.
-    std::string disassemble() {
-        ::mlir::Block top;
-        check(::mlir::readBytecodeFile({m_module.file, ownFile}, &top, m_config));
+    /// Nothing if the reader crashed.
+    std::optional<std::string> disassemble() {
         std::string text;
-        llvm::raw_string_ostream stream(text);
-        for (::mlir::Operation& operation : top) {
-            operation.print(
-                stream,
-                ::mlir::OpPrintingFlags().printGenericOpForm().enableDebugInfo().useLocalScope());
-            stream << '\n';
+        bool isRead = false;
+        const bool hasSurvived = survives([&] {
+            ::mlir::Block top;
+            isRead = succeeded(::mlir::readBytecodeFile({m_module.file, ownFile}, &top, m_config));
+            llvm::raw_string_ostream stream(text);
+            for (::mlir::Operation& operation : top) {
+                operation.print(stream, ::mlir::OpPrintingFlags()
+                                            .printGenericOpForm()
+                                            .enableDebugInfo()
+                                            .useLocalScope());
+                stream << '\n';
+            }
+        });
+        if (!hasSurvived) {
+            return std::nullopt;
         }
+        check(llvm::success(isRead));
         return text;
     }
 
+private:
     void parse(Piece piece, Copier& copier) {
         m_linesBefore = piece.linesBefore;
         // The lexer needs a zero after the text, which only the last piece has.
@@ -139,6 +146,15 @@ private:
 } // namespace
 
 extern "C" [[gnu::visibility("default")]] void fixscopeParseMlir(Module& module) {
+    if (module.file.starts_with(bytecodeMagic)) {
+        auto reader = std::make_unique<Parser>(module);
+        std::optional<std::string> text = reader->disassemble();
+        if (!text) {
+            std::ignore = reader.release();
+            throw InputError({1, 1}, "the file is damaged: MLIR's reader gave up on it");
+        }
+        module.file = std::move(*text);
+    }
     Parser(module).run();
 }
 

@@ -32,11 +32,16 @@ function(add_reader name)
     add_dependencies(programs ${target})
 endfunction()
 
-# Its Program answers from LLVM's own objects, so that class lives in the plugin.
-add_reader(llvm COMPONENTS asmparser bitreader transformutils)
-set_target_properties(fixscope_ir PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(fixscope_ir PRIVATE -fno-semantic-interposition)
-target_link_libraries(fixscope-llvm PRIVATE fixscope_ir ZLIB::ZLIB -l:libzstd.so)
+find_library(ZSTD_LIBRARY zstd)
+if(ZSTD_LIBRARY)
+    # Its Program answers from LLVM's own objects, so that class lives in the plugin.
+    add_reader(llvm COMPONENTS asmparser bitreader transformutils)
+    set_target_properties(fixscope_ir PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(fixscope_ir PRIVATE -fno-semantic-interposition)
+    target_link_libraries(fixscope-llvm PRIVATE fixscope_ir ZLIB::ZLIB ${ZSTD_LIBRARY})
+else()
+    message(STATUS "zstd, which LLVM needs, was not found, so LLVM IR will not be read")
+endif()
 
 if(EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
     add_reader(mlir COMPONENTS support

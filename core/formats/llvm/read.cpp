@@ -10,7 +10,8 @@
 namespace fixscope::llvm {
 namespace {
 
-constexpr Plugin readerPlugin{"fixscope-llvm.so", "fixscopeParseLlvm", "LLVM IR", "llvm-19-dev"};
+constexpr Plugin readerPlugin{"fixscope-llvm.so", "fixscopeParseLlvm", "LLVM IR",
+                              "llvm-19-dev and libzstd-dev"};
 
 } // namespace
 

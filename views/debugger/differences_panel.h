@@ -1,0 +1,24 @@
+#pragma once
+
+#include "views/debugger/second_pane.h"
+#include "views/panel.h"
+#include "views/row_list.h"
+
+namespace fixscope {
+
+/// Says where two runs part, and lists the final facts on which they differ.
+class DifferencesPanel : public Panel {
+public:
+    /// `pick` is given the cells of a difference, and whether to go to the step that settled it.
+    DifferencesPanel(Document& document, const std::function<void(const Difference&, bool)>& pick);
+
+    /// With none, it says how to begin.
+    void showPair(const std::shared_ptr<const RunPair>& pair);
+
+private:
+    std::shared_ptr<const RunPair> m_pair;
+    QLabel* m_summary;
+    RowList* m_list;
+};
+
+} // namespace fixscope

@@ -1,0 +1,20 @@
+#include "views/debugger/feature.h"
+
+#include "views/debugger/comparing.h"
+#include "views/debugger/diagnosing.h"
+#include "views/debugger/marking.h"
+#include "views/debugger/pinning.h"
+#include "views/debugger/saving.h"
+
+namespace fixscope {
+
+void addDebugger(Workbench& bench, Arranger& arranger) {
+    auto* marks = new MarksModel(bench);
+    addMarking(bench, *marks);
+    auto* comparing = new Comparing(bench, arranger);
+    addPinning(bench, *marks, *comparing);
+    addDiagnosing(bench);
+    addSaving(bench, *marks, *comparing);
+}
+
+} // namespace fixscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "views/workbench.h"
+
+namespace fixscope {
+
+class Arranger;
+
+/// Breakpoints, watches, notes, pins, the diagnosis of a run, comparison, and sessions.
+void addDebugger(Workbench& bench, Arranger& arranger);
+
+} // namespace fixscope

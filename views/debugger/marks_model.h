@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/debug/breakpoints.h"
+#include "views/workbench.h"
+
+namespace fixscope {
+
+/// The user's marks, and what they come to in the document's run. They outlast any change of
+/// analysis or edit of the module, and go when another file is opened.
+class MarksModel : public QObject {
+    Q_OBJECT
+
+public:
+    explicit MarksModel(Workbench& bench);
+
+    Document& document() const { return m_document; }
+    const Marks& marks() const { return m_marks; }
+    void change(const std::function<void(Marks&)>& edit);
+    Locator& locator() { return *m_locator; }
+    /// These run parallel to the breakpoints.
+    std::span<const Hits> hits() const { return m_hits; }
+
+    /// What a command acts on: the selection, or else what the step at the cursor worked on.
+    OperationId target() const;
+    /// Its key, with the part and context of the selected cell where one of several is selected.
+    Key targetKey();
+    /// The pins in force go through the run's options, and so solve again.
+    void setPins(std::vector<std::string> pins);
+
+signals:
+    void changed();
+
+private:
+    void takeSession(const Session& session, Document::Place place);
+    void locate();
+    void decorate(Row& row) const;
+
+    Document& m_document;
+    Marks m_marks;
+    std::optional<Locator> m_locator;
+    std::vector<Hits> m_hits;
+    /// Whether any breakpoint on the operation is enabled.
+    std::map<OperationId, bool> m_breaking;
+    std::map<OperationId, QString> m_noted;
+};
+
+} // namespace fixscope

@@ -1,0 +1,283 @@
+#include "views/debugger/saving.h"
+
+#include "core/session/session_file.h"
+#include "views/debugger/autosave.h"
+#include "views/text.h"
+#include "views/widgets.h"
+
+#include <QEventLoop>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSettings>
+#include <QStatusBar>
+#include <QTimer>
+
+namespace fixscope {
+namespace {
+
+constexpr int autosaveMilliseconds = 1000;
+
+/// What a user would be sorry to lose. The cursor and the view are saved too, but are not work.
+struct Work {
+    Marks marks;
+    std::vector<std::string> pins;
+
+    bool operator==(const Work&) const = default;
+};
+
+/// The revision of each file as this window last knew it. A save in the background keeps it up to
+/// date even if nobody waits for the result.
+struct Revisions {
+    std::mutex mutex;
+    std::map<QString, std::string> byPath;
+};
+
+class Saving : public QObject {
+public:
+    Saving(Workbench& bench, MarksModel& model, Comparing& comparing)
+        : QObject(&bench), m_bench(bench), m_model(model), m_comparing(comparing),
+          m_document(bench.document()), m_state(makeLabel({}, "muted")),
+          m_autosave(QFileInfo(bench.settings().fileName()).dir().filePath("autosave")) {
+        constexpr auto file = Workbench::Menu::File;
+        bench.menu(file).addSeparator();
+        bench.addCommand(file, "&Save Session", QKeySequence("Ctrl+Shift+S"), [this] { save(); });
+        bench.addCommand(file, "Save Session &As…", {}, [this] { saveAs(); });
+        m_state->setAccessibleName("Session");
+        bench.statusBar()->addPermanentWidget(m_state);
+        bench.watch(m_job, "Saving");
+        bench.addGuard([this] { return mayLeave(); });
+        connect(&m_document, &Document::sessionOpened, this, &Saving::takeSession);
+        connect(&model, &MarksModel::changed, this, &Saving::takeWork);
+        m_pause.setSingleShot(true);
+        m_pause.setInterval(autosaveMilliseconds);
+        connect(&m_pause, &QTimer::timeout, this, [this] { m_autosave.write(gather(), title()); });
+        connect(&m_autosave.job(), &Job::failed, this, [this](const QString& message) {
+            m_bench.showBanner("autosave", "Your work is not being autosaved. " + message, true);
+        });
+        offerOrphan();
+    }
+
+    ~Saving() override {
+        if (m_wasLetGo) {
+            m_autosave.discard();
+        }
+    }
+
+private:
+    Work work() const { return {m_model.marks(), m_document.run()->options.pins}; }
+    QString title() const {
+        return QFileInfo(m_path.isEmpty() ? toQt(m_document.run()->input->path) : m_path)
+            .fileName();
+    }
+
+    Session gather() {
+        Session session{{m_document.run()}, m_document.cursor(), m_model.marks()};
+        if (m_comparing.second()) {
+            session.runs.push_back(m_comparing.second());
+        }
+        m_document.save(session.view);
+        emit m_bench.savingView(session.view);
+        return session;
+    }
+
+    void takeSession(const Session& session, Document::Place place) {
+        if (place == Document::Place::Fresh) {
+            m_pause.stop();
+            m_autosave.discard();
+            const QString restored = std::exchange(m_restoring, {});
+            const bool isRestored = !restored.isEmpty() && !session.revision.empty() &&
+                                    m_bench.openedPath() == restored;
+            m_path = session.revision.empty() || isRestored || m_bench.openedPath() == "-"
+                         ? QString()
+                         : QFileInfo(m_bench.openedPath()).absoluteFilePath();
+            m_saved = isRestored ? Work() : work();
+            m_revisions = std::make_shared<Revisions>();
+            m_revisions->byPath[m_path] = session.revision;
+            if (isRestored) {
+                m_autosave.adopt(restored);
+            }
+            if (!m_autosave.claim(m_path)) {
+                m_bench.showBanner("claim", "This session is open in another window too. Neither "
+                                            "will save over the other without asking.");
+            }
+        }
+        offerOrphan();
+        offerScript();
+    }
+
+    void takeWork() {
+        m_wasLetGo = false;
+        const bool isSaved = work() == m_saved;
+        m_state->setText(!isSaved ? "Session not saved" : m_path.isEmpty() ? "" : "Session saved");
+        if (isSaved) {
+            m_pause.stop();
+            m_autosave.discard();
+        } else if (!m_pause.isActive()) {
+            m_pause.start();
+        }
+    }
+
+    void offerOrphan() {
+        const QFileInfoList orphans = m_isOfferDue ? m_autosave.orphans() : QFileInfoList();
+        // The offer outlasts the opening of a file that was named at the start, and no more.
+        m_isOfferDue = !m_document.hasRun();
+        if (orphans.isEmpty()) {
+            m_bench.showBanner("orphan", {});
+            return;
+        }
+        const QString path = orphans.front().filePath();
+        const auto restore = [this, path] {
+            m_isOfferDue = true;
+            m_restoring = path;
+            m_bench.openPath(path);
+        };
+        const auto discard = [this, path] {
+            QFile::remove(path);
+            m_isOfferDue = true;
+            offerOrphan();
+        };
+        m_bench.showBanner("orphan",
+                           "Fixscope ended with unsaved work on " +
+                               Autosave::titleOf(orphans.front()) +
+                               orphans.front().lastModified().toString(", from d MMMM, hh:mm."),
+                           false, {{"Restore", restore}, {"Discard", discard}});
+    }
+
+    void offerScript() {
+        const auto run = m_document.run();
+        if (!run->isRecorded || run->options.script.empty()) {
+            return;
+        }
+        const auto trust = [this, run] {
+            m_document.load(run->options.analysis, Document::Place::Kept,
+                            [run](const std::stop_token& stop) {
+                                return Session{{solveWithScript(*run, stop)}};
+                            });
+        };
+        m_bench.showBanner(
+            "script",
+            "These steps were recorded from the script " + toQt(run->options.analysis) +
+                ", which has not been run. Run it only if you trust where it came from.",
+            false, {{"Run the script", trust}});
+    }
+
+    bool save() { return m_path.isEmpty() ? saveAs() : saveTo(m_path, false); }
+
+    bool saveAs() {
+        QFileDialog dialog(&m_bench, "Save Session", {}, "Fixscope sessions (*.fixscope)");
+        dialog.setAcceptMode(QFileDialog::AcceptSave);
+        dialog.setDefaultSuffix("fixscope");
+        dialog.selectFile(m_path.isEmpty() ? title().section('.', 0, 0) : m_path);
+        return dialog.exec() == QDialog::Accepted &&
+               saveTo(QFileInfo(dialog.selectedFiles().front()).absoluteFilePath(), false);
+    }
+
+    /// Begins to save. Unless `overwrites`, what another window has saved there since is kept.
+    bool saveTo(const QString& path, bool overwrites) {
+        m_job.start(path.toStdString(),
+                    [this, path, overwrites, session = gather(), saved = work(),
+                     revisions = m_revisions](const std::stop_token&) -> Job::Delivery {
+                        const std::scoped_lock turn(revisions->mutex);
+                        const auto known = revisions->byPath.find(path);
+                        const auto expected = overwrites || known == revisions->byPath.end()
+                                                  ? std::nullopt
+                                                  : std::optional(known->second);
+                        try {
+                            revisions->byPath[path] =
+                                saveSession(session, path.toStdString(), expected);
+                        } catch (const InputError& error) {
+                            const bool isConflict =
+                                dynamic_cast<const SaveConflict*>(&error) != nullptr;
+                            return [=, this, message = toQt(error.describe(path.toStdString()))] {
+                                tellFailure(message, path, isConflict);
+                            };
+                        }
+                        return [=, this] {
+                            // Another file may have been opened meanwhile.
+                            if (revisions == m_revisions) {
+                                takeSaved(path, saved);
+                            }
+                        };
+                    });
+        return true;
+    }
+
+    void takeSaved(const QString& path, const Work& saved) {
+        if (std::exchange(m_path, path) != path) {
+            m_autosave.claim(path);
+        }
+        m_saved = saved;
+        m_bench.showBanner("save", {});
+        m_bench.showStatus("Saved " + path);
+        takeWork();
+    }
+
+    void tellFailure(const QString& message, const QString& path, bool isConflict) {
+        Workbench::Actions actions{{"Save As…", [this] { saveAs(); }}};
+        if (isConflict) {
+            actions.emplace_back("Overwrite", [this, path] { saveTo(path, true); });
+        }
+        m_bench.showBanner("save", message + ". Your work is still here.", true, actions);
+    }
+
+    void finishSaving() {
+        QEventLoop loop;
+        connect(&m_job, &Job::runningChanged, &loop, &QEventLoop::quit);
+        while (m_job.isRunning()) {
+            loop.exec(QEventLoop::ExcludeUserInputEvents);
+        }
+    }
+
+    /// Breakpoints are quickly set again, so they are worth a question only in a saved session.
+    bool mayLeave() {
+        finishSaving();
+        const auto hasUnsaved = [this] {
+            return m_document.hasRun() &&
+                   (m_path.isEmpty() ? work().marks.notes != m_saved.marks.notes
+                                     : work() != m_saved);
+        };
+        if (hasUnsaved()) {
+            QMessageBox question(QMessageBox::NoIcon, "Unsaved Work",
+                                 "Save your notes and marks on " + title() + " as a session?",
+                                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                                 &m_bench);
+            question.setTextFormat(Qt::PlainText);
+            question.setDefaultButton(QMessageBox::Save);
+            const int answer = question.exec();
+            if (answer == QMessageBox::Save && save()) {
+                finishSaving();
+            }
+            if (answer != QMessageBox::Discard && hasUnsaved()) {
+                return false;
+            }
+        }
+        m_wasLetGo = true;
+        return true;
+    }
+
+    Workbench& m_bench;
+    MarksModel& m_model;
+    Comparing& m_comparing;
+    Document& m_document;
+    QLabel* m_state;
+    QString m_path;
+    /// The autosaved copy that is being opened.
+    QString m_restoring;
+    Work m_saved;
+    std::shared_ptr<Revisions> m_revisions;
+    bool m_wasLetGo = false;
+    bool m_isOfferDue = true;
+    QTimer m_pause;
+    Autosave m_autosave;
+    Job m_job;
+};
+
+} // namespace
+
+void addSaving(Workbench& bench, MarksModel& model, Comparing& comparing) {
+    new Saving(bench, model, comparing);
+}
+
+} // namespace fixscope

@@ -89,7 +89,7 @@ private:
             const std::vector<UpdateId> changes = changesOf(m_history, cell.id);
             const Update& last = m_trace.updates[changes.back()];
             return Remark{fmt::format("{} changed {}: {} → … → {}", m_narrator.name(cell.id),
-                                      counted(cell.count, "time"), path(changes, 3),
+                                      counted(cell.count, "time"), path(changes, 2),
                                       value(cell.id, last.after)),
                           last.step, cell.id};
         });

@@ -34,7 +34,9 @@ std::string Narrator::name(const Anchor& anchor) const {
     if (operation.hasResult || !program.hasControlFlow()) {
         name = program.name(anchor.operation);
     } else if (operation.kind == OperationKind::Terminator) {
-        name = "the branch in " + program.name(program.label(operation.block));
+        const bool leaves = program.blocks[operation.block].successors.empty();
+        name = (leaves ? "the return in " : "the branch in ") +
+               program.name(program.label(operation.block));
     } else {
         name = program.mnemonic(anchor.operation);
     }

@@ -14,6 +14,7 @@ constexpr std::size_t shownWidth = 600;
 /// Among this many of a lattice's first values, every pair keeps its order exactly.
 constexpr std::uint32_t exactValues = 48;
 constexpr std::size_t movesSampled = 256;
+constexpr std::size_t samplingStride = 61;
 
 } // namespace
 
@@ -37,6 +38,7 @@ Snapshot::Snapshot(const Trace& trace) {
     }
     for (Copy& copy : m_copies) {
         if (copy.owned) {
+            copyValues(copy);
             copyOrder(copy);
         }
     }
@@ -68,23 +70,38 @@ Value Snapshot::take(Copy& copy, Value value) {
     const auto [found, isNew] =
         copy.numbers.try_emplace(value, static_cast<Value>(copy.originals.size()));
     if (isNew) {
-        const Domain& live = *copy.live;
-        StoredValue stored{copy.owned->findState(live.state(value).name).value(),
-                           live.detail(value, std::string::npos), live.detail(value, shownWidth),
-                           live.links(value)};
-        if (stored.shown == oneLine(stored.detail, shownWidth)) {
-            stored.shown.reset();
-        }
-        m_textBytes += stored.detail.size() + (stored.shown ? stored.shown->size() : 0) +
-                       stored.links.size() * sizeof(Link);
-        if (m_textBytes > maxFileBytes) {
-            throw InputError("written out, the values of this run take more than the limit of "
-                             "1 GiB; choose one function with --function");
-        }
         copy.originals.push_back(value);
-        copy.owned->values.push_back(std::move(stored));
     }
     return found->second;
+}
+
+void Snapshot::copyValues(Copy& copy) {
+    const Domain& live = *copy.live;
+    const std::size_t count = copy.originals.size();
+    copy.owned->values.resize(count);
+    const std::size_t earlier = m_textBytes;
+    // The first pass is a sample, from which a run that is far too large is refused at once.
+    for (std::size_t pass = 0; pass < std::min(count, samplingStride); ++pass) {
+        for (std::size_t position = pass; position < count; position += samplingStride) {
+            const Value value = copy.originals[position];
+            StoredValue& stored = copy.owned->values[position];
+            stored = {copy.owned->findState(live.state(value).name).value(),
+                      live.detail(value, std::string::npos), live.detail(value, shownWidth),
+                      live.links(value)};
+            m_textBytes +=
+                stored.detail.size() + stored.shown->size() + stored.links.size() * sizeof(Link);
+            if (stored.shown == oneLine(stored.detail, shownWidth)) {
+                stored.shown.reset();
+            }
+        }
+        const bool isSampleLarge =
+            count >= 16 * samplingStride &&
+            (m_textBytes - earlier) / (pass + 1) * samplingStride > maxFileBytes / 4 * 5;
+        if (isSampleLarge || m_textBytes > maxFileBytes) {
+            throw InputError(
+                "written out, the values of this run take more than the limit of 1 GiB");
+        }
+    }
 }
 
 void Snapshot::take(const Rule* rule) {

@@ -35,8 +35,9 @@ private:
     };
 
     void beginCopy(const Domain& live);
-    Value take(Copy& copy, Value value);
+    static Value take(Copy& copy, Value value);
     void take(const Rule* rule);
+    void copyValues(Copy& copy);
     static void copyOrder(Copy& copy);
 
     std::vector<Copy> m_copies;

@@ -121,7 +121,7 @@ private slots:
         QCOMPARE(diagnosis.kind, Diagnosis::Kind::Climb);
         QCOMPARE(diagnosis.cells.size(), 3U);
         QVERIFY(!diagnosis.firstNotMonotone);
-        QVERIFY(wordsOn(*run).contains("0 → 1 → 2 → 3 → … →"));
+        QVERIFY(wordsOn(*run).contains("0 → 1 → 2 → … →"));
     }
 
     void aLongRunThatEndsIsLeftAlone() {

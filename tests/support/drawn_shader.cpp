@@ -103,7 +103,6 @@ OpLoopMerge %exit %latch None
 OpBranchConditional %more %body %exit
 %body = OpLabel
 %same = OpIEqual %bool %k %one
-OpSelectionMerge %latch None
 OpBranchConditional %same %latch %reset
 %reset = OpLabel
 %k1 = OpIMul %int %k %two

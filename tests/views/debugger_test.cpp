@@ -9,6 +9,7 @@
 #include "views/text.h"
 
 #include <QApplication>
+#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -37,10 +38,9 @@ void whenAsked(const Window& window, const std::function<void(Dialog&)>& answer)
 
 void whenAskedForFile(const Window& window, const QString& path) {
     whenAsked<QFileDialog>(window, [path](QFileDialog& dialog) {
-        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-        name->clear();
-        QTest::keyClicks(name, path);
-        QTest::keyClick(name, Qt::Key_Return);
+        // Typing would open the completer, which takes the keys that follow.
+        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        QTest::mouseClick(dialog.findChild<QDialogButtonBox*>()->buttons().front(), Qt::LeftButton);
     });
 }
 
@@ -308,7 +308,8 @@ private slots:
         QCOMPARE(other.document().selection(), window.document().selection());
         QVERIFY(other.graph().model().scene()->openPaths() ==
                 window.graph().model().scene()->openPaths());
-        QVERIFY(qAbs(other.graph().camera().zoom - window.graph().camera().zoom) < 1e-4);
+        QCOMPARE(qRound(1000 * other.graph().camera().zoom),
+                 qRound(1000 * window.graph().camera().zoom));
 
         other.press("Ctrl+B");
         other.press("Ctrl+Shift+S");
@@ -328,8 +329,7 @@ private slots:
         QVERIFY(!window.bench().close());
 
         // A save that fails must keep the window open too.
-        const QString session = window.write("s.fixscope", {});
-        QVERIFY(QFile::remove(session));
+        const QString session = QFileInfo(module).dir().filePath("s.fixscope");
         whenAskedForFile(window, session);
         regainFocus(window);
         window.press("Ctrl+Shift+S");
@@ -338,6 +338,7 @@ private slots:
         window.write("s.fixscope", "something else");
         whenAskedToSave(window, QMessageBox::Save);
         QVERIFY(!window.bench().close());
+        window.settle();
         QVERIFY2(bannersOf(window).contains("Your work is still here"),
                  qPrintable(bannersOf(window)));
 
@@ -352,8 +353,8 @@ private slots:
         const Window crashed;
         openLoop(crashed);
         noteOnK(crashed, "nearly lost");
-        const QDir copies(autosaveFolder(crashed), "*.fixscope");
-        QTRY_COMPARE_WITH_TIMEOUT(QDir(copies).entryList({"*.fixscope"}).size(), 1, 60'000);
+        const QDir copies(autosaveFolder(crashed));
+        QTRY_COMPARE_WITH_TIMEOUT(copies.entryList({"*.fixscope"}).size(), 1, 60'000);
 
         // The copy without its lock is what a window that was killed leaves.
         const Window window;

@@ -139,7 +139,10 @@ void Comparing::compareWith(const std::string& file, Maker make, bool goesToPart
                     }
                     return [this, goesToParting,
                             pair = std::make_shared<const RunPair>(first, std::move(second))] {
-                        m_awaitsParting = goesToParting;
+                        // Runs that differ from the start, as under a pin, have more to show where
+                        // the user is.
+                        const auto& parting = pair->comparison.parting();
+                        m_awaitsParting = goesToParting && parting && parting->step > 0;
                         const bool isNew =
                             std::exchange(m_second, pair->runs.right) != pair->runs.right;
                         showPair(pair);

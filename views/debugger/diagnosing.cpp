@@ -44,10 +44,10 @@ public:
             row->setContentsMargins(remark.isDetail ? 12 : 0, remark.isDetail ? 2 : 10, 0, 0);
             row->addWidget(makeParagraph(toQt(remark.text), remark.isDetail ? "muted" : ""), 1);
             if (remark.step) {
-                QToolButton* go = makeButton("›", "tab", [this, remark] { goTo(remark); });
+                QToolButton* go = makeButton("step " + grouped(*remark.step), "link",
+                                             [this, remark] { goTo(remark); });
                 go->setAccessibleName("Go to step " + grouped(*remark.step));
-                go->setToolTip(go->accessibleName());
-                go->setStyleSheet("padding: 0 5px");
+                go->setFont(document().theme().small);
                 row->addWidget(go, 0, Qt::AlignTop);
             }
             m_remarks->addWidget(line);
@@ -195,6 +195,14 @@ private:
     void setLooping(bool isLooping) {
         isLooping ? m_loop.start() : m_loop.stop();
         if (isLooping) {
+            // The cycle may be inside a region that is folded.
+            if (!m_restless.empty()) {
+                const CellId cell = m_diagnosis.births.empty()
+                                        ? m_diagnosis.cells.front().id
+                                        : m_document.trace().updates[m_diagnosis.births[0]].cell;
+                m_document.goTo(m_document.trace().cells[cell].anchor.operation, cell);
+                m_document.select({});
+            }
             loopOn();
         }
         showVerdict();

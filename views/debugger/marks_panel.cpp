@@ -84,7 +84,7 @@ ListRow MarksPanel::rowAt(const Entry& entry) const {
     switch (entry.kind) {
     case Heading: {
         const auto kind = static_cast<Entry::Kind>(entry.position);
-        ListRow item{{{{TokenKind::Faint, kind == Pin          ? "Pins"
+        ListRow item{{{{TokenKind::Plain, kind == Pin          ? "Pins"
                                           : kind == Breakpoint ? "Breakpoints"
                                           : kind == Note       ? "Notes and bookmarks"
                                                                : "Watches"}}}};
@@ -97,7 +97,7 @@ ListRow MarksPanel::rowAt(const Entry& entry) const {
     case IdlePin: {
         const bool isOn = entry.kind == Pin;
         const auto& pins = isOn ? document().run()->options.pins : marks.idlePins;
-        ListRow item{{{{TokenKind::Plain, oneLine(pins[entry.position])}}}};
+        ListRow item{{{{TokenKind::Name, oneLine(pins[entry.position])}}}};
         item.row.dot = isOn ? document().theme().accent.ink : document().theme().faint;
         item.row.isDim = !isOn;
         item.row.note = isOn ? "" : "not in force";
@@ -115,7 +115,7 @@ ListRow MarksPanel::breakpointRow(std::size_t position) const {
     const Breakpoint& breakpoint = m_model.marks().breakpoints[position];
     const Hits& hits = m_model.hits()[position];
     const Moment cursor = document().cursor();
-    ListRow item{{{{TokenKind::Plain, describe(m_model.locator(), breakpoint)}}}};
+    ListRow item{{{{TokenKind::Name, describe(m_model.locator(), breakpoint)}}}};
     const bool isLive = breakpoint.enabled && !hits.isDetached;
     item.row.dot = isLive ? document().theme().alarm.ink : document().theme().faint;
     item.row.isDim = !isLive;
@@ -136,7 +136,7 @@ ListRow MarksPanel::watchRow(const Entry& entry) const {
     const History& history = document().history();
     const Key& key = m_model.marks().watches[entry.position];
     if (!entry.cell) {
-        ListRow item{{{{TokenKind::Plain, describe(m_model.locator(), key)}}}};
+        ListRow item{{{{TokenKind::Name, describe(m_model.locator(), key)}}}};
         item.row.isDim = true;
         item.row.note = m_model.locator().operationAt(key) ? "no fact here" : "detached";
         return item;
@@ -149,7 +149,7 @@ ListRow MarksPanel::watchRow(const Entry& entry) const {
     const CellRecord& record = history.trace().cells[entry.cell];
     const Update update = entry.change ? history.trace().updates[entry.change]
                                        : Update{record.initialRule, entry.cell, {}, record.initial};
-    ListRow item{{{{TokenKind::Faint, narrator.fill(update.rule->brief, entry.cell, entry.change)}},
+    ListRow item{{{{TokenKind::Plain, narrator.fill(update.rule->brief, entry.cell, entry.change)}},
                   {chipOf(history, entry.cell, update.after)},
                   entry.change ? "step " + grouped(update.step) : "at first",
                   true}};
@@ -174,8 +174,8 @@ ListRow MarksPanel::noteRow(const Note& note) const {
         item.row.isDim = !m_model.locator().operationAt(note.where);
         item.row.note = item.row.isDim ? "detached" : "";
     }
-    item.row.tokens.push_back(note.text.empty() ? Token{TokenKind::Faint, "bookmark"}
-                                                : Token{TokenKind::Plain, oneLine(note.text, 200)});
+    item.row.tokens.push_back(note.text.empty() ? Token{TokenKind::Plain, "bookmark"}
+                                                : Token{TokenKind::Name, oneLine(note.text, 200)});
     item.toolTip = note.text.empty() ? "Double-click to write a note." : toQt(note.text);
     return item;
 }

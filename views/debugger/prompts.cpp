@@ -155,6 +155,7 @@ void editBreakpoint(QWidget& parent, MarksModel& model, const Breakpoint& breakp
                  : "only at the selection (there is none)");
     isLocal->setChecked(hasPlace);
     auto* firstHit = prompt->add<QSpinBox>("From hit", "First hit");
+    firstHit->setButtonSymbols(QSpinBox::NoButtons);
     firstHit->setRange(1, std::numeric_limits<int>::max());
     firstHit->setValue(static_cast<int>(breakpoint.firstHit));
 

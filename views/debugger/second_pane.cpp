@@ -5,6 +5,8 @@
 #include "views/widgets.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
+#include <QEvent>
 #include <QLabel>
 #include <QScopedValueRollback>
 #include <QSlider>
@@ -75,6 +77,7 @@ SecondPane::SecondPane(GraphPanel& first, Arranger& arranger)
         link(m_graphs[side]->model(), &GraphModel::sceneChanged, side, &SecondPane::copyFolds);
         link(m_graphs[side]->view(), &GraphView::cameraChanged, side, &SecondPane::copyCamera);
     }
+    QCoreApplication::instance()->installEventFilter(this);
     Document& leader = documentOf(Side::Left);
     link(leader, &Document::cursorChanged, Side::Left, &SecondPane::copyCursor);
     for (const auto copy :
@@ -103,8 +106,13 @@ SecondPane::~SecondPane() {
 void SecondPane::showPair(std::shared_ptr<const RunPair> pair) {
     m_pair = std::move(pair);
     m_secondScene = nullptr;
+    m_isInUse = false;
     setVisible(m_pair != nullptr);
     m_firstHeading->setVisible(m_pair != nullptr);
+    // Two rows of tabs at their full width would squeeze the docks on a small screen.
+    for (GraphPanel* graph : {m_graphs.left, m_graphs.right}) {
+        graph->setMinimumWidth(m_pair ? graph->view().minimumWidth() : 0);
+    }
     if (!m_pair) {
         m_document.job().cancel();
         return;
@@ -153,13 +161,21 @@ void SecondPane::copyFunction(Side from) {
     documentOf(opposite(from)).showFunction(counterpart(from, documentOf(from).function()));
 }
 
-bool SecondPane::isInUse() const {
-    return m_graphs.right->underMouse() || m_graphs.right->view().hasFocus();
+bool SecondPane::eventFilter(QObject* watched, QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (watched->isWidgetType() &&
+        (type == QEvent::MouseButtonPress || type == QEvent::Wheel || type == QEvent::KeyPress)) {
+        while (watched != nullptr && watched != this) {
+            watched = watched->parent();
+        }
+        m_isInUse = watched == this;
+    }
+    return false;
 }
 
 void SecondPane::copyFolds(Side from) {
     // The second graph's first scene is its own idea, and must not overrule the user's.
-    const Side leader = from == Side::Right && m_secondScene && isInUse() ? from : Side::Left;
+    const Side leader = from == Side::Right && m_secondScene && m_isInUse ? from : Side::Left;
     if (from == Side::Right) {
         m_secondScene = m_graphs.right->model().scene();
     }
@@ -175,7 +191,7 @@ void SecondPane::copyCamera(Side from) {
     const GraphModel& source = m_graphs[from]->model();
     const GraphModel& target = m_graphs[to]->model();
     // A view also moves its own camera, when a scene comes or it is resized. That is not the user.
-    const bool isByUser = m_secondScene == source.scene() && isInUse();
+    const bool isByUser = m_secondScene == source.scene() && m_isInUse;
     if (!source.isCurrent() || !target.isCurrent() || (from == Side::Right && !isByUser)) {
         return;
     }

@@ -35,6 +35,9 @@ public:
     /// The left run must be the first graph's. With none, the pane hides.
     void showPair(std::shared_ptr<const RunPair> pair);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     Document& documentOf(Side side) const { return m_graphs[side]->model().document(); }
     /// Has `copy` run when one side changes, unless that change is itself a copy.
@@ -46,7 +49,7 @@ private:
     void copyFolds(Side from);
     void copyCamera(Side from);
     FunctionId counterpart(Side from, FunctionId function) const;
-    bool isInUse() const;
+
     void refreshHeadings();
 
     Document m_document;
@@ -58,6 +61,8 @@ private:
     std::shared_ptr<const RunPair> m_pair;
     /// The last that was heard of, for this pair.
     std::shared_ptr<const Scene> m_secondScene;
+    /// The user's last click or key was in this pane, so the first graph follows it.
+    bool m_isInUse = false;
     bool m_isCopying = false;
 };
 

@@ -7,6 +7,8 @@
 #include "core/formats/file.h"
 #include "core/ir/error.h"
 #include "core/session/contrast.h"
+#include "core/session/overlay.h"
+#include "core/session/trace_reader.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -56,37 +58,66 @@ ExitStatus compareWithFacts(const Invocation& invocation, const Run& run) {
                     mismatches.empty() ? ExitStatus::Done : ExitStatus::FoundSomething);
 }
 
-void applyAgainst(const Invocation& invocation, RunOptions& options) {
+/// A trace is compared as it stands. Options that made us solve its module again would have us
+/// compare our run with our own, and find no fault.
+Session openCompared(const Invocation& invocation) {
+    Input input{readFile(invocation.file), invocation.file, {}};
+    if (isTrace(input.bytes)) {
+        return openInput(std::move(input), {});
+    }
+    input.options = invocation.read;
+    return openInput(std::move(input), invocation.run, {},
+                     {invocation.statesRules, invocation.statesOrder});
+}
+
+/// Our side of a comparison with an imported trace: as the trace says, but for what was typed.
+std::shared_ptr<const Run> ourRunFor(const Invocation& invocation, const Run& trace) {
+    const RunOptions options =
+        overlay(trace, invocation.run, {invocation.statesRules, invocation.statesOrder});
+    if (options.analysis == unnamedAnalysis) {
+        throw InputError("the trace does not name its analysis; give ours with --analysis");
+    }
+    return solveAgain(trace, options);
+}
+
+/// The invocation, with the --against options in place of the first run's.
+Invocation secondInvocation(Invocation invocation) {
+    RunOptions& options = invocation.run;
     if (!invocation.againstAnalysis.empty()) {
         options.analysis = invocation.againstAnalysis;
-        options.script.clear();
     }
     if (!invocation.againstRules.empty()) {
         options.rules = invocation.againstRules;
+        invocation.statesRules = true;
     }
     if (!invocation.againstOrder.empty()) {
         options.order = Order::parse(invocation.againstOrder);
+        invocation.statesOrder = true;
     }
-    options.choices.clear();
+    return invocation;
 }
 
 std::shared_ptr<const Run> secondRun(const Invocation& invocation, const Session& session) {
     const Run& first = *session.runs.front();
+    Invocation second = secondInvocation(invocation);
     if (!invocation.files.empty()) {
-        Invocation second = invocation;
         second.file = invocation.files.front();
-        applyAgainst(invocation, second.run);
-        second.statesRules = second.statesRules || !invocation.againstRules.empty();
-        second.statesOrder = second.statesOrder || !invocation.againstOrder.empty();
-        return concerning(second.file, [&] { return openSession(second).runs.front(); });
+        if (second.run.analysis.empty() && first.trace.imported && naturalOpponent(first)) {
+            second.run.analysis = first.options.analysis;
+        }
+        return concerning(second.file, [&] { return openCompared(second).runs.front(); });
     }
-    if (!(invocation.againstAnalysis + invocation.againstRules + invocation.againstOrder).empty()) {
-        RunOptions options = first.options;
-        applyAgainst(invocation, options);
-        return solveAgain(first, std::move(options));
-    }
-    if (session.runs.size() > 1) {
+    const bool namesSecond =
+        !(invocation.againstAnalysis + invocation.againstRules + invocation.againstOrder).empty();
+    if (!namesSecond && session.runs.size() > 1) {
         return session.runs[1];
+    }
+    if (first.trace.imported) {
+        return ourRunFor(second, first);
+    }
+    if (namesSecond) {
+        return solveAgain(first,
+                          overlay(first, second.run, {second.statesRules, second.statesOrder}));
     }
     if (const auto options = naturalOpponent(first)) {
         return solveAgain(first, *options);
@@ -129,7 +160,7 @@ ExitStatus compareCommand(const Invocation& invocation) {
         throw InputError(
             "--against-facts takes the place of a second run, so give only one of them");
     }
-    Session session = openSession(invocation);
+    const Session session = openCompared(invocation);
     if (!invocation.againstFacts.empty()) {
         return compareWithFacts(invocation, *session.runs.front());
     }

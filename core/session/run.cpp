@@ -1,6 +1,7 @@
 #include "core/session/run.h"
 
 #include "core/formats/file.h"
+#include "core/session/overlay.h"
 #include "core/session/session_file.h"
 #include "core/session/stored_module.h"
 #include "core/session/trace_reader.h"
@@ -27,32 +28,6 @@ void refuseRecordedScript(const Run& run, const RunOptions& options) {
         throw InputError("that would run " + options.analysis +
                          ", and a recorded script runs only if it is named or trusted");
     }
-}
-
-/// What a recorded run was solved with, but for what the user has asked for since.
-RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated) {
-    const RunOptions usual;
-    RunOptions options = run.options;
-    if (!asked.analysis.empty() && (asked.analysis != options.analysis || asked.namesScript())) {
-        // Rules and pins are an analysis's own.
-        options = {asked.analysis, usual.rules, options.order, options.function,
-                   options.specializations};
-    }
-    const auto take = [&]<typename Field>(Field RunOptions::* field, bool isStated = false) {
-        if (isStated || asked.*field != usual.*field) {
-            options.*field = asked.*field;
-        }
-    };
-    take(&RunOptions::rules, stated.rules);
-    take(&RunOptions::order, stated.order);
-    take(&RunOptions::function);
-    take(&RunOptions::specializations);
-    take(&RunOptions::maxSteps);
-    options.pins.insert(options.pins.end(), asked.pins.begin(), asked.pins.end());
-    if (options != run.options) {
-        options.choices = asked.choices;
-    }
-    return options;
 }
 
 void solveAsAsked(Session& session, const ReadOptions& read, const RunOptions& asked, Stated stated,

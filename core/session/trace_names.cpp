@@ -76,7 +76,8 @@ OperationId TraceNames::lookUp(const std::string& scope, std::string_view name) 
         if (header != m_headers.end()) {
             found = keys->find(keys->scopeOf(header->second), plain);
         }
-        if (found || (found = keys->find("", plain))) {
+        found = found ? found : keys->find("", plain);
+        if (found) {
             return found;
         }
     }
@@ -108,7 +109,8 @@ Anchor TraceNames::parse(std::string_view text) {
         slash != std::string_view::npos && m_headers.contains(scope)) {
         key = split(scope, text.substr(slash + 1));
     }
-    if (!key && !(key = split(m_scope, text))) {
+    key = key ? key : split(m_scope, text);
+    if (!key) {
         throw InputError(fmt::format("`{}` names no block or node of `{}`", text, m_scope));
     }
     return find(*key);

@@ -138,7 +138,7 @@ void TraceSteps::conclude(CellId cell, const Json* value, const Record& words,
         m_trace.finalValues[cell] = after;
         m_changedAt[cell] = before != after ? now() : m_changedAt[cell];
     }
-    m_trace.updates.add({&ruleIn(words, *usual), cell, before, after, now(),
+    m_trace.updates.add({ruleIn(words, usual), cell, before, after, now(),
                          static_cast<std::uint32_t>(m_trace.causePool.size()), about});
     m_trace.causePool.insert(m_trace.causePool.end(), causes.begin(), causes.end());
 }
@@ -236,7 +236,7 @@ void TraceSteps::declareCell(const Record& record) {
     TraceLattice& lattice = m_lattices[number];
     const CellId cell =
         addCell(anchor, number, value != nullptr ? lattice.valueOf(*value) : lattice.bottom(),
-                ruleIn(record, startsAt));
+                *ruleIn(record, &startsAt));
     if (record.has("id")) {
         m_cells.byName[name] = cell;
     }
@@ -318,22 +318,22 @@ void TraceSteps::declareRule(const Record& record) {
                       roleWords.parse(record.text("role", "explains")));
 }
 
-const Rule& TraceSteps::ruleIn(const Record& record, const Rule& otherwise) {
+const Rule* TraceSteps::ruleIn(const Record& record, const Rule* otherwise) {
     if (!record.has("rule") && !record.has("why")) {
         return otherwise;
     }
-    const std::string name = record.text("rule", otherwise.name);
+    const std::string name = record.text("rule", otherwise->name);
     if (const auto found = m_rulesByName.find(name);
         found != m_rulesByName.end() && !record.has("why")) {
-        return *found->second;
+        return found->second;
     }
-    const std::string sentence = record.text("why", otherwise.sentence);
-    const Rule*& rule =
-        m_rulesByName[fmt::format("{}\n{}\n{}", name, sentence, roleWords.wordFor(otherwise.role))];
+    const std::string sentence = record.text("why", otherwise->sentence);
+    const Rule*& rule = m_rulesByName[fmt::format("{}\n{}\n{}", name, sentence,
+                                                  roleWords.wordFor(otherwise->role))];
     if (rule == nullptr) {
-        rule = &m_rules->add(name, record.has("rule") ? name : sentence, sentence, otherwise.role);
+        rule = &m_rules->add(name, record.has("rule") ? name : sentence, sentence, otherwise->role);
     }
-    return *rule;
+    return rule;
 }
 
 void TraceSteps::markBoundary() {

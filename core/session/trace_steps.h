@@ -43,7 +43,7 @@ private:
     CellId addCell(const Anchor& anchor, std::size_t lattice, Value initial, const Rule& rule);
     TaskId taskNamed(const std::string& name);
     TaskId addTask(const Anchor& anchor, const std::string& worklist);
-    const Rule& ruleIn(const Record& record, const Rule& otherwise);
+    const Rule* ruleIn(const Record& record, const Rule* otherwise);
     void conclude(CellId cell, const Json* value, const Record& words,
                   std::span<const CellId> causes, OperationId about);
     void queue(const Record& record, bool isInStep);

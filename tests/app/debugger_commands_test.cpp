@@ -43,6 +43,15 @@ private slots:
         QCOMPARE(runFixscope({"compare", "-"}, trace).status, 0);
     }
 
+    void aTraceIsComparedAsItStandsWhateverTheOptions() {
+        QByteArray trace = runFixscope({"trace", "-"}, test::optimisticLoop).output.toUtf8();
+        trace.replace("\"analysis\":\"ccp\",", "").replace(":\"4\"", ":\"5\"");
+        QCOMPARE(runFixscope({"compare", "-"}, trace).status, 2);
+        const auto result = runFixscope({"compare", "-", "-a", "ccp"}, trace);
+        QCOMPARE(result.status, 1);
+        QVERIFY2(result.output.contains("main/twice: 5 | 4"), qPrintable(result.output));
+    }
+
     void compareExitsWith1OnlyIfFactsDiffer() {
         const auto orders =
             runFixscope({"compare", "-", "--against-order", "lifo"}, test::optimisticLoop);

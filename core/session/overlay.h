@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/session/run.h"
+
+namespace fixscope {
+
+/// What a run was solved with, but for what the user has asked for since.
+RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated);
+
+} // namespace fixscope

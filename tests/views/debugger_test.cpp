@@ -278,8 +278,9 @@ private slots:
         saveSession(openFile(module.toStdString(), {}, {"live-variables"}), ours.toStdString());
         whenAskedForFile(window, ours);
         window.choose({"Compare", "With a File"});
-        QTRY_COMPARE_WITH_TIMEOUT(window.rows("Differences"), QStringList{"a out  empty  x"},
-                                  60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(QApplication::activeModalWidget() == nullptr, 60'000);
+        window.settle();
+        QCOMPARE(window.rows("Differences"), QStringList{"a out  empty  {x}"});
     }
 
     void aSessionOpensAsItWasLeft() {

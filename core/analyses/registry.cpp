@@ -1,37 +1,17 @@
 #include "core/analyses/registry.h"
 
+#include "core/analyses/available_expressions.h"
 #include "core/analyses/ccp.h"
 #include "core/analyses/divergence.h"
-#if __has_include("core/analyses/hlo_liveness.h")
-#include "core/analyses/hlo_liveness.h"
-#endif
-#if __has_include("core/analyses/hlo_dataflow.h")
-#include "core/analyses/hlo_dataflow.h"
-#endif
-#if __has_include("core/analyses/side_effects.h")
-#include "core/analyses/side_effects.h"
-#endif
-#if __has_include("core/analyses/resource_aliases.h")
-#include "core/analyses/resource_aliases.h"
-#endif
-#if __has_include("core/analyses/live_variables.h")
-#include "core/analyses/live_variables.h"
-#endif
-#if __has_include("core/analyses/reaching_definitions.h")
-#include "core/analyses/reaching_definitions.h"
-#endif
-#if __has_include("core/analyses/available_expressions.h")
-#include "core/analyses/available_expressions.h"
-#endif
-#if __has_include("core/analyses/dominance.h")
 #include "core/analyses/dominance.h"
-#endif
-#if __has_include("core/analyses/intervals.h")
+#include "core/analyses/hlo_dataflow.h"
+#include "core/analyses/hlo_liveness.h"
 #include "core/analyses/intervals.h"
-#endif
-#if __has_include("core/analyses/script.h")
+#include "core/analyses/live_variables.h"
+#include "core/analyses/reaching_definitions.h"
+#include "core/analyses/resource_aliases.h"
 #include "core/analyses/script.h"
-#endif
+#include "core/analyses/side_effects.h"
 #include "core/formats/file.h"
 #include "core/ir/error.h"
 #include "core/ir/lookup.h"
@@ -45,33 +25,15 @@ namespace {
 constexpr std::array allAnalyses{
     &ccp::info,
     &divergence::info,
-#if __has_include("core/analyses/hlo_liveness.h")
     &hlo_liveness::info,
-#endif
-#if __has_include("core/analyses/hlo_dataflow.h")
     &hlo_dataflow::info,
-#endif
-#if __has_include("core/analyses/side_effects.h")
     &side_effects::info,
-#endif
-#if __has_include("core/analyses/resource_aliases.h")
     &resource_aliases::info,
-#endif
-#if __has_include("core/analyses/live_variables.h")
     &live_variables::info,
-#endif
-#if __has_include("core/analyses/reaching_definitions.h")
     &reaching_definitions::info,
-#endif
-#if __has_include("core/analyses/available_expressions.h")
     &available_expressions::info,
-#endif
-#if __has_include("core/analyses/dominance.h")
     &dominance::info,
-#endif
-#if __has_include("core/analyses/intervals.h")
     &intervals::info,
-#endif
 };
 
 void checkRules(const AnalysisInfo& analysis, std::string_view rules) {
@@ -122,11 +84,9 @@ std::span<const AnalysisInfo* const> analyses() {
 }
 
 const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) {
-#if __has_include("core/analyses/script.h")
     if (name.ends_with(".js") && script::info.appliesTo(program)) {
         return script::info;
     }
-#endif
     std::vector<std::string_view> names;
     for (const AnalysisInfo* analysis : allAnalyses) {
         if (analysis->appliesTo(program)) {

@@ -15,7 +15,8 @@ UpdateId lastChangeBefore(const History& history, CellId cell, UpdateId horizon)
 }
 
 /// The id of the first cause of the cell's last change. A cell that joins the calling contexts has
-/// its own operation for a cause, which says nothing, so the search goes on in that context.
+/// its own operation for a cause, which says nothing, so the search goes on in that context. It
+/// goes on past scaffolding too, which has no id.
 std::string causeOf(const History& history, CellId cell, Moment moment) {
     const Trace& trace = history.trace();
     UpdateId change = lastChangeBefore(history, cell, history.horizonAt(moment));
@@ -23,7 +24,9 @@ std::string causeOf(const History& history, CellId cell, Moment moment) {
         const CellId cause = trace.causesOf(change).front();
         const Anchor& anchor = trace.cells[cause].anchor;
         const Anchor& own = trace.cells[cell].anchor;
-        if (anchor.operation != own.operation || anchor.context == own.context) {
+        const bool isScaffolding = trace.cells[cause].domain->report() == Domain::Report::Nothing;
+        if (!isScaffolding &&
+            (anchor.operation != own.operation || anchor.context == own.context)) {
             return history.program().id(anchor.operation);
         }
         change = lastChangeBefore(history, cause, change);

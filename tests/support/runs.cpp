@@ -41,8 +41,10 @@ std::vector<SharedRun> runsOfEveryAnalysis() {
         for (const AnalysisInfo* analysis : analyses()) {
             for (const RuleSet& rules : analysis->ruleSets) {
                 if (analysis->appliesTo(*module->program)) {
-                    runs.push_back(solveAgain(
-                        *module, {std::string(analysis->name), std::string(rules.name)}));
+                    RunOptions options{std::string(analysis->name), std::string(rules.name)};
+                    // Some rules climb for ever, and tests look at every step.
+                    options.maxSteps = 400;
+                    runs.push_back(solveAgain(*module, options));
                 }
             }
         }

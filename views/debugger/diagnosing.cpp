@@ -132,14 +132,22 @@ private:
                (m_document.trace().imported && m_diagnosis.firstNotMonotone);
     }
 
+    /// The panel takes the listing's place, but not that of one which the user is working in.
     void announce() {
+        auto& listing = m_bench.part<ListingPanel>();
         if (isAmiss()) {
-            m_bench.raisePanel(*m_panel);
+            const bool takesOver = !listing.visibleRegion().isEmpty();
+            m_panel->parentWidget()->show();
+            if (takesOver) {
+                m_bench.raisePanel(*m_panel);
+            }
             showVerdict();
             emit m_document.lookChanged();
-        } else if (std::exchange(m_wasRaised, false)) {
+        } else if (m_wasRaised) {
+            if (!m_panel->visibleRegion().isEmpty()) {
+                m_bench.raisePanel(listing);
+            }
             m_panel->parentWidget()->hide();
-            m_bench.raisePanel(m_bench.part<ListingPanel>());
         }
         m_wasRaised = isAmiss();
     }
@@ -165,7 +173,7 @@ private:
         } else if (m_diagnosis.firstNotMonotone) {
             actions.emplace_back("Go to the fault", [this] { m_toFault->trigger(); });
         }
-        m_bench.showBanner("diagnosis", text, true, actions);
+        m_bench.showBanner("diagnosis", text, false, actions);
     }
 
     void goToUpdate(UpdateId id) const {

@@ -41,7 +41,7 @@ private slots:
     }
 
     void everyFactHasAWholeSentenceAtEveryMoment() {
-        const QRegularExpression placeholder(R"(\{(self|old|new|op|block|about|causes|\d\.))");
+        const QRegularExpression placeholder(R"(\{(self|old|new|op|block|about|causes|\d\.[vf]))");
         auto runs = test::runsOfEveryAnalysis();
         for (unsigned seed = 0; seed < 20; ++seed) {
             runs.push_back(

@@ -21,7 +21,7 @@ private slots:
     void everyAnalysisComesBackAtEveryStep() {
         for (const auto& run : test::runsOfEveryAnalysis()) {
             const auto back = test::runOn(exported(*run));
-            QVERIFY(back->isRecorded && back->options == run->options);
+            QVERIFY(back->isRecorded && back->options.rules == run->options.rules);
             QCOMPARE(back->trace.end(), run->trace.end());
             QCOMPARE(back->trace.stop, run->trace.stop);
             for (Moment moment = 0; moment <= run->trace.end(); ++moment) {

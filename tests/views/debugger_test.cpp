@@ -105,6 +105,18 @@ class DebuggerTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void noTwoCommandsShareAKey() {
+        const Window window;
+        QStringList taken;
+        for (const QAction* action : window.bench().findChildren<QAction*>()) {
+            for (const QKeySequence& keys : action->shortcuts()) {
+                QVERIFY2(!taken.contains(keys.toString()), qPrintable(keys.toString()));
+                taken << keys.toString();
+            }
+        }
+        QVERIFY(taken.contains("F9"));
+    }
+
     void breakpointsStopContinueAndReverse() {
         const Window window;
         openLoop(window);
@@ -155,7 +167,7 @@ private slots:
         window.clickRow("Marks", "  0  step");
         QCOMPARE(window.rows("Marks")[1], "%i  0");
         const Moment marked = window.document().cursor();
-        window.press("Ctrl+B");
+        window.press("Ctrl+F2");
         window.press("End");
         window.press("Ctrl+Shift+N");
         answerPrompt(window, "Note", "<b>done</b>");
@@ -312,7 +324,7 @@ private slots:
         QCOMPARE(qRound(1000 * other.graph().camera().zoom),
                  qRound(1000 * window.graph().camera().zoom));
 
-        other.press("Ctrl+B");
+        other.press("Ctrl+F2");
         other.press("Ctrl+Shift+S");
         regainFocus(window);
         window.press("Ctrl+Shift+S");

@@ -30,7 +30,7 @@ public:
         add("Break on Any Move Down", "", [this] { toggleDescent(); });
         add("Note on This Step…", "Ctrl+Shift+N",
             [this] { editNote(m_bench, m_model, {m_document.cursor(), {}, {}}); });
-        add("Toggle Bookmark", "Ctrl+B", [this] { toggleBookmark(); });
+        add("Toggle Bookmark", "Ctrl+F2", [this] { toggleBookmark(); });
         add("Next Bookmark", "F2", [this] { goToBookmark(Heading::Forward); });
         add("Previous Bookmark", "Shift+F2", [this] { goToBookmark(Heading::Reverse); });
 
@@ -140,7 +140,7 @@ private:
             }
         }
         if (steps.empty()) {
-            m_bench.showStatus("There are no bookmarks. Ctrl+B sets one.");
+            m_bench.showStatus("There are no bookmarks. Ctrl+F2 sets one.");
             return;
         }
         std::ranges::sort(steps);

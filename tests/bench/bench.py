@@ -124,6 +124,8 @@ class Bench:
         """The NAME VALUE pairs that a program prints of its own times, and its peak memory."""
         answer = self.scratch / "answer.txt"
         cost = self.time.once(command, answer)
+        if cost.timed_out:
+            raise Failed(f"{Path(command[0]).name} did not finish; raise --limit")
         words = answer.read_text().split()
         return dict(zip(words[::2], map(float, words[1::2]))), cost.megabytes
 

@@ -1,3 +1,4 @@
+#include "core/debug/breakpoints.h"
 #include "core/ir/lookup.h"
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"
@@ -79,6 +80,23 @@ private slots:
         window.type("<b>");
         window.press("Return");
         QVERIFY(window.label("Answer").contains("named `%grown<b>`"));
+    }
+
+    void aSessionKeepsTheSweep() {
+        const Window window;
+        const QString session = window.write("place", {}) + ".fixscope";
+        const QString module = QString::fromStdString(test::projectFile(transfer));
+        QCOMPARE(test::runFixscope({"save", module, "--step", "18", "-o", session}).status, 0);
+        window.bench().openPath(session);
+        window.settle();
+        QVERIFY(window.document().run()->isRecorded);
+        QCOMPARE(window.rows("Last accesses").value(0),
+                 "\"checking\"  last writer AssignSubVariableOp#4");
+        QVERIFY(window.rows("Listing").filter("#6 PrintV2").value(0).endsWith("anything"));
+
+        Locator locator(window.document().history());
+        const Breakpoint barrier{.kind = Breakpoint::Kind::Rule, .text = "barrier"};
+        QCOMPARE(findHits(locator, barrier).steps, std::vector<Moment>{19});
     }
 
     void aLargeGraphIsGroupedByResource() {

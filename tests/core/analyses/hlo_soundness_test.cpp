@@ -11,9 +11,7 @@
 #include <random>
 #include <set>
 
-using namespace fixscope;
-
-namespace {
+namespace fixscope::test::soundness {
 
 struct RunValue {
     std::uint64_t bits = 0;
@@ -148,10 +146,14 @@ private:
     int m_count = 0;
 };
 
-} // namespace
+} // namespace fixscope::test::soundness
+
+using namespace fixscope;
 
 class HloSoundnessTest : public QObject {
     Q_OBJECT
+    using Machine = test::soundness::Machine;
+    using RandomHlo = test::soundness::RandomHlo;
 
 private slots:
     void whatIsDeadDoesNotMatter() {

@@ -8,11 +8,14 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # With the compiler's macros, Qt 6.4's moc reads on into <concepts>, which it cannot parse.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one translation unit")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Folded floats must be rounded after each operation, so no multiply may be fused with an add.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-initializers
                     -ffp-contract=off)
+# In a unity build GCC takes each source file for a header, and warns of its private types.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 include(cmake/Layers.cmake)
 
@@ -30,7 +33,7 @@ pkg_check_modules(SpirvTools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 
 add_subdirectory(core)
 add_layer(views USES graph findings session LINKS Qt6::Widgets Qt6::Svg)
-set_target_properties(fixscope_views PROPERTIES AUTOMOC ON UNITY_BUILD ON)
+set_target_properties(fixscope_views PROPERTIES AUTOMOC ON)
 add_subdirectory(app)
 
 # Each part that needs a library of its own, which may be missing, has a file here.

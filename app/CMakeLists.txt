@@ -17,7 +17,6 @@ file(GLOB built_in CONFIGURE_DEPENDS ../resources/examples/* ../resources/icons/
      ../resources/lessons/* ../resources/scripts/*)
 qt_add_resources(fixscope_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
                  FILES ${built_in})
-set_target_properties(fixscope_window PROPERTIES UNITY_BUILD ON)
 add_executable(fixscope-window window_main/main.cpp)
 target_link_libraries(fixscope-window PRIVATE fixscope_window)
 

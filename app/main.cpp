@@ -1,7 +1,6 @@
 // `fixscope` links neither Qt nor SPIRV-Tools, because loading them takes longer than solving a
 // small shader. For a command that needs one, it turns into a program that has it.
 
-#include "app/cli/companion.h"
 #include "app/commands/commands.h"
 #include "app/commands/compare.h"
 #include "app/commands/effects.h"
@@ -10,6 +9,7 @@
 #include "app/commands/passes.h"
 #include "app/commands/save.h"
 #include "app/commands/trace.h"
+#include "core/ir/process.h"
 
 #include <unistd.h>
 

@@ -7,7 +7,7 @@ function(add_suite program)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     group_by_folder(${sources})
     add_executable(${program} ${sources})
-    set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD_MODE GROUP)
     target_link_libraries(${program} PRIVATE test_support ${suite_LINKS})
     # Optimising the tests would take longer than running them.
     target_compile_options(${program} PRIVATE -O0)

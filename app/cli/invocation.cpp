@@ -86,7 +86,10 @@ CLI::App& addCommand(CLI::App& app, Invocation& invocation, Command command,
     CLI::App& added = *app.add_subcommand(name, help);
     added.callback([&invocation, command] { invocation.command = command; });
     if (command != Command::List && command != Command::Lint) {
-        added.add_option("FILE", invocation.file, "A module, or - for standard input")->required();
+        added
+            .add_option("FILE", invocation.file,
+                        "A module, trace or session, or - for standard input")
+            ->required();
     }
     return added;
 }
@@ -94,7 +97,8 @@ CLI::App& addCommand(CLI::App& app, Invocation& invocation, Command command,
 void describe(CLI::App& app, Invocation& invocation) {
     app.set_version_flag("--version", "fixscope " FIXSCOPE_VERSION);
     app.require_subcommand(0, 1);
-    app.add_option("FILE", invocation.file, "A module to open in the window");
+    app.add_option("FILE", invocation.file,
+                   "A module, dump folder, trace or session to open in the window");
     addRunOptions(app, invocation);
     addLookOptions(app, invocation);
     app.add_option("--screenshot", invocation.output, "Save a picture of the window, and exit")
@@ -219,15 +223,6 @@ int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&,
         fmt::print(stderr, "{}: error: {}\n", displayName(invocation), error.what());
     }
     return static_cast<int>(ExitStatus::BadInput);
-}
-
-ExitStatus reportConvergence(const Invocation& invocation, const Trace& trace) {
-    if (trace.converged) {
-        return ExitStatus::Done;
-    }
-    fmt::print(stderr, "{}: error: no fixpoint after {} steps\n", displayName(invocation),
-               trace.end());
-    return ExitStatus::NoFixpoint;
 }
 
 } // namespace fixscope

@@ -71,7 +71,4 @@ struct Invocation {
 /// usage or an InputError into a message and an exit status.
 int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&, char** arguments));
 
-/// Tells the user if the run stopped short, and gives the status to exit with.
-ExitStatus reportConvergence(const Invocation& invocation, const Trace& trace);
-
 } // namespace fixscope

@@ -1,5 +1,6 @@
 #include "app/commands/effects.h"
 
+#include "app/commands/open.h"
 #include "core/analyses/side_effects.h"
 #include "core/debug/precedence.h"
 #include "core/ir/error.h"
@@ -69,7 +70,7 @@ ExitStatus effectsCommand(const Invocation& invocation) {
         printLabelled("after", after);
         printLabelled("before", graph.isSink(operation) ? "nothing: it is a sink" : before);
     }
-    return reportConvergence(invocation, run->trace);
+    return reportEnding(invocation.file, run->history);
 }
 
 ExitStatus whyBeforeCommand(const Invocation& invocation, const std::string& later) {
@@ -96,7 +97,7 @@ ExitStatus whyBeforeCommand(const Invocation& invocation, const std::string& lat
         }
         fmt::print("{}\n", program.text(operation, Verbosity::Brief));
     }
-    return reportConvergence(invocation, run->trace);
+    return reportEnding(invocation.file, run->history);
 }
 
 } // namespace fixscope

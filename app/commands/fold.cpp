@@ -1,5 +1,6 @@
 #include "app/commands/fold.h"
 
+#include "app/commands/open.h"
 #include "core/analyses/ccp.h"
 #include "core/analyses/folding.h"
 #include "core/formats/replace_file.h"
@@ -20,7 +21,7 @@ ExitStatus foldCommand(const Invocation& invocation) {
         run = solveAgain(*run, run->options);
     }
     if (!run->trace.converged) {
-        return reportConvergence(invocation, run->trace);
+        return reportEnding(invocation.file, run->history);
     }
     spirv::Substituted folded = foldConstants(*run->program, run->trace);
     // A module keeps the byte order that it came in.

@@ -9,10 +9,9 @@
 namespace fixscope {
 namespace {
 
-using Remark = LintReport::Remark;
 using Sarif = nlohmann::ordered_json;
 
-std::string placeOf(const Remark& remark) {
+std::string placeOf(const LintReport::Remark& remark) {
     const std::string place = fmt::format("{}:{}", oneLine(remark.file), remark.line);
     return remark.column == 0 ? place : fmt::format("{}:{}", place, remark.column);
 }
@@ -42,7 +41,7 @@ Sarif messageOf(std::string_view text) {
     return {{"text", escaped}};
 }
 
-Sarif locationOf(const Remark& remark) {
+Sarif locationOf(const LintReport::Remark& remark) {
     Sarif region{{"startLine", std::max(remark.line, 1U)}};
     if (remark.column != 0) {
         region["startColumn"] = remark.column;
@@ -61,7 +60,7 @@ Sarif resultOf(const LintReport::Entry& entry) {
                  {"analysisTarget", {{"uri", uriOf(entry.module)}}},
                  {"locations", Sarif::array({location})},
                  {"properties", {{"advice", entry.advice}}}};
-    for (std::size_t number = 0; const Remark& cause : entry.causes) {
+    for (std::size_t number = 0; const LintReport::Remark& cause : entry.causes) {
         Sarif related = locationOf(cause);
         related["id"] = number++;
         related["message"] = messageOf(cause.text);
@@ -78,7 +77,7 @@ void LintReport::printText() const {
         const bool namesModule = moduleCount > 1 && entry.remark.file != entry.module;
         fmt::print("{}: warning: {}{} [{}]\n", placeOf(entry.remark), oneLine(entry.remark.text),
                    namesModule ? fmt::format(" (in {})", oneLine(entry.module)) : "", entry.kind);
-        for (const Remark& cause : entry.causes) {
+        for (const LintReport::Remark& cause : entry.causes) {
             fmt::print("{}: note: {}\n", placeOf(cause), oneLine(cause.text));
         }
         if (!entry.advice.empty()) {

@@ -8,7 +8,7 @@ namespace fixscope {
 
 ExitStatus listCommand() {
     const auto printRow = [](std::string_view name, std::string_view title) {
-        fmt::print("  {:<20} {}\n", name, title);
+        fmt::print("  {:<22} {}\n", name, title);
     };
     fmt::print("Formats\n");
     for (const Format& format : formats()) {

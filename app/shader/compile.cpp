@@ -161,7 +161,7 @@ private:
                     : "";
         for (std::string define : m_input.options.defines) {
             const std::size_t equals = define.find('=');
-            define = equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " ");
+            equals == std::string::npos ? define.append(" 1") : define.replace(equals, 1, " ");
             text += "#define " + oneLine(define) + '\n';
         }
         return text;

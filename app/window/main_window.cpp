@@ -1,15 +1,13 @@
 #include "app/window/main_window.h"
 
-#include "app/cli/companion.h"
-#include "views/features/features.h"
-#include "views/source/feature.h"
-#include "views/text.h"
-#if __has_include("views/debugger/feature.h")
+#include "core/ir/process.h"
 #include "views/debugger/feature.h"
-#endif
 #include "views/dumps/feature.h"
 #include "views/effects/feature.h"
+#include "views/features/features.h"
+#include "views/source/feature.h"
 #include "views/teaching/feature.h"
+#include "views/text.h"
 
 namespace fixscope {
 
@@ -22,9 +20,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addNotices(*bench, toQt(companionPath("fixscope-spirv")));
     addSource(*bench);
     addOverviews(*bench);
-#if __has_include("views/debugger/feature.h")
     addDebugger(*bench, arranger);
-#endif
     addDumps(*bench);
     addEffects(*bench);
     addTeaching(*bench);

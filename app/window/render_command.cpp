@@ -1,3 +1,4 @@
+#include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "core/ir/error.h"
 #include "core/ir/lookup.h"
@@ -12,8 +13,7 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
     if (invocation.steps && invocation.steps->first > invocation.steps->second) {
         throw InputError("--steps must not end before it starts");
     }
-    const Session session = openFile(invocation.file, invocation.read, invocation.run, {},
-                                     {invocation.statesRules, invocation.statesOrder});
+    const Session session = openSession(invocation);
     const std::shared_ptr<const Run> run = session.runs.front();
     const auto within = [&](std::uint64_t step) {
         return static_cast<Moment>(std::min<std::uint64_t>(step, run->trace.end()));
@@ -35,7 +35,7 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
         exportPictures(Scene(request, nullptr, theme.characterWidth, arranger), theme, moments,
                        path);
     }
-    return reportConvergence(invocation, run->trace);
+    return reportEnding(invocation.file, run->history);
 }
 
 } // namespace fixscope

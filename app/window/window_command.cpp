@@ -1,3 +1,4 @@
+#include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "app/window/main_window.h"
 #include "views/export/export.h"
@@ -50,7 +51,7 @@ ExitStatus takeScreenshot(Workbench& bench, const Invocation& invocation) {
     QBuffer picture;
     bench.grab().save(&picture, "png", 80);
     writeFile(toQt(invocation.output), picture.data());
-    return bench.document().hasRun() ? reportConvergence(invocation, bench.document().trace())
+    return bench.document().hasRun() ? reportEnding(invocation.file, bench.document().history())
                                      : ExitStatus::Done;
 }
 

@@ -1,9 +1,9 @@
 // `fixscope-window` runs the commands that need Qt's GUI: the window itself, and `render`.
 
-#include "app/cli/companion.h"
 #include "app/window/commands.h"
 #include "core/graph/arranger.h"
 #include "core/ir/error.h"
+#include "core/ir/process.h"
 
 #include <QApplication>
 #include <QIcon>

@@ -1,6 +1,7 @@
 #include "core/formats/plugin.h"
 
 #include "core/ir/error.h"
+#include "core/ir/process.h"
 
 #include <dlfcn.h>
 #include <filesystem>
@@ -9,7 +10,7 @@
 namespace fixscope {
 
 void* Plugin::load() const {
-    const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(file);
+    const std::string path = companionPath(file);
     if (!std::filesystem::exists(path)) {
         throw InputError(
             fmt::format("this build of Fixscope cannot read {}; install {} and build it again",

@@ -1,13 +1,9 @@
 #include "core/graph/arranger.h"
 
 #include <algorithm>
-#include <array>
-#include <csignal>
 #include <poll.h>
 #include <span>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace fixscope {
@@ -55,13 +51,7 @@ std::optional<Arrangement> decode(const Piece& piece, std::span<const std::int32
 } // namespace
 
 Arranger::Arranger(std::string workerPath, std::chrono::milliseconds deadline)
-    : m_workerPath(std::move(workerPath)), m_deadline(deadline) {
-    startWorker();
-}
-
-Arranger::~Arranger() {
-    stopWorker();
-}
+    : m_workerPath(std::move(workerPath)), m_deadline(deadline), m_worker(m_workerPath) {}
 
 Arrangement Arranger::arrange(const Piece& piece) {
     const std::scoped_lock lock(m_mutex);
@@ -73,8 +63,8 @@ Arrangement Arranger::arrange(const Piece& piece) {
     }
     std::optional<Arrangement> answer = ask(piece);
     if (!answer || ++m_piecesAsked == piecesForOneWorker) {
-        stopWorker();
-        startWorker();
+        m_worker.emplace(m_workerPath);
+        m_piecesAsked = 0;
     }
     if (!answer) {
         ++m_failures;
@@ -93,7 +83,7 @@ std::optional<Arrangement> Arranger::ask(const Piece& piece) {
     const std::vector<std::int32_t> request = encode(piece);
     const std::size_t bytes = std::span(request).size_bytes();
     std::int32_t count = 0;
-    if (send(m_socket, request.data(), bytes, MSG_NOSIGNAL | MSG_DONTWAIT) !=
+    if (send(m_worker->socket(), request.data(), bytes, MSG_NOSIGNAL | MSG_DONTWAIT) !=
             static_cast<ssize_t>(bytes) ||
         !receive(&count, sizeof count, until) || count < 0 || count > longestReply) {
         return std::nullopt;
@@ -108,50 +98,20 @@ bool Arranger::receive(void* buffer, std::size_t size,
     for (std::size_t filled = 0; filled < size;) {
         const auto left =
             std::chrono::ceil<std::chrono::milliseconds>(until - std::chrono::steady_clock::now());
-        pollfd waiting{m_socket, POLLIN, 0};
+        pollfd waiting{m_worker->socket(), POLLIN, 0};
         const int ready = poll(&waiting, 1, std::max(0, static_cast<int>(left.count())));
         if (ready < 0 && errno == EINTR) {
             continue;
         }
         const ssize_t got =
-            ready > 0 ? read(m_socket, static_cast<char*>(buffer) + filled, size - filled) : 0;
+            ready > 0 ? read(m_worker->socket(), static_cast<char*>(buffer) + filled, size - filled)
+                      : 0;
         if (got <= 0) {
             return false;
         }
         filled += static_cast<std::size_t>(got);
     }
     return true;
-}
-
-void Arranger::startWorker() {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        return;
-    }
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    const std::array<char*, 2> arguments{m_workerPath.data(), nullptr};
-    if (posix_spawn(&m_process, arguments[0], &actions, nullptr, arguments.data(), environ) != 0) {
-        m_process = 0;
-    }
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    m_socket = ends[0];
-}
-
-void Arranger::stopWorker() {
-    if (m_socket >= 0) {
-        close(m_socket);
-    }
-    if (m_process != 0) {
-        kill(m_process, SIGKILL);
-        waitpid(m_process, nullptr, 0);
-    }
-    m_socket = -1;
-    m_process = 0;
-    m_piecesAsked = 0;
 }
 
 } // namespace fixscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/graph/piece.h"
+#include "core/ir/process.h"
 
 #include <chrono>
 #include <map>
@@ -20,9 +21,6 @@ class Arranger {
 public:
     explicit Arranger(std::string workerPath,
                       std::chrono::milliseconds deadline = std::chrono::seconds(3));
-    Arranger(const Arranger&) = delete;
-    Arranger& operator=(const Arranger&) = delete;
-    ~Arranger();
 
     /// Safe on any thread. Answers are remembered, so unfolding a region asks only about the
     /// pieces that changed.
@@ -33,8 +31,6 @@ public:
 private:
     std::optional<Arrangement> ask(const Piece& piece);
     bool receive(void* buffer, std::size_t size, std::chrono::steady_clock::time_point until) const;
-    void startWorker();
-    void stopWorker();
 
     std::string m_workerPath;
     std::chrono::milliseconds m_deadline;
@@ -42,8 +38,7 @@ private:
     std::map<Piece, Arrangement> m_answers;
     std::size_t m_failures = 0;
     std::size_t m_piecesAsked = 0;
-    int m_process = 0;
-    int m_socket = -1;
+    std::optional<Process> m_worker;
 };
 
 } // namespace fixscope

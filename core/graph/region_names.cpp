@@ -35,6 +35,13 @@ std::string rangeOfNames(std::string first, std::string last) {
     return oneLine(first, longestEndName) + " … " + oneLine(last, longestEndName);
 }
 
+/// The listing may name an operation after the one that it wraps.
+std::string shownMnemonic(const Program& program, OperationId operation) {
+    const std::vector<Token> tokens = program.tokens(operation, Verbosity::Brief);
+    const auto found = std::ranges::find(tokens, TokenKind::Opcode, &Token::kind);
+    return found == tokens.end() ? program.mnemonic(operation) : found->text;
+}
+
 std::string ownName(const Program& program, const Node& node) {
     const std::string name = node.title.empty() ? program.name(node.operation) : node.title;
     return name.empty() ? "line " + std::to_string(program.line(node.operation)) : name;
@@ -154,24 +161,31 @@ std::string Graph::title(const Program& program, NodeId node) const {
 }
 
 std::string Graph::commonestOperations(const Program& program, NodeId region) const {
-    // By mnemonic, since a format may give one opcode to all that its analyses treat alike.
-    std::map<std::string, std::size_t> counts;
+    // A format may give one opcode to all that its analyses treat alike, or one mnemonic to all
+    // that wrap another operation.
+    std::map<std::pair<std::uint16_t, std::string>, std::pair<std::size_t, OperationId>> counts;
     for (const NodeId id : IndexRange<NodeId>{region.value + 1, nodes[region].end}) {
         const Operation& operation = program.operations[nodes[id].operation];
         const bool doesWork = operation.kind != OperationKind::Parameter &&
                               operation.kind != OperationKind::Constant &&
                               operation.kind != OperationKind::Terminator;
         if (nodes[id].kind == Node::Kind::Operation && !isRegion(id) && doesWork) {
-            ++counts[program.mnemonic(nodes[id].operation)];
+            auto& [count, example] =
+                counts[{operation.opcode, program.mnemonic(nodes[id].operation)}];
+            ++count;
+            example = nodes[id].operation;
         }
     }
-    std::vector<std::pair<std::string, std::size_t>> ranked(counts.begin(), counts.end());
-    std::ranges::stable_sort(ranked, std::greater(),
-                             [](const auto& entry) { return entry.second; });
+    std::vector<std::pair<std::size_t, OperationId>> ranked;
+    ranked.reserve(counts.size());
+    for (const auto& [kind, tally] : counts) {
+        ranked.push_back(tally);
+    }
+    std::ranges::sort(ranked, std::greater());
     std::string text;
-    for (const auto& [mnemonic, count] :
+    for (const auto& [count, example] :
          std::span(ranked).first(std::min(ranked.size(), commonestListed))) {
-        text += (text.empty() ? "" : ", ") + mnemonic;
+        text += (text.empty() ? "" : ", ") + shownMnemonic(program, example);
     }
     return text;
 }

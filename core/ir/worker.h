@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/ir/process.h"
+
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -11,20 +13,14 @@ namespace fixscope {
 class Worker {
 public:
     /// `name` is that of a program which stands beside this one.
-    explicit Worker(std::string_view name);
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-    ~Worker();
+    explicit Worker(std::string_view name) : m_process(companionPath(name)) {}
 
-    bool isRunning() const { return m_process != 0; }
+    bool isRunning() const { return m_process.isRunning(); }
     /// None if the program has ended or a stop was requested, and from then on.
     std::optional<std::string> ask(std::string line, const std::stop_token& stop);
 
 private:
-    void end();
-
-    int m_process = 0;
-    int m_socket = -1;
+    Process m_process;
 };
 
 } // namespace fixscope

@@ -1,9 +1,9 @@
 // Opens a module in the real window, off screen, and prints how long the UI thread takes over each
 // kind of action and the painting that follows, in milliseconds at the 99th percentile.
 
-#include "app/cli/companion.h"
 #include "app/window/main_window.h"
 #include "core/graph/arranger.h"
+#include "core/ir/process.h"
 #include "views/graph/graph_view.h"
 
 #include <QApplication>

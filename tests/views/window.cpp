@@ -1,8 +1,8 @@
 #include "tests/views/window.h"
 
-#include "app/cli/companion.h"
 #include "app/window/main_window.h"
 #include "core/ir/lookup.h"
+#include "core/ir/process.h"
 #include "tests/support/fixtures.h"
 #include "views/graph/graph_view.h"
 #include "views/text.h"

@@ -12,7 +12,7 @@
 namespace fixscope::flow {
 
 using VariableId = Index<struct VariableTag>;
-using ShapeId = Index<struct ShapeTag>;
+using ShapeId = Index<struct VariableShapeTag>;
 using SlotId = Index<struct SlotTag>;
 
 class Variables {

@@ -52,7 +52,9 @@ private:
             m_isInInstructions = json == "instrs";
         }
         const bool isFunction = m_isInFunctions && depth == functionDepth;
-        if (!isFunction && !(m_isInFunctions && m_isInInstructions && depth == instructionDepth)) {
+        const bool isInstruction =
+            m_isInFunctions && m_isInInstructions && depth == instructionDepth;
+        if (!isFunction && !isInstruction) {
             return true;
         }
         if (event == Event::value || event == Event::array_start) {

@@ -1,8 +1,9 @@
 #include "core/formats/shader/job.h"
 
+#include "core/ir/process.h"
+
 #include <array>
 #include <cstring>
-#include <filesystem>
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -148,8 +149,7 @@ Outcome run(Job job) {
     const std::string_view tool = job.isSource ? "glslang" : "the SPIR-V optimiser";
     const Mailbox request(encode(std::move(job)));
     const Mailbox reply;
-    std::string program =
-        std::filesystem::read_symlink("/proc/self/exe").replace_filename("fixscope-shader");
+    std::string program = companionPath("fixscope-shader");
     const std::array<char*, 2> arguments{program.data(), nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -1,7 +1,7 @@
-#include "app/cli/companion.h"
 #include "core/graph/arranger.h"
 #include "core/graph/drawing.h"
 #include "core/ir/lookup.h"
+#include "core/ir/process.h"
 #include "tests/support/control_flow_text.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"

@@ -223,8 +223,8 @@ OperationId follow(const Module& from, OperationId operation, const Module& to) 
             reached.push_back(next);
         }
     };
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-        const OperationId near = reached[next];
+    for (std::size_t next = 0; next < reached.size();) {
+        const OperationId near = reached[next++];
         if (const OperationId kept = counterpart(near)) {
             return kept;
         }

@@ -50,13 +50,8 @@ void Pruning::findInputs(bool followsUpstream) {
         }
         const Definition above(dominators[vertex].value);
         Definition& origin = recordOf(Definition(vertex.value)).soleOrigin;
-        if (!m_store.isPhi(above)) {
-            origin = above;
-        } else if (recordOf(above).soleOrigin || followsUpstream) {
-            origin = recordOf(above).soleOrigin;
-        } else {
-            origin = above;
-        }
+        const bool inherits = m_store.isPhi(above) && (recordOf(above).soleOrigin || followsUpstream);
+        origin = inherits ? recordOf(above).soleOrigin : above;
     }
 }
 

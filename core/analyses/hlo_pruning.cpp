@@ -50,7 +50,8 @@ void Pruning::findInputs(bool followsUpstream) {
         }
         const Definition above(dominators[vertex].value);
         Definition& origin = recordOf(Definition(vertex.value)).soleOrigin;
-        const bool inherits = m_store.isPhi(above) && (recordOf(above).soleOrigin || followsUpstream);
+        const bool inherits =
+            m_store.isPhi(above) && (recordOf(above).soleOrigin || followsUpstream);
         origin = inherits ? recordOf(above).soleOrigin : above;
     }
 }

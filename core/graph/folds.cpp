@@ -22,9 +22,11 @@ Folds Folds::firstLook(const Graph& graph) {
     const std::uint32_t total = graph.nodes[Graph::root].weight;
     std::priority_queue<std::pair<std::uint32_t, NodeId>> folded;
     std::size_t boxCount = 1;
-    // The largest region first, so that the boxes end up of like size.
+    // The largest region first, so that the boxes end up of like size, but a scope that a person
+    // named before a slice of the same size.
     for (folded.emplace(total, Graph::root); !folded.empty();) {
-        const auto [weight, region] = folded.top();
+        const NodeId region = folded.top().second;
+        const std::uint32_t weight = graph.nodes[region].weight;
         folded.pop();
         const std::vector<NodeId> children = graph.children(region);
         const std::size_t after = boxCount + children.size() - 1;
@@ -42,7 +44,8 @@ Folds Folds::firstLook(const Graph& graph) {
             boxCount = after;
             for (const NodeId child : children) {
                 if (graph.isRegion(child)) {
-                    folded.emplace(graph.nodes[child].weight, child);
+                    const Node& node = graph.nodes[child];
+                    folded.emplace(node.weight * (node.title.empty() ? 1 : 4), child);
                 }
             }
         }

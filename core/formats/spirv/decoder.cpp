@@ -1,5 +1,7 @@
 #include "core/formats/spirv/decoder.h"
 
+#include <algorithm>
+
 namespace fixscope::spirv {
 
 std::span<const Operand> Decoder::decode(OperationId operation) {
@@ -7,7 +9,13 @@ std::span<const Operand> Decoder::decode(OperationId operation) {
     m_operation = operation;
     m_rest = instruction.arguments;
     m_operands.clear();
-    m_expectation.start(findOpcode(instruction.opcode));
+    const Term* opcode = findOpcode(instruction.opcode);
+    // An enumerant beyond the table loses the grammar, but what must follow it must still be there.
+    if (opcode != nullptr && std::ranges::count(opcode->operands(), Count::One,
+                                                &OperandForm::count) > std::ssize(m_rest)) {
+        failTooShort();
+    }
+    m_expectation.start(opcode);
     while (!m_rest.empty()) {
         const OperandForm form = m_expectation.next();
         const Vocabulary& vocabulary = Vocabulary::of(form);

@@ -44,7 +44,7 @@ BlockStory::Equation joinEquation(const History& history, const dense::Problem& 
         const CellId cell = flowCells(history, problem, neighbour).second;
         const std::string crossing = problem.crossing(edge, longestFact);
         const auto term = [&](const std::string& text) {
-            return crossing.empty() ? text : '(' + text + crossing + ')';
+            return crossing.empty() ? text : ('(' + text).append(crossing) + ')';
         };
         names.push_back(term(narrator.name(cell)));
         values.push_back(term(problem.braced(history.valueBefore(cell, horizon), longestFact)));

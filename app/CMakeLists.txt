@@ -20,5 +20,5 @@ qt_add_resources(fixscope_window resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/r
 add_executable(fixscope-window window_main/main.cpp)
 target_link_libraries(fixscope-window PRIVATE fixscope_window)
 
-add_custom_target(programs)
+add_custom_target(programs ALL)
 add_dependencies(programs fixscope fixscope-spirv fixscope-layout fixscope-window)

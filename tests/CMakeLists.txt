@@ -11,7 +11,6 @@ function(add_suite program)
     target_link_libraries(${program} PRIVATE test_support ${suite_LINKS})
     # Optimising the tests would take longer than running them.
     target_compile_options(${program} PRIVATE -O0)
-    add_dependencies(${program} programs)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS sources)
         file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})

@@ -50,7 +50,7 @@ private slots:
     }
 
     void linksLeadSomewhere() {
-        const QRegularExpression link("\\]\\(([^)#:]+)[)#]");
+        const QRegularExpression link("\\]\\(([^)#: ]+)[)#]");
         for (const QString& page : pages()) {
             for (const auto& match : link.globalMatch(contentOf(page))) {
                 QVERIFY2(QFileInfo(page).dir().exists(match.captured(1)),

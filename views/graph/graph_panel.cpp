@@ -149,7 +149,7 @@ void GraphPanel::addFilterActions(QMenu& menu) {
         return;
     }
     const GraphOptions options = m_model.options();
-    const auto add = [&](QMenu& to, const QString& text, bool isOn, auto change) {
+    const auto add = [&](QMenu& to, const QString& text, bool isOn, const auto& change) {
         QAction* action = to.addAction(plainCaption(text), this, [this, change] {
             GraphOptions changed = m_model.options();
             change(changed);

@@ -145,9 +145,11 @@ std::string findContradiction(const RandomBril& bril, Claims& claims, Environmen
             }
             const std::string dest =
                 instruction.operation == "set" ? instruction.arguments[0] + '\'' : instruction.dest;
-            if (!dest.empty() &&
-                !claims.allowResult(instruction.line, environment[dest] = *result)) {
-                return "line " + std::to_string(instruction.line);
+            if (!dest.empty()) {
+                environment[dest] = *result;
+                if (!claims.allowResult(instruction.line, *result)) {
+                    return "line " + std::to_string(instruction.line);
+                }
             }
         }
         if (!claims.allowState(label + " out", environment)) {

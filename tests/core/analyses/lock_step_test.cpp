@@ -44,7 +44,7 @@ private slots:
     void foldingKeepsTheOutputAndTheModuleValid() {
         const auto outputs = [](const Program& program, std::uint32_t seed) {
             return test::runInLockStep(dynamic_cast<const spirv::Module&>(program), seed,
-                                       [](auto, auto) {});
+                                       [](auto, const auto&) {});
         };
         for (std::uint32_t seed = 0; seed < shaderCount() / 6; ++seed) {
             const Solved solved(test::randomShader(seed));

@@ -60,7 +60,7 @@ QWidget[role=canvas] { background: $canvas; }
 QAbstractScrollArea { border: none; }
 QTableView, QTreeView, QListView { background: $panel; outline: none; }
 QTabBar { qproperty-drawBase: 0; }
-QTabBar::tab { color: $muted; background: $panel; padding: 9px 2px 6px 2px; margin: 0 0 2px 14px;
+QTabBar::tab { color: $muted; background: $panel; padding: 9px 0 6px 0; margin: 0 0 2px 11px;
                border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }
 QScrollBar { background: transparent; border: none; }

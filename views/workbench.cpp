@@ -185,7 +185,8 @@ void Workbench::arrangeDocks(bool asLeft) {
     }
     refreshTitleBars();
     const int sideWidth = std::clamp(width() * 24 / 100, 300, 460);
-    resizeDocks({m_docks.front().dock, stacked.front()}, {sideWidth, sideWidth}, Qt::Horizontal);
+    resizeDocks({m_docks.front().dock, stacked.front()}, {std::max(sideWidth, 345), sideWidth},
+                Qt::Horizontal);
     resizeDocks(stacked, heights, Qt::Vertical);
     if (asLeft) {
         restoreState(m_settings.value("docks").toByteArray());
@@ -303,6 +304,11 @@ void Workbench::addGuard(std::function<bool()> mayLeave) {
 
 bool Workbench::mayLeave() const {
     return std::ranges::all_of(m_guards, [](const auto& guard) { return guard(); });
+}
+
+bool Workbench::event(QEvent* event) {
+    // Each menu sends an empty tip as it is hovered, which would wipe the status line.
+    return event->type() == QEvent::StatusTip || QMainWindow::event(event);
 }
 
 void Workbench::closeEvent(QCloseEvent* event) {

@@ -91,6 +91,7 @@ signals:
     void savingView(std::map<std::string, std::string>& view);
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:

@@ -1,3 +1,4 @@
+#include "app/shader/conditions.h"
 #include "app/shader/source_files.h"
 #include "app/shader/tools.h"
 #include "core/formats/file.h"
@@ -67,29 +68,6 @@ private:
 /// The rules to read a text by. OpenGL's are those of a driver, which asks for no locations or
 /// bindings and knows the oldest versions. glslang writes SPIR-V from them all the same.
 enum class Api : std::uint8_t { FirstVulkan, NewerVulkan, OpenGl, WebGl };
-
-/// glslang 12 records no line for `if (flag)`, so the branch would seem to be on the line before.
-/// It does record one for a swizzle, and one whose value is dropped costs no instruction.
-class ConditionMarker final : public glslang::TIntermTraverser {
-public:
-    bool visitSelection(glslang::TVisit /*visit*/, glslang::TIntermSelection* selection) override {
-        glslang::TIntermTyped* flag = selection->getCondition();
-        const bool isBare =
-            flag->getAsSymbolNode() != nullptr || flag->getAsConstantUnion() != nullptr;
-        if (!isBare || selection->getQualifier().isSpecConstant()) {
-            return true;
-        }
-        auto* swizzle = new glslang::TIntermBinary(glslang::EOpVectorSwizzle);
-        swizzle->setLeft(flag);
-        swizzle->setRight(new glslang::TIntermAggregate(glslang::EOpSequence));
-        swizzle->setLoc(flag->getLoc());
-        auto* both = new glslang::TIntermAggregate(glslang::EOpComma);
-        both->getSequence().assign({swizzle, flag});
-        both->setType(flag->getType());
-        selection->setCondition(both);
-        return true;
-    }
-};
 
 struct Attempt {
     std::vector<std::uint32_t> words;
@@ -217,8 +195,7 @@ private:
             target.openGl = glslang::EShTargetOpenGL_450;
             tree.setSpv(target);
         }
-        ConditionMarker marker;
-        tree.getTreeRoot()->traverse(&marker);
+        markConditions(*tree.getTreeRoot());
         glslang::SpvOptions options;
         options.generateDebugInfo = true;
         options.disableOptimizer = true;

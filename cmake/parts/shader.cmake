@@ -6,10 +6,11 @@ find_package(glslang CONFIG QUIET)
 
 add_executable(fixscope-shader app/shader/main.cpp app/shader/optimise.cpp)
 if(glslang_FOUND)
-    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp app/shader/source_files.cpp)
-    # glslang is built without type information, so what uses its classes must be too.
-    set_source_files_properties(app/shader/compile.cpp app/shader/source_files.cpp
-                                PROPERTIES COMPILE_OPTIONS -fno-rtti)
+    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp app/shader/conditions.cpp
+                                           app/shader/source_files.cpp)
+    # glslang is built without type information, so what makes its nodes must be too.
+    set_source_files_properties(app/shader/conditions.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+    target_compile_options(fixscope-shader PRIVATE -fno-sanitize=vptr)
     target_link_libraries(fixscope-shader PRIVATE glslang::glslang glslang::SPIRV
                                                   glslang::glslang-default-resource-limits)
 else()

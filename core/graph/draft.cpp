@@ -7,8 +7,10 @@ namespace fixscope {
 namespace {
 
 /// Up to this many boxes are quick to lay out, and to take in.
-constexpr std::size_t mostChildren = 56;
-constexpr double longestSlice = 32;
+constexpr std::size_t mostChildren = 32;
+/// Slicing a few more would hide a small function for little gain.
+constexpr std::size_t mostInSmallRegion = 56;
+constexpr std::size_t smallRegion = 200;
 constexpr std::uint32_t smallestRegion = 4;
 /// Deeper frames would take more room than what is in them.
 constexpr std::uint32_t deepestFrame = 12;
@@ -92,7 +94,7 @@ NodeId Draft::addSlice(std::span<const NodeId> members) {
 std::vector<NodeId> Draft::sliceEvenly(std::vector<NodeId> siblings) {
     while (siblings.size() > mostChildren) {
         const auto count = static_cast<double>(siblings.size());
-        const double levels = std::ceil(std::log(count) / std::log(longestSlice));
+        const double levels = std::ceil(std::log(count) / std::log(mostChildren));
         const double length = std::max(12.0, std::pow(count, 1 / levels));
         const auto sliceCount = static_cast<std::size_t>(std::ceil(count / length));
         std::vector<NodeId> slices;
@@ -108,12 +110,12 @@ std::vector<NodeId> Draft::sliceEvenly(std::vector<NodeId> siblings) {
 
 /// Of too many siblings the large ones stay in sight, and each run between them is one slice.
 std::vector<NodeId> Draft::limit(std::vector<NodeId> siblings) {
-    if (siblings.size() <= mostChildren) {
-        return siblings;
-    }
     std::size_t total = 0;
     for (const NodeId sibling : siblings) {
         total += entries[sibling].node.weight;
+    }
+    if (siblings.size() <= (total <= smallRegion ? mostInSmallRegion : mostChildren)) {
+        return siblings;
     }
     const auto isLarge = [&](NodeId sibling) {
         return entries[sibling].node.weight * std::size_t{16} > total;

@@ -28,7 +28,7 @@ CellId cellToDraw(const Document& document) {
 } // namespace
 
 LatticePanel::LatticePanel(Document& document) : Panel(document, "Lattice") {
-    setMinimumHeight(64);
+    setMinimumHeight(84);
     refreshOn({&Document::cursorChanged, &Document::selectionChanged, &Document::lookChanged});
 }
 
@@ -39,8 +39,9 @@ void LatticePanel::setUpsideDown(bool isUpsideDown) {
 
 void LatticePanel::refresh() {
     const Tally& tally = document().tally();
-    emit headingChanged("LATTICE", grouped(tally.finalAt(document().cursor())) + " of " +
-                                       grouped(tally.total()) + " facts are final");
+    const QString settled = grouped(tally.finalAt(document().cursor())) + " of " +
+                            grouped(tally.total()) + " facts are final";
+    emit headingChanged("LATTICE", document().trace().converged ? settled : QString());
     QStringList path;
     if (const CellId cell = document().subject()) {
         for (const Value value : pathOfCell(document().history(), cell, document().cursor())) {
@@ -62,7 +63,7 @@ void LatticePanel::paintEvent(QPaintEvent* /*event*/) {
     const auto gaps = static_cast<double>(std::max<std::size_t>(1, hasse.levels.size() - 1));
     const double rise = std::min(1.0 * theme.px(44), (height() - theme.px(26)) / gaps);
     // A chain that is too tall for the panel leans, so that its chips stay apart.
-    const double lean = rise < theme.px(20) ? (width() - theme.px(150)) / gaps : 0;
+    const double lean = rise < theme.px(18) ? (width() - theme.px(150)) / gaps : 0;
     std::map<Value, std::pair<QPointF, Chip>> spots;
     for (double above = -gaps / 2; const std::vector<Value>& level : hasse.levels) {
         const auto count = static_cast<double>(level.size());

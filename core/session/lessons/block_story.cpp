@@ -110,10 +110,10 @@ bool hasBlockFacts(const Trace& trace) {
            trace.domains.front()->report() == Domain::Report::PartWithValue;
 }
 
-std::vector<Difference> differencesAt(const History& history, Moment step, std::size_t most) {
+std::vector<SetChange> differencesAt(const History& history, Moment step, std::size_t most) {
     const Trace& trace = history.trace();
     const dense::Problem* problem = denseProblemOf(trace);
-    std::vector<Difference> differences;
+    std::vector<SetChange> differences;
     for (const UpdateId id : step == 0 ? IndexRange<UpdateId>() : trace.updatesOf(step)) {
         const CellId cell = trace.updates[id].cell;
         if (!trace.updates[id].changed() ||

@@ -15,13 +15,13 @@ const dense::Problem* denseProblemOf(const Trace& trace);
 bool hasBlockFacts(const Trace& trace);
 
 /// What a step did to one fact.
-struct Difference {
+struct SetChange {
     CellId cell;
     std::vector<std::string> added;
     std::vector<std::string> removed;
 };
 /// One for each fact that changed, with up to `most` members in each list.
-std::vector<Difference> differencesAt(const History& history, Moment step, std::size_t most);
+std::vector<SetChange> differencesAt(const History& history, Moment step, std::size_t most);
 
 struct BlockStory {
     /// Each line follows an equals sign.

@@ -146,6 +146,9 @@ private slots:
     }
 
     void killedAtAnySystemCallItLeavesTheOldOrTheNew() {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("A sanitized program makes too many system calls to stop at each.");
+#endif
         const std::string module = m_folder->filePath("new.spvasm").toStdString();
         std::ofstream(module) << test::drawShader(1);
         const std::string revision = saveSession(fullSession(), m_path);

@@ -9,6 +9,7 @@
 #include "core/formats/spirv/read.h"
 #include "core/ir/error.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fixscope {
@@ -40,6 +41,13 @@ std::unique_ptr<Program> readProgram(Input input) {
             return format.read(std::move(input));
         }
         titles += (titles.empty() ? "" : ", ") + std::string(format.title);
+    }
+    const std::string_view text = input.bytes;
+    if (const std::size_t code = text.find("\x1B["); code < text.find('\0')) {
+        const std::string_view before = text.substr(0, code);
+        throw InputError({static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
+                          code - before.rfind('\n')},
+                         "the text has a terminal's colour codes; save it with colour turned off");
     }
     throw InputError({1, 1}, "this is none of the formats that Fixscope reads: " + titles);
 }

@@ -73,8 +73,10 @@ void paintWireLabel(QPainter& painter, const Theme& theme, const Drawing::Wire& 
                     const QString& label) {
     constexpr double width = 110;
     const Point start = wire.points[std::min<std::size_t>(1, wire.points.size() - 1)];
-    const bool turnsRight = wire.points.size() > 2 && wire.points[2].x > start.x;
-    const double top = wire.leadsBack ? start.y + 2 : wire.points.front().y + 3;
+    // A wire that leads back runs close by the left of its box, so there is room only beyond it.
+    const bool turnsRight =
+        wire.leadsBack || (wire.points.size() > 2 && wire.points[2].x > start.x);
+    const double top = wire.leadsBack ? start.y - 12 : wire.points.front().y + 3;
     const double x = wire.leadsBack ? start.x : wire.points.front().x;
     paintLabel(painter, theme.small, theme.muted,
                {turnsRight ? x - width - 5 : x + 6, top, width, 14}, label,

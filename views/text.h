@@ -20,6 +20,14 @@ inline QString counted(std::size_t number, const QString& noun) {
     return grouped(number) + ' ' + noun + (number == 1 ? "" : "s");
 }
 
+/// For measuring the room that a changing number needs, in a font whose digits differ in width.
+inline QString widestDigits(QString text) {
+    for (QChar& character : text) {
+        character = character.isDigit() ? QChar('4') : character;
+    }
+    return text;
+}
+
 /// Qt reads a tooltip as HTML if it looks like HTML, so a module's text must be escaped.
 inline QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text

@@ -31,6 +31,7 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
             {findGraphKind(run->history, invocation.graph),
              name.empty() ? run->program->entryFunction() : findFunction(*run->program, name)}};
         request.opensAll = invocation.expandAll;
+        request.showsEveryLine = invocation.expandAll;
         const Theme theme(invocation.theme == "dark");
         exportPictures(Scene(request, nullptr, theme.characterWidth, arranger), theme, moments,
                        path);

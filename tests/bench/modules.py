@@ -49,7 +49,8 @@ def spirv_users(size: int) -> Lines:
 
 
 def spirv_switch(size: int) -> Lines:
-    cases = range(size // 10)
+    # An instruction has at most 65,535 words, so a million gives 30,000 cases.
+    cases = range(size * 3 // 100)
     yield SPIRV_START
     yield "OpSelectionMerge %end None"
     yield "OpSwitch %n %end " + " ".join(f"{i} %c{i}" for i in cases)

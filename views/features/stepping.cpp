@@ -144,7 +144,7 @@ private:
         m_counter->setFont(theme.heading);
         if (m_document.hasRun()) {
             // As wide as it can get, so that the buttons stay under the pointer.
-            const QString widest = counterAt(m_document.trace().end()).replace('1', '0');
+            const QString widest = widestDigits(counterAt(m_document.trace().end()));
             m_counter->setMinimumWidth(QFontMetrics(theme.heading).horizontalAdvance(widest) +
                                        theme.px(16));
         }

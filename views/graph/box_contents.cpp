@@ -20,12 +20,12 @@ constexpr std::size_t linesMeasured = 200;
 
 /// Keeps the start and the last of `lines`, with a More line between. The first `dull` of them are
 /// the first to go.
-void abridge(BoxContents& contents, std::vector<Line> lines, std::size_t limit, bool isUnabridged,
+void abridge(BoxContents& contents, std::vector<Line> lines, std::size_t limit, Length length,
              std::size_t dull = 0) {
     const std::size_t count = lines.size();
-    if (count > limit + 2 || dull > 2) {
+    if (length != Length::Whole && (count > limit + 2 || dull > 2)) {
         const std::size_t shown = std::min(limit, count - dull);
-        if (!isUnabridged) {
+        if (length == Length::Abridged) {
             lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(dull));
             lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(shown - 1), lines.end() - 1);
             contents.hiddenLines = count - shown;
@@ -46,8 +46,7 @@ std::vector<Line> partLines(const History& history, OperationId operation) {
     return lines;
 }
 
-void fillBlock(BoxContents& contents, const History& history, OperationId label,
-               bool isUnabridged) {
+void fillBlock(BoxContents& contents, const History& history, OperationId label, Length length) {
     const Program& program = history.program();
     std::vector<Line> parts = partLines(history, label);
     contents.lines.push_back({parts.empty() ? Line::Kind::Operation : Line::Kind::Bare, label});
@@ -68,12 +67,12 @@ void fillBlock(BoxContents& contents, const History& history, OperationId label,
            program.operations[instructions[variables].operation].kind == OperationKind::Variable) {
         ++variables;
     }
-    abridge(contents, std::move(instructions), instructionsShown, isUnabridged, variables);
+    abridge(contents, std::move(instructions), instructionsShown, length, variables);
     contents.lines.insert(contents.lines.end(), below.begin(), below.end());
 }
 
 void fillOperation(BoxContents& contents, const History& history, OperationId operation,
-                   bool isUnabridged) {
+                   Length length) {
     std::vector<Line> parts = partLines(history, operation);
     const bool listsParts = parts.size() > 1;
     const bool hasCaption = !history.program().caption(operation).empty();
@@ -82,7 +81,7 @@ void fillOperation(BoxContents& contents, const History& history, OperationId op
         contents.lines.push_back({Line::Kind::Caption, operation});
     }
     if (listsParts) {
-        abridge(contents, std::move(parts), partsShown, isUnabridged);
+        abridge(contents, std::move(parts), partsShown, length);
     }
 }
 
@@ -120,18 +119,18 @@ std::size_t widestPart(const History& history, CellId cell) {
 } // namespace
 
 BoxContents fillBox(const History& history, const Graph& graph, const Drawing::Box& box,
-                    bool isUnabridged) {
+                    Length length) {
     const Node& node = graph.nodes[box.node];
     BoxContents contents;
     if (!box.parent) {
         return contents;
     }
     if (node.kind == Node::Kind::Block) {
-        fillBlock(contents, history, node.operation, isUnabridged);
+        fillBlock(contents, history, node.operation, length);
     } else if (node.kind == Node::Kind::Operation && box.isFrame) {
         contents.lines.push_back({Line::Kind::Operation, node.operation});
     } else if (node.kind == Node::Kind::Operation) {
-        fillOperation(contents, history, node.operation, isUnabridged);
+        fillOperation(contents, history, node.operation, length);
     } else {
         contents.lines.push_back({Line::Kind::Title});
     }

@@ -5,8 +5,14 @@
 
 namespace fixscope {
 
+enum class Length : std::uint8_t {
+    Abridged,
+    Unabridged,
+    Whole, ///< For a picture, in which nobody can ask for fewer lines.
+};
+
 BoxContents fillBox(const History& history, const Graph& graph, const Drawing::Box& box,
-                    bool isUnabridged);
+                    Length length);
 /// How many characters wide the box should be, so that it need never change as the cursor moves.
 std::size_t charactersAcross(const History& history, const BoxContents& contents);
 

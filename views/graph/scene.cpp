@@ -53,8 +53,11 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
     std::map<NodeId, BoxContents> filled;
     const auto measure = [&](const Drawing::Box& box) -> Size {
         const OperationId operation = graph->nodes[box.node].operation;
-        BoxContents& inside = filled[box.node] = fillBox(
-            history, *graph, box, request.opensAll || request.unabridged.contains(operation));
+        BoxContents& inside = filled[box.node] =
+            fillBox(history, *graph, box,
+                    request.showsEveryLine                   ? Length::Whole
+                    : request.unabridged.contains(operation) ? Length::Unabridged
+                                                             : Length::Abridged);
         if (graph->isRegion(box.node) && !box.isFrame) {
             const BoxId before = isSameGraph ? earlier->drawing.boxOf[box.node] : BoxId();
             if (before && earlier->drawing.boxes[before].node == box.node) {

@@ -47,6 +47,7 @@ struct SceneRequest {
     /// The long boxes that show all their lines.
     std::set<OperationId> unabridged = {};
     bool opensAll = false;
+    bool showsEveryLine = false;
     /// An operation whose regions must be opened.
     OperationId revealed = {};
 };

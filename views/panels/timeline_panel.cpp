@@ -89,8 +89,7 @@ void TimelinePanel::paintLegend(QPainter& painter) const {
         names[state.tone] << toQt(state.name);
     }
     // Room for the largest count, so that nothing shifts while stepping.
-    const QString widest =
-        ' ' + grouped(document().tally().total()).replace(QChar('1'), QChar('0'));
+    const QString widest = ' ' + widestDigits(grouped(document().tally().total()));
     QRectF entry(chartArea().right(), 0, 0, theme.px(22));
     for (const auto& [tone, states] : std::views::reverse(names)) {
         const QString name = states.join(" or ");

@@ -83,10 +83,10 @@ private slots:
             return
           }
           #stack = loc(callsite("/venv/site-packages/ops.py":9:1 at
-                       callsite("/work/model.py":42:5 at "/work/train.py":3:1)))
+                       callsite("/src/model.py":42:5 at "/src/train.py":3:1)))
           #all = loc(fused["Neg:", "encoder/layer_1/Neg@f"(#stack)]))");
         const OperationId negation = findOperation(*program, "%y");
-        COMPARE_TEXT(program->source(negation).file, "/work/model.py");
+        COMPARE_TEXT(program->source(negation).file, "/src/model.py");
         QCOMPARE(program->source(negation).line, 42U);
         COMPARE_TEXT(program->nameScope(negation), "encoder/layer_1");
         QCOMPARE(program->line(negation), 3U);

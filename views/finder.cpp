@@ -93,18 +93,23 @@ void Finder::search() {
     }
     m_search.start({}, [this, query, matches, run = m_document.run(),
                         shown = m_document.function()](const std::stop_token& stop) {
-        return [this, matches, found = findNamed(*run->program, shown, query, stop)] {
+        return [this, query, matches, found = findNamed(*run->program, shown, query, stop)] {
             const Program& program = m_document.program();
             std::vector<Match> all = matches;
+            // What has exactly the name that was typed goes before commands that only contain it.
+            std::ptrdiff_t exact = 0;
             for (const OperationId operation : found) {
                 const FunctionId function = program.functionOf(operation);
                 Row row = m_document.row(operation);
                 row.note = function ? toQt(program.functionName(function)) : "global";
                 const bool isHeader = function && program.functions[function].header == operation;
-                all.push_back({row, [=, this] {
-                                   isHeader ? m_document.goToFunction(function)
-                                            : m_document.goTo(operation);
-                               }});
+                const bool isExact =
+                    withoutSigil(program.name(operation)) == withoutSigil(query.toStdString());
+                all.insert(isExact ? all.begin() + exact++ : all.end(),
+                           {row, [=, this] {
+                                isHeader ? m_document.goToFunction(function)
+                                         : m_document.goTo(operation);
+                            }});
             }
             publish(all);
         };

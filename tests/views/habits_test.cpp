@@ -1,7 +1,9 @@
+#include "core/ir/lookup.h"
 #include "tests/support/control_flow_text.h"
 #include "tests/support/suite.h"
 #include "tests/views/window.h"
 #include "views/graph/graph_view.h"
+#include "views/graph/pointing.h"
 #include "views/text.h"
 
 #include <QClipboard>
@@ -74,6 +76,41 @@ private slots:
         window.type("go to start");
         window.press("Return");
         QCOMPARE(window.document().cursor(), 0U);
+    }
+
+    void aDataFlowGraphIsNarrowedDown() {
+        const Window window("resources/examples/dead-loop-state.hlo", {"dataflow"});
+        const auto goTo = [&](const char* name) {
+            window.press("Ctrl+K");
+            window.type(name);
+            window.press("Return");
+        };
+        const auto operationNamed = [&](const char* name) {
+            return findOperation(window.document().program(), name);
+        };
+        const auto isDrawn = [&](const char* name) {
+            return static_cast<bool>(window.graph().model().scene()->boxOf(operationNamed(name)));
+        };
+        // An example's title has this word too.
+        goTo("state");
+        QCOMPARE(selected(window), "%state");
+
+        goTo("rates");
+        QVERIFY(receivesSelection(window.document(), operationNamed("rate")));
+        QVERIFY(!receivesSelection(window.document(), operationNamed("weights")));
+        window.choose({"View", "Filter", "Show the Neighbourhood"});
+        QVERIFY(isDrawn("loop") && !isDrawn("answer") && !isDrawn("guess"));
+        goTo("answer");
+        window.choose({"View", "Filter", "Show the Paths"});
+        QVERIFY(isDrawn("start") && isDrawn("answer") && !isDrawn("guess"));
+        window.choose({"View", "Filter", "Show the Whole Graph"});
+        window.choose({"View", "Filter", "Hide Constants"});
+        QVERIFY(isDrawn("guess") && !isDrawn("zero"));
+
+        window.choose({"Run", "Analysis", "Liveness"});
+        QVERIFY(isDrawn("length"));
+        window.choose({"View", "Filter", "Hide What Stays Dead"});
+        QVERIFY(isDrawn("step") && !isDrawn("length"));
     }
 
     void searchingWrapsRound() {

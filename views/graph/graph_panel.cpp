@@ -184,7 +184,9 @@ void GraphPanel::addFilterActions(QMenu& menu) {
     }
     if (const State& lowest = m_document.trace().domains.front()->states().front();
         lowest.tone == Tone::Absent && options.kind != GraphKind::Order) {
-        add(menu, "Hide What Stays " + toQt(lowest.name), options.hidesAbsent,
+        add(menu,
+            "Hide What Stays " + toQt(lowest.name).left(1).toUpper() + toQt(lowest.name).mid(1),
+            options.hidesAbsent,
             [](GraphOptions& changed) { changed.hidesAbsent = !changed.hidesAbsent; });
     }
     if (options.keepsEveryArc || m_model.scene()->drawing.omittedArcs > 0) {

@@ -69,7 +69,6 @@ public:
     void goTo(OperationId operation, CellId cell = {}, std::optional<Moment> moment = {});
     void goToFunction(FunctionId function);
     void goBack();
-    bool canGoBack() const { return !m_visited.empty(); }
 
     const Theme& theme() const { return m_theme; }
     void setTheme(const Theme& theme);

@@ -16,8 +16,8 @@ constexpr std::size_t deepestIndent = 24;
 
 } // namespace
 
-Session openSession(const Invocation& invocation) {
-    return openFile(invocation.file, invocation.read, invocation.run, {},
+Session openSession(const Invocation& invocation, const std::stop_token& stop) {
+    return openFile(invocation.file, invocation.read, invocation.run, stop,
                     {invocation.statesRules, invocation.statesOrder});
 }
 

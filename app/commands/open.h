@@ -9,7 +9,7 @@
 namespace fixscope {
 
 /// Opens the invocation's FILE, be it a module, a trace or a session.
-Session openSession(const Invocation& invocation);
+Session openSession(const Invocation& invocation, const std::stop_token& stop = {});
 
 /// Prints on standard error the run's warnings and why it has no fixpoint, if it has none, and
 /// gives the status to exit with. `file` is what the messages call it.

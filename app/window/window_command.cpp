@@ -20,17 +20,16 @@ constexpr QSize usualSize(1600, 960);
 void openInvoked(Workbench& bench, const Invocation& invocation) {
     bench.part<GraphPanel>().model().prefer(invocation.graph);
     bench.openPath(toQt(invocation.file), [&] {
-        bench.document().load(
-            invocation.file, Document::Place::Fresh, [invocation](const std::stop_token& stop) {
-                Session session = openFile(invocation.file, invocation.read, invocation.run, stop,
-                                           {invocation.statesRules, invocation.statesOrder});
-                const Run& run = *session.runs.front();
-                findGraphKind(run.history, invocation.graph);
-                if (invocation.step) {
-                    session.cursor = invocation.moment(run.trace);
-                }
-                return session;
-            });
+        bench.document().load(invocation.file, Document::Place::Fresh,
+                              [invocation](const std::stop_token& stop) {
+                                  Session session = openSession(invocation, stop);
+                                  const Run& run = *session.runs.front();
+                                  findGraphKind(run.history, invocation.graph);
+                                  if (invocation.step) {
+                                      session.cursor = invocation.moment(run.trace);
+                                  }
+                                  return session;
+                              });
     });
 }
 

@@ -143,6 +143,11 @@ private:
     }
 
     std::vector<RouteId> routesToDraw() {
+        if (m_graph.keepsEveryArc) {
+            std::vector<RouteId> all;
+            std::ranges::copy(m_drawing.routes.ids(), std::back_inserter(all));
+            return all;
+        }
         std::map<BoxId, Tangle> tangles;
         for (const Drawing::Route& route : m_drawing.routes) {
             const auto [from, to] = siblingsOf(route);
@@ -155,7 +160,7 @@ private:
         for (const RouteId id : m_drawing.routes.ids()) {
             const Drawing::Route& route = m_drawing.routes[id];
             const auto [from, to] = siblingsOf(route);
-            if (!m_graph.keepsEveryArc && (isFolded(route.from) || isFolded(route.to)) &&
+            if ((isFolded(route.from) || isFolded(route.to)) &&
                 tangles[parentOf(from)].isClutter(m_places[from].number, m_places[to].number)) {
                 m_drawing.omittedArcs += route.arcs.size();
             } else {

@@ -82,21 +82,4 @@ void Folds::reveal(const Graph& graph, NodeId node) {
     }
 }
 
-NodeId Folds::visible(const Graph& graph, NodeId node) const {
-    for (NodeId region = graph.nodes[node].parent; region; region = graph.nodes[region].parent) {
-        node = isOpen(region) ? node : region;
-    }
-    return node;
-}
-
-std::vector<NodeId> Folds::openNodes() const {
-    std::vector<NodeId> open;
-    for (std::size_t node = 0; node < m_isOpen.size(); ++node) {
-        if (m_isOpen[node]) {
-            open.emplace_back(node);
-        }
-    }
-    return open;
-}
-
 } // namespace fixscope

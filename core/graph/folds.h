@@ -4,7 +4,7 @@
 
 namespace fixscope {
 
-/// Which regions of a graph are open. An open block shows all its rows, however many.
+/// Which regions of a graph are open.
 class Folds {
 public:
     Folds() = default;
@@ -17,11 +17,6 @@ public:
     void setOpen(NodeId node, bool isOpen) { m_isOpen[node.value] = isOpen || node == Graph::root; }
     /// Opens every region around `node`.
     void reveal(const Graph& graph, NodeId node);
-    /// The node itself, or the outermost folded region around it.
-    NodeId visible(const Graph& graph, NodeId node) const;
-    std::vector<NodeId> openNodes() const;
-
-    bool operator==(const Folds&) const = default;
 
 private:
     std::vector<bool> m_isOpen;

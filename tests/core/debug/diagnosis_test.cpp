@@ -3,6 +3,7 @@
 #include "core/formats/file.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/number_domain.h"
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"
 
@@ -14,19 +15,7 @@ namespace {
 
 enum class Count : std::uint32_t {};
 
-class CountDomain final : public LatticeDomain<Chain<Count>> {
-public:
-    Report report() const override { return Report::WithValue; }
-    std::span<const State> states() const override { return {&m_state, 1}; }
-    const State& state(Value /*value*/) const override { return m_state; }
-    std::string detail(Value value, std::size_t /*limit*/) const override {
-        return std::to_string(static_cast<std::uint32_t>(value));
-    }
-    std::vector<Value> landmarks() const override { return {}; }
-
-private:
-    State m_state{"count"};
-};
+using CountDomain = test::NumberDomain<Chain<Count>>;
 
 /// Three cells in a ring. The first is `next` of the last, and each other copies the one before.
 class Ring final : public Analysis {
@@ -35,7 +24,7 @@ public:
 
     Ring(Solver& solver, const Program& program, Next next)
         : m_solver(solver), m_next(std::move(next)) {
-        auto& counts = solver.addDomain<CountDomain>();
+        auto& counts = solver.addDomain<CountDomain>("count");
         const std::uint32_t worklist = solver.addWorklist("task");
         solver.beginPhase("ring", Phase::Kind::Ascending);
         for (std::uint32_t place = 0; place < 3; ++place) {

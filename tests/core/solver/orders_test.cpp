@@ -1,4 +1,5 @@
 #include "tests/support/drawn_shader.h"
+#include "tests/support/number_domain.h"
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"
 
@@ -21,25 +22,13 @@ struct BitSets {
     static bool lessOrEqual(Element left, Element right) { return join(left, right) == right; }
 };
 
-class BitSetDomain final : public LatticeDomain<BitSets> {
-public:
-    Report report() const override { return Report::WithValue; }
-    std::span<const State> states() const override { return {&m_state, 1}; }
-    const State& state(Value /*value*/) const override { return m_state; }
-    std::string detail(Value value, std::size_t /*limit*/) const override {
-        return std::to_string(static_cast<std::uint32_t>(value));
-    }
-    std::vector<Value> landmarks() const override { return {}; }
-
-private:
-    State m_state{"set"};
-};
+using BitSetDomain = test::NumberDomain<BitSets>;
 
 /// A dense backward analysis in the form of liveness, with made-up uses and definitions.
 class BackwardBits final : public Analysis {
 public:
     BackwardBits(Solver& solver, const Program& program)
-        : m_solver(solver), m_program(program), m_sets(solver.addDomain<BitSetDomain>()),
+        : m_solver(solver), m_program(program), m_sets(solver.addDomain<BitSetDomain>("set")),
           m_worklist(solver.addWorklist("block")) {
         for (const BlockId block : program.blocks.ids()) {
             m_in.add(solver.addCell(m_sets, Anchor::of(program, block), {}, rule));

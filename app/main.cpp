@@ -9,8 +9,10 @@
 #include "app/commands/passes.h"
 #include "app/commands/save.h"
 #include "app/commands/trace.h"
+#include "core/ir/large.h"
 #include "core/ir/process.h"
 
+#include <filesystem>
 #include <unistd.h>
 
 using namespace fixscope;
@@ -23,7 +25,21 @@ namespace {
     throw std::system_error(errno, std::generic_category(), "cannot start " + path);
 }
 
+void prepareHeapFor(const std::string& file) {
+    // Below this, clearing a huge page takes longer than the faults that it saves.
+    constexpr std::uintmax_t largeFile = 1'000'000;
+    // About what loading fills. The trace's arrays have gaps, which huge pages would pay for.
+    constexpr std::uintmax_t heapPerByte = 8;
+    constexpr std::uintmax_t mostHeap = 256'000'000;
+    std::error_code hasNoSize;
+    const std::uintmax_t size = std::filesystem::file_size(file, hasNoSize);
+    if (!hasNoSize && size > largeFile) {
+        prepareHeap(std::min(heapPerByte * size, mostHeap));
+    }
+}
+
 ExitStatus run(const Invocation& invocation, char** arguments) {
+    prepareHeapFor(invocation.file);
     switch (invocation.command) {
     case Invocation::Command::Solve:
         return solveCommand(invocation);

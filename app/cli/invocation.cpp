@@ -81,18 +81,116 @@ void addLookOptions(CLI::App& app, Invocation& invocation) {
         ->check(CLI::IsMember({"dark", "light"}));
 }
 
-CLI::App& addCommand(CLI::App& app, Invocation& invocation, Command command,
-                     const std::string& name, const std::string& help) {
-    CLI::App& added = *app.add_subcommand(name, help);
-    added.callback([&invocation, command] { invocation.command = command; });
-    if (command != Command::List && command != Command::Lint) {
-        added
-            .add_option("FILE", invocation.file,
-                        "A module, trace or session, or - for standard input")
-            ->required();
-    }
-    return added;
+void addFile(CLI::App& app, Invocation& invocation) {
+    app.add_option("FILE", invocation.file, "A module, trace or session, or - for standard input")
+        ->required();
 }
+
+void addFileAndRun(CLI::App& app, Invocation& invocation) {
+    addFile(app, invocation);
+    addRunOptions(app, invocation);
+}
+
+void addFormat(CLI::App& app, Invocation& invocation, std::vector<std::string> formats) {
+    app.add_option("--format", invocation.format, "How to print them")
+        ->check(CLI::IsMember(std::move(formats)));
+}
+
+void addOutput(CLI::App& app, Invocation& invocation, const std::string& name,
+               const std::string& help) {
+    app.add_option("-o,--output", invocation.output, help)->type_name(name)->required();
+}
+
+void describeSolve(CLI::App& app, Invocation& invocation) {
+    addFileAndRun(app, invocation);
+    addFormat(app, invocation, {"table", "tsv", "json"});
+    app.add_flag("--quiet", invocation.quiet, "Solve and record, but print no facts");
+    app.add_flag("--stats", invocation.stats, "Print times and sizes on standard error");
+}
+
+void describeWhy(CLI::App& app, Invocation& invocation) {
+    addFile(app, invocation);
+    app.add_option("ID", invocation.id, "A value or block: %12, a name, or FUNCTION/NAME")
+        ->required();
+    app.add_option("--before", invocation.before, "Print why ID must run before this operation")
+        ->type_name("ID");
+    addRunOptions(app, invocation);
+}
+
+void describeEffects(CLI::App& app, Invocation& invocation) {
+    addFileAndRun(app, invocation);
+    addFormat(app, invocation, {"table", "tsv"});
+}
+
+void describeRender(CLI::App& app, Invocation& invocation) {
+    addFileAndRun(app, invocation);
+    addLookOptions(app, invocation);
+    addPair(app, "--steps", "..", invocation.steps, "A page, a file or a row for each step")
+        ->type_name("A..B")
+        ->excludes("--step");
+    app.add_flag("--expand-all", invocation.expandAll, "Unfold every region");
+    addOutput(app, invocation, "OUT", "An .svg .png .pdf .dot .md .tex or .csv");
+}
+
+void describeLint(CLI::App& app, Invocation& invocation) {
+    app.add_option("FILE", invocation.files, "Modules, or folders of them")->required();
+    app.add_option("--rules", invocation.run.rules, "default or upstream")->type_name("NAME");
+    addFormat(app, invocation, {"text", "tsv", "sarif"});
+    addRepeated(app, "--spec", invocation.run.specializations, "Set a specialization constant")
+        ->type_name("ID=VALUE");
+    addReadOptions(app, invocation.read);
+}
+
+void describeCompare(CLI::App& app, Invocation& invocation) {
+    addFile(app, invocation);
+    app.add_option("FILE2", invocation.files, "Another module, trace or session")->expected(0, 1);
+    addRunOptions(app, invocation);
+    app.add_option("--against-rules", invocation.againstRules, "The second run's rules");
+    app.add_option("--against-order", invocation.againstOrder, "The second run's order");
+    app.add_option("--against-analysis", invocation.againstAnalysis, "The second analysis");
+    app.add_option("--against-facts", invocation.againstFacts, "Final facts, as TSV");
+}
+
+void describeFold(CLI::App& app, Invocation& invocation) {
+    addFileAndRun(app, invocation);
+    addOutput(app, invocation, "OUT.spv", "The folded module");
+}
+
+void describeSave(CLI::App& app, Invocation& invocation) {
+    addFileAndRun(app, invocation);
+    addOutput(app, invocation, "OUT.fixscope", "The session");
+}
+
+void describePasses(CLI::App& app, Invocation& invocation) {
+    addFile(app, invocation);
+    app.add_option("ID", invocation.id, "An instruction: which passes added and removed it");
+}
+
+struct Subcommand {
+    Command command;
+    const char* name;
+    const char* help;
+    void (*describe)(CLI::App&, Invocation&);
+};
+
+constexpr auto subcommands = std::to_array<Subcommand>({
+    {Command::Solve, "solve", "Print the facts", describeSolve},
+    {Command::Why, "why", "Print why a fact holds", describeWhy},
+    {Command::Effects, "effects", "Print each operation's resources, and what it is ordered with",
+     describeEffects},
+    {Command::Render, "render", "Save a graph, or a table of the steps", describeRender},
+    {Command::Trace, "trace", "Print the steps as JSON Lines", addFileAndRun},
+    {Command::Lint, "lint", "Print the findings", describeLint},
+    {Command::Compare, "compare", "Print where two runs differ", describeCompare},
+    {Command::Fold, "fold", "Write a SPIR-V module with its proven constants substituted",
+     describeFold},
+    {Command::Save, "save", "Write a session", describeSave},
+    {Command::Passes, "passes", "List the passes in an XLA dump folder, and what each did",
+     describePasses},
+    {Command::Validate, "validate", "Check a SPIR-V module with SPIRV-Tools", addFile},
+    {Command::List, "list", "List the formats, analyses, rules, orders and graphs",
+     [](CLI::App&, Invocation&) {}},
+});
 
 void describe(CLI::App& app, Invocation& invocation) {
     app.set_version_flag("--version", "fixscope " FIXSCOPE_VERSION);
@@ -104,79 +202,14 @@ void describe(CLI::App& app, Invocation& invocation) {
     app.add_option("--screenshot", invocation.output, "Save a picture of the window, and exit")
         ->type_name("OUT.png");
     addPair(app, "--size", "x", invocation.size, "The size of the window")->type_name("WxH");
-
-    CLI::App& solve = addCommand(app, invocation, Command::Solve, "solve", "Print the facts");
-    addRunOptions(solve, invocation);
-    solve.add_option("--format", invocation.format, "How to print them")
-        ->check(CLI::IsMember({"table", "tsv", "json"}));
-    solve.add_flag("--quiet", invocation.quiet, "Solve and record, but print no facts");
-    solve.add_flag("--stats", invocation.stats, "Print times and sizes on standard error");
-
-    CLI::App& why = addCommand(app, invocation, Command::Why, "why", "Print why a fact holds");
-    why.add_option("ID", invocation.id, "A value or block: %12, a name, or FUNCTION/NAME")
-        ->required();
-    why.add_option("--before", invocation.before, "Print why ID must run before this operation")
-        ->type_name("ID");
-    addRunOptions(why, invocation);
-
-    CLI::App& effects = addCommand(app, invocation, Command::Effects, "effects",
-                                   "Print each operation's resources, and what it is ordered with");
-    addRunOptions(effects, invocation);
-    effects.add_option("--format", invocation.format, "How to print them")
-        ->check(CLI::IsMember({"table", "tsv"}));
-
-    CLI::App& render = addCommand(app, invocation, Command::Render, "render",
-                                  "Save a graph, or a table of the steps");
-    addRunOptions(render, invocation);
-    addLookOptions(render, invocation);
-    addPair(render, "--steps", "..", invocation.steps, "A page, a file or a row for each step")
-        ->type_name("A..B")
-        ->excludes("--step");
-    render.add_flag("--expand-all", invocation.expandAll, "Unfold every region");
-    render.add_option("-o,--output", invocation.output, "An .svg .png .pdf .dot .md .tex or .csv")
-        ->type_name("OUT")
-        ->required();
-
-    addRunOptions(
-        addCommand(app, invocation, Command::Trace, "trace", "Print the steps as JSON Lines"),
-        invocation);
-
-    CLI::App& lint = addCommand(app, invocation, Command::Lint, "lint", "Print the findings");
-    lint.add_option("FILE", invocation.files, "Modules, or folders of them")->required();
-    lint.add_option("--rules", invocation.run.rules, "default or upstream")->type_name("NAME");
-    lint.add_option("--format", invocation.format, "How to print them")
-        ->check(CLI::IsMember({"text", "tsv", "sarif"}));
-    addRepeated(lint, "--spec", invocation.run.specializations, "Set a specialization constant")
-        ->type_name("ID=VALUE");
-    addReadOptions(lint, invocation.read);
-
-    CLI::App& compare =
-        addCommand(app, invocation, Command::Compare, "compare", "Print where two runs differ");
-    compare.add_option("FILE2", invocation.files, "Another module, trace or session")
-        ->expected(0, 1);
-    addRunOptions(compare, invocation);
-    compare.add_option("--against-rules", invocation.againstRules, "The second run's rules");
-    compare.add_option("--against-order", invocation.againstOrder, "The second run's order");
-    compare.add_option("--against-analysis", invocation.againstAnalysis, "The second analysis");
-    compare.add_option("--against-facts", invocation.againstFacts, "Final facts, as TSV");
-
-    CLI::App& fold = addCommand(app, invocation, Command::Fold, "fold",
-                                "Write a SPIR-V module with its proven constants substituted");
-    addRunOptions(fold, invocation);
-    fold.add_option("-o,--output", invocation.output)->type_name("OUT.spv")->required();
-
-    CLI::App& save = addCommand(app, invocation, Command::Save, "save", "Write a session");
-    addRunOptions(save, invocation);
-    save.add_option("-o,--output", invocation.output)->type_name("OUT.fixscope")->required();
-
-    addCommand(app, invocation, Command::Passes, "passes",
-               "List the passes in an XLA dump folder, and what each did")
-        .add_option("ID", invocation.id, "An instruction: which passes added and removed it");
-
-    addCommand(app, invocation, Command::Validate, "validate",
-               "Check a SPIR-V module with SPIRV-Tools");
-    addCommand(app, invocation, Command::List, "list",
-               "List the formats, analyses, rules, orders and graphs");
+    for (const Subcommand& subcommand : subcommands) {
+        // Describing the options of all the commands would take longer than solving a small shader.
+        CLI::App* added = app.add_subcommand(subcommand.name, subcommand.help);
+        added->preparse_callback([added, &subcommand, &invocation](std::size_t) {
+            invocation.command = subcommand.command;
+            subcommand.describe(*added, invocation);
+        });
+    }
     app.footer("Exit status: 0 done, 1 something was found, 2 bad input or usage, 3 no fixpoint.");
 }
 

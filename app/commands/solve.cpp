@@ -3,6 +3,7 @@
 #include "core/debug/facts.h"
 #include "core/formats/file.h"
 #include "core/formats/formats.h"
+#include "core/ir/large.h"
 
 #include <chrono>
 #include <fmt/core.h>
@@ -111,18 +112,18 @@ ExitStatus solveCommand(const Invocation& invocation) {
         return printRun(invocation, run.options, run.history);
     }
     // A Run would keep a copy of the module's bytes and index the trace, which this can do without.
-    const auto program = readProgram(std::move(input));
+    const Program& program = keepUntilExit(readProgram(std::move(input)));
     const double loading = stopwatch.lap();
-    const Trace trace = solve(*program, invocation.run);
-    printPreamble(invocation, *program, trace, loading, stopwatch.lap());
+    const Trace trace = solve(program, invocation.run);
+    printPreamble(invocation, program, trace, loading, stopwatch.lap());
     if (invocation.quiet && trace.converged && trace.warnings.empty()) {
         return ExitStatus::Done;
     }
     RunOptions options = invocation.run;
     if (!options.namesScript()) {
-        options.analysis = findAnalysis(*program, options.analysis).name;
+        options.analysis = findAnalysis(program, options.analysis).name;
     }
-    return printRun(invocation, options, History(*program, trace));
+    return printRun(invocation, options, History(program, trace));
 }
 
 } // namespace fixscope

@@ -18,14 +18,17 @@ public:
 
     static Element bottom() { return Element::Zeros; }
     Element join(Element left, Element right) {
-        return m_words.combine(left, right, {}, [](Word, Word a, Word b) { return a | b; });
+        return m_words.combine(left, right, {.function = Join},
+                               [](Word, Word a, Word b) { return a | b; });
     }
     Element meet(Element left, Element right) {
-        return m_words.combine(left, right, {.leftAlone = false, .rightAlone = false},
+        return m_words.combine(left, right,
+                               {.leftAlone = false, .rightAlone = false, .function = Meet},
                                [](Word, Word a, Word b) { return a & b; });
     }
     Element minus(Element left, Element right) {
-        return m_words.combine(left, right, {.equal = false, .rightAlone = false},
+        return m_words.combine(left, right,
+                               {.equal = false, .rightAlone = false, .function = Minus},
                                [](Word, Word a, Word b) { return a & ~b; });
     }
     bool lessOrEqual(Element left, Element right) const {
@@ -72,6 +75,7 @@ public:
     std::size_t bytes() const { return m_words.bytes(); }
 
 private:
+    enum Function : std::uint8_t { Join = 1, Meet, Minus };
     using Word = std::uint32_t;
     static constexpr Word wordBits = 32;
 

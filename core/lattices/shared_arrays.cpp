@@ -10,7 +10,7 @@ constexpr std::size_t maxNodes = std::size_t{1} << 26U;
 
 } // namespace
 
-SharedArrays::SharedArrays(std::size_t length) : m_buckets(64, 0) {
+SharedArrays::SharedArrays(std::size_t length) : m_buckets(64, 0), m_memos(4) {
     while ((std::size_t{branches} << m_topShift) < length) {
         m_topShift += levelBits;
     }
@@ -44,7 +44,7 @@ std::uint32_t SharedArrays::withBelow(std::uint32_t id, int shift, std::span<con
 std::uint32_t& SharedArrays::bucketFor(const Node& node) {
     std::uint64_t hash = 0;
     for (const std::uint32_t number : node) {
-        hash = (hash + number) * 0x9E3779B97F4A7C15U;
+        hash = (hash + number) * goldenRatio;
     }
     const std::size_t mask = m_buckets.size() - 1;
     std::size_t bucket = (hash >> 32U) & mask;
@@ -63,6 +63,7 @@ std::uint32_t SharedArrays::intern(const Node& node) {
             throw std::length_error("the sets of this run need more than the limit of 2 GiB");
         }
         m_buckets.assign(2 * m_buckets.size(), 0);
+        m_memos.assign(2 * m_memos.size(), {});
         for (std::uint32_t id = 1; id < m_nodes.size(); ++id) {
             bucketFor(m_nodes[id]) = id;
         }

@@ -28,6 +28,10 @@ public:
         bool equal = true;
         bool leftAlone = true;
         bool rightAlone = true;
+        /// A number of its own for a function that pays no heed to positions, or else 0. Its
+        /// results on large branches are remembered, so that work on two arrays also skips all that
+        /// they share with two that were combined before.
+        std::uint8_t function = 0;
     };
 
     explicit SharedArrays(std::size_t length = 0);
@@ -53,10 +57,24 @@ public:
     std::size_t bytes() const { return m_nodes.size() * sizeof(Node) + m_buckets.size() * 4; }
 
 private:
+    static constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15U;
     static constexpr int levelBits = 3;
     static constexpr std::uint32_t branches = 1U << unsigned{levelBits};
     /// Numbers at the lowest level, and other nodes above it. Node 0 is all zeros.
     using Node = std::array<std::uint32_t, branches>;
+
+    struct Question {
+        std::uint32_t left = 0;
+        std::uint32_t right = 0;
+        std::uint8_t shift = 0;
+        std::uint8_t function = 0;
+
+        bool operator==(const Question&) const = default;
+    };
+    struct Memo {
+        Question question;
+        std::uint32_t answer = 0;
+    };
 
     // `shift` is that of the position's digit at this level. It is negative for a number itself.
 
@@ -74,12 +92,23 @@ private:
         if (shift < 0) {
             return both(first, left, right);
         }
+        const bool isRemembered = keeps.function != 0 && shift > 0;
+        const Question question{left, right, static_cast<std::uint8_t>(shift), keeps.function};
+        if (isRemembered && memoFor(question).question == question) {
+            return memoFor(question).answer;
+        }
         Node node;
         for (std::uint32_t branch = 0; branch < branches; ++branch) {
             node[branch] = combineBelow(m_nodes[left][branch], m_nodes[right][branch],
                                         shift - levelBits, first + (branch << shift), keeps, both);
         }
-        return node == m_nodes[left] ? left : node == m_nodes[right] ? right : intern(node);
+        const std::uint32_t answer = node == m_nodes[left]    ? left
+                                     : node == m_nodes[right] ? right
+                                                              : intern(node);
+        if (isRemembered) {
+            memoFor(question) = {question, answer};
+        }
+        return answer;
     }
 
     template <typename Test> // NOLINTNEXTLINE(misc-no-recursion)
@@ -102,11 +131,18 @@ private:
 
     std::uint32_t intern(const Node& node);
     std::uint32_t& bucketFor(const Node& node);
+    Memo& memoFor(const Question& question) {
+        const std::uint64_t operands = std::uint64_t{question.left} << 32U | question.right;
+        return m_memos[((operands + question.function) * goldenRatio >> 32U) &
+                       (m_memos.size() - 1)];
+    }
 
     int m_topShift = 0;
     std::vector<Node> m_nodes{Node{}};
     /// A hash table of nodes, with open addressing. 0 marks a free bucket.
     std::vector<std::uint32_t> m_buckets;
+    /// A later answer pushes an earlier one out, as in a package for decision diagrams.
+    std::vector<Memo> m_memos;
 };
 
 } // namespace fixscope

@@ -37,6 +37,9 @@ add_layer(views USES graph findings session LINKS Qt6::Widgets Qt6::Svg)
 set_target_properties(fixscope_views PROPERTIES AUTOMOC ON)
 add_subdirectory(app)
 
+add_custom_target(benchmark)
+add_dependencies(benchmark programs)
+
 # Each part that needs a library of its own, which may be missing, has a file here.
 file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)

@@ -1,3 +1,6 @@
-# Only `./dev bench` needs it.
-add_executable(fixscope-frames EXCLUDE_FROM_ALL tests/bench/frames.cpp)
-target_link_libraries(fixscope-frames PRIVATE fixscope_window)
+# Only `./dev bench` and `./dev lint` build these.
+foreach(driver frames geometry)
+    add_executable(fixscope-${driver} EXCLUDE_FROM_ALL tests/bench/${driver}.cpp)
+    target_link_libraries(fixscope-${driver} PRIVATE fixscope_window)
+    add_dependencies(benchmark fixscope-${driver})
+endforeach()

@@ -20,15 +20,18 @@ function(add_reader name)
     cmake_parse_arguments(PARSE_ARGV 1 reader "" "" "COMPONENTS;ARCHIVES")
     ask_llvm_config(components --link-static --libfiles ${reader_COMPONENTS})
     list(TRANSFORM reader_ARCHIVES REPLACE ".+" "${llvm_libraries}/lib\\0.a")
+    add_library(${name}-parser INTERFACE)
+    target_include_directories(${name}-parser INTERFACE ${PROJECT_SOURCE_DIR})
+    target_include_directories(${name}-parser SYSTEM INTERFACE ${llvm_headers})
+    target_link_libraries(${name}-parser INTERFACE ${reader_ARCHIVES} ${components})
+    target_link_options(${name}-parser INTERFACE LINKER:--gc-sections,--exclude-libs,ALL,-z,defs)
+
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/${name}/*.cpp)
     set(target fixscope-${name})
     add_library(${target} MODULE ${sources})
     set_target_properties(${target} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-    target_include_directories(${target} SYSTEM PRIVATE ${llvm_headers})
-    target_link_libraries(${target} PRIVATE ${reader_ARCHIVES} ${components})
-    target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL,-z,defs)
+    target_link_libraries(${target} PRIVATE ${name}-parser)
     add_dependencies(programs ${target})
 endfunction()
 
@@ -48,6 +51,10 @@ if(EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
                ARCHIVES MLIRBytecodeReader MLIRBytecodeOpInterface MLIRAsmParser MLIRFuncDialect
                         MLIRFunctionInterfaces MLIRCallInterfaces MLIRControlFlowInterfaces
                         MLIRInferTypeOpInterface MLIRSideEffectInterfaces MLIRIR MLIRSupport)
+    add_executable(fixscope-parse-mlir EXCLUDE_FROM_ALL tests/bench/parse_mlir.cpp
+                   app/mlir/syntax.cpp)
+    target_link_libraries(fixscope-parse-mlir PRIVATE mlir-parser)
+    add_dependencies(benchmark fixscope-parse-mlir)
 else()
     message(STATUS "MLIR 19 was not found, so MLIR will not be read")
 endif()

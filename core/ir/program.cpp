@@ -57,6 +57,23 @@ FunctionId Program::entryFunction() const {
     return firstWithBody;
 }
 
+FunctionId Program::firstShownFunction() const {
+    FunctionId shown = entryFunction();
+    if (!shown || functions[shown].isEntryPoint) {
+        return shown;
+    }
+    Table<FunctionId, std::uint32_t> sizes(functions.size());
+    Table<FunctionId, FunctionId> outer;
+    for (const FunctionId id : functions.ids()) {
+        // A region comes after the function that holds it, and counts towards that.
+        const Function& function = functions[id];
+        outer.add(function.owner ? outer[functionOf(function.owner)] : id);
+        sizes[outer[id]] += function.blocks.empty() ? 0 : function.operations.size();
+        shown = sizes[outer[id]] > sizes[shown] ? outer[id] : shown;
+    }
+    return shown;
+}
+
 std::string Program::functionName(FunctionId function) const {
     return std::string(withoutSigil(name(functions[function].header)));
 }

@@ -156,6 +156,8 @@ public:
     EdgeId edgeBetween(BlockId from, BlockId to) const;
     /// The first entry point, or else the first function with a body, or else none.
     FunctionId entryFunction() const;
+    /// The first entry point, or else the largest function, since a library's first is often tiny.
+    FunctionId firstShownFunction() const;
     std::string functionName(FunctionId function) const;
     std::string text(OperationId operation, Verbosity verbosity) const;
 

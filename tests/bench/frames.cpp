@@ -1,13 +1,18 @@
-// Opens a module in the real window, off screen, and prints how long the UI thread takes over each
-// kind of action and the painting that follows, in milliseconds at the 99th percentile.
+// Opens a module in the real window, off screen, and prints NAME VALUE pairs. For a frame, such as
+// `step`, that is how long the UI thread takes over the action and the painting that follows, in
+// milliseconds at the 99th percentile. For work in the background, `NAME-wait` is the median time
+// until it is on the screen, and `NAME-stall` the longest that the UI thread was held meanwhile.
 
 #include "app/window/main_window.h"
 #include "core/graph/arranger.h"
 #include "core/ir/process.h"
+#include "views/finder.h"
 #include "views/graph/graph_view.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QKeyEvent>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QThread>
@@ -20,12 +25,23 @@ using namespace fixscope;
 namespace {
 
 constexpr std::size_t framesTimed = 200;
+constexpr std::size_t waitsTimed = 5;
 
-void settle(const Workbench& bench) {
+double millisecondsFor(const std::function<void()>& work) {
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return 1e-6 * static_cast<double>(timer.nsecsElapsed());
+}
+
+/// Gives the longest turn of the event loop.
+double settle(const Workbench& bench) {
+    double longest = 0;
     do {
         QThread::msleep(1);
-        QApplication::processEvents();
+        longest = std::max(longest, millisecondsFor([] { QApplication::processEvents(); }));
     } while (bench.isBusy());
+    return longest;
 }
 
 double threadMilliseconds() {
@@ -39,19 +55,85 @@ void timeFrames(const Workbench& bench, const char* name,
     std::vector<double> wall;
     std::vector<double> cpu;
     for (std::size_t frame = 0; frame < framesTimed; ++frame) {
-        QElapsedTimer timer;
-        timer.start();
         const double started = threadMilliseconds();
-        action(frame);
-        QApplication::processEvents();
+        wall.push_back(millisecondsFor([&] {
+            action(frame);
+            QApplication::processEvents();
+        }));
         cpu.push_back(threadMilliseconds() - started);
-        wall.push_back(1e-6 * static_cast<double>(timer.nsecsElapsed()));
         settle(bench);
     }
     std::ranges::sort(wall);
     std::ranges::sort(cpu);
     constexpr std::size_t percentile = framesTimed * 99 / 100 - 1;
     fmt::print("{0} {1:.2f} {0}-cpu {2:.2f}\n", name, wall[percentile], cpu[percentile]);
+}
+
+void timeWaits(const Workbench& bench, const char* name, std::size_t count,
+               const std::function<void(std::size_t turn)>& action) {
+    std::vector<double> waits;
+    double stall = 0;
+    for (std::size_t turn = 0; turn < count; ++turn) {
+        waits.push_back(millisecondsFor([&] {
+            stall = std::max(stall, millisecondsFor([&] { action(turn); }));
+            stall = std::max(stall, settle(bench));
+        }));
+    }
+    std::ranges::sort(waits);
+    fmt::print("{0}-wait {1:.1f} {0}-stall {2:.1f}\n", name, waits[count / 2], stall);
+}
+
+/// The boxes that are laid out, and of those wholly in sight, the boxes and their lines with facts.
+void countFirstPicture(const GraphView& view) {
+    const Scene& scene = *view.model().scene();
+    const History& history = scene.run->history;
+    const QRectF sight(view.camera().origin, QSizeF(view.size()) / view.camera().zoom);
+    std::size_t boxes = 0;
+    std::size_t boxesInSight = 0;
+    std::size_t facts = 0;
+    for (const BoxId box : scene.drawing.boxes.ids()) {
+        if (scene.drawing.boxes[box].isFrame) {
+            continue;
+        }
+        ++boxes;
+        boxesInSight += sight.contains(scene.bounds(box)) ? 1U : 0U;
+        for (std::size_t number = 0; const Line& line : scene.contents[box].lines) {
+            const bool isInstruction =
+                line.kind == Line::Kind::Operation || line.kind == Line::Kind::Caption;
+            const bool hasFact = line.kind == Line::Kind::Share || line.kind == Line::Kind::Part ||
+                                 (isInstruction && !shownCells(history, line.operation).empty());
+            facts += sight.contains(scene.lineArea(box, number++)) && hasFact ? 1U : 0U;
+        }
+    }
+    fmt::print("boxes {} boxes-in-sight {} facts-in-sight {}\n", boxes, boxesInSight, facts);
+}
+
+void timeBackgroundWork(Workbench& bench) {
+    GraphModel& model = bench.part<GraphView>().model();
+    const auto firstFolded = [&] {
+        const Scene& scene = *model.scene();
+        const auto boxes = scene.drawing.boxes.ids();
+        const auto found = std::ranges::find_if(boxes, [&](BoxId box) {
+            const Drawing::Box& shown = scene.drawing.boxes[box];
+            return !shown.isFrame && scene.graph->isRegion(shown.node);
+        });
+        return found == boxes.end() ? BoxId() : *found;
+    };
+    timeWaits(bench, "unfold", waitsTimed, [&](std::size_t) {
+        if (const BoxId box = firstFolded()) {
+            model.toggleFold(box);
+        }
+    });
+    auto& finder = bench.part<Finder>();
+    timeWaits(bench, "search", waitsTimed, [&](std::size_t turn) {
+        QKeyEvent key(QEvent::KeyPress, Qt::Key_1, {}, QString::number(turn + 1));
+        QApplication::sendEvent(&finder, &key);
+    });
+    for (QAction* action : bench.findChildren<QAction*>()) {
+        if (action->text() == "Next Pass" && action->isEnabled()) {
+            timeWaits(bench, "pass", waitsTimed, [&](std::size_t) { action->trigger(); });
+        }
+    }
 }
 
 } // namespace
@@ -67,8 +149,8 @@ int main(int count, char** arguments) {
     bench->show();
     Document& document = bench->document();
     if (count == 2) {
-        document.open(arguments[1]);
         settle(*bench);
+        timeWaits(*bench, "open", 1, [&](std::size_t) { document.open(arguments[1]); });
     }
     if (!document.hasRun() || document.trace().end() == 0) {
         fmt::print(stderr, "usage: fixscope-frames MODULE, where its analysis takes some steps\n");
@@ -77,6 +159,7 @@ int main(int count, char** arguments) {
 
     const Trace& trace = document.trace();
     auto& graph = bench->part<GraphView>();
+    countFirstPicture(graph);
     std::mt19937 random(1);
     const auto anyStep = [&] { return static_cast<Moment>(1 + random() % trace.end()); };
     timeFrames(*bench, "pan", [&](std::size_t frame) {
@@ -93,5 +176,6 @@ int main(int count, char** arguments) {
     document.seek(trace.end());
     timeFrames(*bench, "why",
                [&](std::size_t) { document.select(trace.anchorOf(anyStep()).operation); });
+    timeBackgroundWork(*bench);
     return 0;
 }

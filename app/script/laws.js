@@ -10,7 +10,7 @@
     let transferBudget = 100000;
     const recentFacts = 6;
 
-    const weight = fact => 8 + values.members(fact).length;
+    const weight = fact => 8 + values.unsortedMembers(fact).length;
     const isAtMost = (a, b, fn) => equal(script.join(a, b, fn), b);
 
     /** `find` gives a counterexample, or nothing. It may try facts that make the script throw. */

@@ -6,30 +6,58 @@
 
     global.analysis = description => { library.description = description; };
 
-    global.union = (a, b) => new Set(Array.from(a).concat(Array.from(b)));
-    global.intersection = (a, b) => {
-        const other = new Set(b);
-        return new Set(Array.from(a).filter(item => other.has(item)));
+    /** The engine searches a Set from end to end, so for many names an object is quicker. */
+    function membership(items) {
+        const names = Object.create(null);
+        const others = new Set();
+        items.forEach(item => typeof item === "string" ? (names[item] = true) : others.add(item));
+        return item => typeof item === "string" ? item in names : others.has(item);
+    }
+    const listOf = items => Array.isArray(items) ? items : Array.from(items);
+
+    global.union = (a, b) => {
+        const all = new Set(a);
+        listOf(b).forEach(item => all.add(item));
+        return all;
     };
+    global.intersection = (a, b) => new Set(listOf(a).filter(membership(listOf(b))));
     global.minus = (a, b) => {
-        const other = new Set(b);
-        return new Set(Array.from(a).filter(item => !other.has(item)));
+        const rest = new Set(a);
+        listOf(b).forEach(item => rest.delete(item));
+        return rest;
     };
+
+    const bottomOf = (lattice, fn) =>
+        typeof lattice.bottom === "function" ? lattice.bottom(fn) : lattice.bottom;
 
     /** Lifts one of a lattice's operations to objects. A missing key has the inner bottom. */
     function pointwise(inner, operation) {
         return operation && ((a, b, fn) => {
-            const bottom = typeof inner.bottom === "function" ? inner.bottom(fn) : inner.bottom;
+            const bottom = bottomOf(inner, fn);
             const result = Object.create(null);
-            for (const name of global.union(Object.keys(a), Object.keys(b))) {
-                const value = operation(name in a ? a[name] : values.copy(bottom),
-                                        name in b ? b[name] : values.copy(bottom), fn);
+            const set = (name, left, right) => {
+                const value = operation(left, right, fn);
                 if (!values.equal(value, bottom)) {
                     result[name] = value;
                 }
-            }
+            };
+            Object.keys(a).forEach(name =>
+                set(name, a[name], name in b ? b[name] : values.copy(bottom)));
+            Object.keys(b).forEach(name => name in a || set(name, values.copy(bottom), b[name]));
             return result;
         });
+    }
+
+    /** So that a variable set to the bottom is the same fact as one left out. */
+    function withoutBottoms(inner) {
+        const rebuild = pointwise(inner, value => value);
+        return (fact, fn) => {
+            // This runs after every instruction, and there is seldom anything to do.
+            const bottom = bottomOf(inner, fn);
+            const isNormal = Object.getPrototypeOf(fact) === null && !values.isObject(bottom) &&
+                             !Object.values(fact).includes(bottom);
+            return isNormal ? fact : rebuild(fact, Object.create(null), fn);
+        };
     }
 
     global.lattices = {
@@ -59,8 +87,7 @@
             join: pointwise(inner, inner.join),
             widen: pointwise(inner, inner.widen),
             narrow: pointwise(inner, inner.narrow),
-            // So that a variable set to the bottom is the same fact as one left out.
-            normalise: (fact, fn) => pointwise(inner, value => value)(fact, {}, fn),
+            normalise: withoutBottoms(inner),
         }),
     };
 

@@ -6,7 +6,8 @@
 
     const functions = new Map();
     const facts = [];
-    const numbers = new Map();
+    // Not a Map, which the engine searches from end to end.
+    const numbers = Object.create(null);
     let newFacts = [];
     let warnings = [];
     let lines = [];
@@ -60,13 +61,14 @@
     const laws = makeLaws(script, values, (name, text) => warnings.push([lineOf(name), text]));
 
     function numberOf(fact, fn) {
-        const key = values.key(fact);
-        if (!numbers.has(key)) {
-            numbers.set(key, facts.push(values.copy(fact)) - 1);
-            newFacts.push(values.isCollection(fact) ? values.members(fact) : values.members(fact)[0]);
+        const key = "=" + values.key(fact);
+        if (!(key in numbers)) {
+            numbers[key] = facts.push(values.copy(fact)) - 1;
+            const members = values.unsortedMembers(fact);
+            newFacts.push(values.isCollection(fact) ? members : members[0]);
             laws.metFact(facts[facts.length - 1], fn);
         }
-        return numbers.get(key);
+        return numbers[key];
     }
 
     /** The program is the same for every call, whatever a script does to what it is shown. */

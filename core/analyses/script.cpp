@@ -161,6 +161,7 @@ private:
             lines.push_back(oneLine(member.get<std::string>()));
         }
         std::ranges::sort(lines);
+        lines.erase(std::ranges::unique(lines).begin(), lines.end());
         return lines;
     }
 

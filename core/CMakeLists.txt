@@ -1,4 +1,4 @@
-add_layer(ir LINKS fmt::fmt)
+add_layer(ir LINKS fmt::fmt Threads::Threads)
 add_layer(lattices)
 add_layer(solver USES ir lattices)
 add_layer(formats USES ir LINKS SPIRV-Headers::SPIRV-Headers ZLIB::ZLIB)

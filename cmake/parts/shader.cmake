@@ -1,5 +1,4 @@
 # The program that compiles GLSL and HLSL, and runs --prepare. Without glslang it only prepares.
-find_package(Threads REQUIRED)
 find_package(SPIRV-Tools CONFIG QUIET)
 find_package(SPIRV-Tools-opt CONFIG QUIET)
 find_package(glslang CONFIG QUIET)

@@ -5,14 +5,14 @@
 
 #include <chrono>
 #include <map>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 
 namespace fixscope {
 
 /// Arranges pieces with Graphviz's dot. Graphviz is not thread-safe, cannot be interrupted and can
-/// crash, so it runs in a worker process, which is replaced if it dies or passes the deadline.
+/// crash, so it runs in worker processes. One that dies or passes the deadline is replaced.
 ///
 /// Each message is a count and then that many 32-bit integers. A request has the number of items,
 /// the width and pin of each, and then the fields of each bundle. The reply has the row and middle
@@ -29,16 +29,18 @@ public:
     std::size_t failureCount() const;
 
 private:
-    std::optional<Arrangement> ask(const Piece& piece);
-    bool receive(void* buffer, std::size_t size, std::chrono::steady_clock::time_point until) const;
+    struct Worker {
+        std::unique_ptr<Process> process;
+        std::size_t piecesAsked = 0;
+    };
 
     std::string m_workerPath;
     std::chrono::milliseconds m_deadline;
     mutable std::mutex m_mutex;
     std::map<Piece, Arrangement> m_answers;
     std::size_t m_failures = 0;
-    std::size_t m_piecesAsked = 0;
-    std::optional<Process> m_worker;
+    /// Each thread that asks takes one, or starts one.
+    std::vector<Worker> m_idle;
 };
 
 } // namespace fixscope

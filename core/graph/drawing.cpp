@@ -1,6 +1,7 @@
 #include "core/graph/drawing.h"
 
 #include "core/graph/level.h"
+#include "core/ir/parallel.h"
 
 #include <algorithm>
 #include <bitset>
@@ -58,15 +59,20 @@ public:
         for (const RouteId route : routesToDraw()) {
             addWires(route);
         }
-        for (std::uint32_t index = m_drawing.boxes.size(); index-- > 0;) {
-            if (stop.stop_requested()) {
-                return {};
+        forEachInParallel(m_places.size(), [&](std::size_t index) {
+            if (const BoxId box(index); !stop.stop_requested()) {
+                m_places[box].size = measure(m_drawing.boxes[box]);
             }
-            const BoxId box(index);
-            m_places[box].size = measure(m_drawing.boxes[box]);
-            if (m_drawing.boxes[box].isFrame) {
-                layOutFrame(box, arranger);
-            }
+        });
+        for (const std::vector<BoxId>& frames : framesFromTheInsideOut()) {
+            forEachInParallel(frames.size(), [&](std::size_t index) {
+                if (!stop.stop_requested()) {
+                    layOutFrame(frames[index], arranger);
+                }
+            });
+        }
+        if (stop.stop_requested()) {
+            return {};
         }
         makeAbsolute();
         return std::move(m_drawing);
@@ -78,6 +84,8 @@ private:
         /// Its position among its parent's children.
         std::uint32_t number = Level::border;
         Size size = {};
+        /// At first against its parent, and in the end against the page.
+        bool isMirrored = false;
         std::vector<BoxId> children = {};
         std::vector<WireId> wires = {};
     };
@@ -205,6 +213,19 @@ private:
         m_drawing.wires[wire].routes.push_back(route);
     }
 
+    /// The frames of one depth need nothing of each other.
+    std::vector<std::vector<BoxId>> framesFromTheInsideOut() const {
+        std::vector<std::vector<BoxId>> byDepth;
+        for (const BoxId box : m_drawing.boxes.ids()) {
+            if (m_drawing.boxes[box].isFrame) {
+                byDepth.resize(std::max<std::size_t>(byDepth.size(), m_places[box].depth + 1));
+                byDepth[m_places[box].depth].push_back(box);
+            }
+        }
+        std::ranges::reverse(byDepth);
+        return byDepth;
+    }
+
     void layOutFrame(BoxId frame, Arranger& arranger) {
         Place& place = m_places[frame];
         Level level{{}, {}, place.size};
@@ -229,6 +250,7 @@ private:
         place.size = level.size;
         for (std::size_t child = 0; child < place.children.size(); ++child) {
             m_drawing.boxes[place.children[child]].bounds = level.boxes[child];
+            m_places[place.children[child]].isMirrored = level.isMirrored[child];
         }
         for (std::size_t number = 0; number < place.wires.size(); ++number) {
             Drawing::Wire& wire = m_drawing.wires[place.wires[number]];
@@ -241,16 +263,23 @@ private:
         const Size whole = m_places[BoxId(0)].size;
         m_drawing.boxes[BoxId(0)].bounds = {0, 0, whole.width, whole.height};
         for (const BoxId frame : m_drawing.boxes.ids()) {
-            const double x = m_drawing.boxes[frame].bounds.left;
-            const double y = m_drawing.boxes[frame].bounds.top;
+            const Rectangle outer = m_drawing.boxes[frame].bounds;
+            const bool isMirrored = m_places[frame].isMirrored;
+            const auto onPage = [&](Point point) {
+                return Point{isMirrored ? outer.right - point.x : outer.left + point.x,
+                             outer.top + point.y};
+            };
             for (const BoxId child : m_places[frame].children) {
                 Rectangle& bounds = m_drawing.boxes[child].bounds;
-                bounds = {bounds.left + x, bounds.top + y, bounds.right + x, bounds.bottom + y};
+                const Point first = onPage({bounds.left, bounds.top});
+                const Point last = onPage({bounds.right, bounds.bottom});
+                bounds = {std::min(first.x, last.x), first.y, std::max(first.x, last.x), last.y};
+                m_places[child].isMirrored ^= isMirrored;
             }
             for (const WireId id : m_places[frame].wires) {
                 Drawing::Wire& wire = m_drawing.wires[id];
                 for (Point& point : wire.points) {
-                    point = {point.x + x, point.y + y};
+                    point = onPage(point);
                 }
                 const auto [left, right] = std::ranges::minmax(wire.points, {}, &Point::x);
                 const auto [top, bottom] = std::ranges::minmax(wire.points, {}, &Point::y);

@@ -32,7 +32,7 @@ struct Drawing {
     };
     /// The part of one or more routes that lies directly in one region.
     struct Wire {
-        /// As in Level::Wire.
+        /// As in Level::Wire, though in a mirrored region a wire leads back round the right.
         std::vector<Point> points;
         bool leadsBack = false;
         /// Whether it touches the real ends of its routes, or goes on through a port.
@@ -54,7 +54,7 @@ struct Drawing {
     std::size_t omittedArcs = 0;
 };
 
-/// The size of a box or, for a frame, of its heading.
+/// The size of a box or, for a frame, of its heading. It is called on several threads at once.
 using Measure = std::function<Size(const Drawing::Box& box)>;
 
 /// Lays out each open region alone, innermost first, and places it in its parent as one box. The

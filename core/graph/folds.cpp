@@ -7,7 +7,8 @@ namespace {
 
 /// A graph of up to this many leaves opens whole. A larger one opens to about as many boxes.
 constexpr std::size_t boxesAtFirst = 48;
-constexpr std::size_t fewestBoxes = 12;
+constexpr std::size_t fewestBoxes = 20;
+constexpr std::size_t boxesAroundMainCallee = 6;
 constexpr std::size_t orderedAtFirst = 20;
 constexpr std::size_t blocksAtFirst = 3;
 
@@ -33,7 +34,7 @@ Folds Folds::firstLook(const Graph& graph) {
         // A callee stays shut, as its caller's box says what it does, unless it is the main thing.
         const bool isMain =
             weight > total / 2 &&
-            boxCount < (graph.nodes[region].isLeafKind() ? fewestBoxes / 2 : boxesAtFirst);
+            boxCount < (graph.nodes[region].isLeafKind() ? boxesAroundMainCallee : boxesAtFirst);
         const Node::Kind kind = graph.nodes[region].kind;
         const bool isNamed = kind == Node::Kind::Loop || kind == Node::Kind::Function ||
                              !graph.nodes[region].title.empty();

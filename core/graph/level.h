@@ -33,6 +33,8 @@ struct Level {
 
     // The result, from the region's top left corner.
     std::vector<Rectangle> boxes = {};
+    /// For each box: what is inside it must be turned left to right, as its ports have been.
+    std::vector<bool> isMirrored = {};
     Size size = {};
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace fixscope {
 namespace {
@@ -12,6 +13,7 @@ constexpr double laneWidth = 8;
 constexpr std::size_t mostParallelLanes = 3;
 /// Boxes that nothing else orders wrap into rows of this many.
 constexpr std::uint32_t looseBoxesInRow = 3;
+constexpr std::size_t plugsCompared = 100;
 
 /// Without this, boxes with no arcs, or with one each to a common hub, would make one long row.
 void wrapLooseItems(Piece& piece, std::size_t boxCount) {
@@ -103,6 +105,62 @@ void separate(std::vector<Rows::Slot>& slots, const std::vector<std::uint32_t>& 
     }
 }
 
+/// A frame was laid out before anything was known of what is around it. It is mirrored if its ports
+/// then come more nearly in the order of where their wires lead.
+void mirrorBoxes(const Rows& rows, Level& level) {
+    struct Plug {
+        Level::End* end;
+        bool isOnTop;
+        /// The slot next along the wire, and the end of the wire if that is one.
+        std::uint32_t neighbour;
+        const Level::End* other;
+    };
+    std::vector<std::vector<Plug>> plugs(level.sizes.size());
+    std::vector<bool> isFixed(level.sizes.size());
+    for (std::size_t number = 0; number < level.wires.size(); ++number) {
+        auto& [from, to, isLabelled, points] = level.wires[number];
+        const auto& path = rows.paths[number];
+        if (from.port) {
+            isFixed[from.box] = isFixed[from.box] || path.empty();
+            plugs[from.box].push_back({&from, false, path.empty() ? 0 : path[1], &to});
+        }
+        if (to.port) {
+            isFixed[to.box] = isFixed[to.box] || path.empty();
+            plugs[to.box].push_back({&to, true, path.empty() ? 0 : path[path.size() - 2], &from});
+        }
+    }
+    const auto farEnd = [&](const Plug& plug) {
+        const bool isPort = plug.other->box == plug.neighbour && plug.other->port;
+        return rows.slots[plug.neighbour].middle +
+               (isPort ? *plug.other->port - level.sizes[plug.neighbour].width / 2 : 0);
+    };
+    level.isMirrored.assign(level.sizes.size(), false);
+    for (std::size_t box = 0; box < plugs.size(); ++box) {
+        const auto sample = std::span(plugs[box]).first(std::min(plugs[box].size(), plugsCompared));
+        std::ptrdiff_t crossingsSaved = 0;
+        double lengthSaved = 0;
+        for (const Plug& plug : sample) {
+            const double port = *plug.end->port - level.sizes[box].width / 2;
+            const double goal = farEnd(plug) - rows.slots[box].middle;
+            lengthSaved += std::abs(goal - port) - std::abs(goal + port);
+            for (const Plug& second : sample) {
+                const double order =
+                    (*plug.end->port - *second.end->port) * (farEnd(plug) - farEnd(second));
+                crossingsSaved += plug.isOnTop != second.isOnTop || order == 0 ? 0
+                                  : order < 0                                  ? 1
+                                                                               : -1;
+            }
+        }
+        if (!isFixed[box] &&
+            (crossingsSaved > 0 || (crossingsSaved == 0 && lengthSaved > boxSpacing))) {
+            level.isMirrored[box] = true;
+            for (const Plug& plug : plugs[box]) {
+                plug.end->port = level.sizes[box].width - *plug.end->port;
+            }
+        }
+    }
+}
+
 /// Goes down the rows, moving each slot along with those above it and in line with its ports.
 void alignWithPorts(Rows& rows, const Level& level) {
     struct Hop {
@@ -156,7 +214,7 @@ void alignWithPorts(Rows& rows, const Level& level) {
 
 } // namespace
 
-Rows placeInRows(const Level& level, Arranger& arranger) {
+Rows placeInRows(Level& level, Arranger& arranger) {
     std::vector<std::size_t> bundleOfWire;
     const Piece piece = pieceFor(level, bundleOfWire);
     const Arrangement arrangement = arranger.arrange(piece);
@@ -199,6 +257,7 @@ Rows placeInRows(const Level& level, Arranger& arranger) {
         }
         path.push_back(slotAt(bundle.to));
     }
+    mirrorBoxes(rows, level);
     alignWithPorts(rows, level);
     return rows;
 }

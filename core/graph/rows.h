@@ -20,7 +20,7 @@ struct Rows {
 };
 
 /// Graphviz decides the rows and the order within them. It knows nothing of ports or of parallel
-/// wires, so what it answers is then shifted to suit them.
-Rows placeInRows(const Level& level, Arranger& arranger);
+/// wires, so what it answers is then shifted to suit them, and boxes are mirrored to suit it.
+Rows placeInRows(Level& level, Arranger& arranger);
 
 } // namespace fixscope

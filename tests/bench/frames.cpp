@@ -86,7 +86,6 @@ void timeWaits(const Workbench& bench, const char* name, std::size_t count,
 /// The boxes that are laid out, and of those wholly in sight, the boxes and their lines with facts.
 void countFirstPicture(const GraphView& view) {
     const Scene& scene = *view.model().scene();
-    const History& history = scene.run->history;
     const QRectF sight(view.camera().origin, QSizeF(view.size()) / view.camera().zoom);
     std::size_t boxes = 0;
     std::size_t boxesInSight = 0;
@@ -97,12 +96,8 @@ void countFirstPicture(const GraphView& view) {
         }
         ++boxes;
         boxesInSight += sight.contains(scene.bounds(box)) ? 1U : 0U;
-        for (std::size_t number = 0; const Line& line : scene.contents[box].lines) {
-            const bool isInstruction =
-                line.kind == Line::Kind::Operation || line.kind == Line::Kind::Caption;
-            const bool hasFact = line.kind == Line::Kind::Share || line.kind == Line::Kind::Part ||
-                                 (isInstruction && !shownCells(history, line.operation).empty());
-            facts += sight.contains(scene.lineArea(box, number++)) && hasFact ? 1U : 0U;
+        for (const QRectF& area : scene.factAreas(box)) {
+            facts += sight.contains(area) ? 1U : 0U;
         }
     }
     fmt::print("boxes {} boxes-in-sight {} facts-in-sight {}\n", boxes, boxesInSight, facts);
@@ -132,6 +127,7 @@ void timeBackgroundWork(Workbench& bench) {
     for (QAction* action : bench.findChildren<QAction*>()) {
         if (action->text() == "Next Pass" && action->isEnabled()) {
             timeWaits(bench, "pass", waitsTimed, [&](std::size_t) { action->trigger(); });
+            break;
         }
     }
 }

@@ -16,7 +16,7 @@ nlohmann::json describe(const Drawing& drawing) {
     nlohmann::json all;
     for (const Drawing::Box& box : drawing.boxes) {
         const auto [left, top, right, bottom] = box.bounds;
-        all["boxes"].push_back({right - left, bottom - top, box.isFrame});
+        all["boxes"].push_back({left, top, right - left, bottom - top, box.isFrame});
     }
     for (const Drawing::Route& route : drawing.routes) {
         if (!route.wires.empty()) {

@@ -53,14 +53,14 @@ def read_ours(path: Path) -> tuple[Picture, str, int]:
     drawing = json.loads(path.read_text())
     ends = {end for edge in drawing["edges"] for end in edge}
     lines = ['digraph { nodesep=0.33; ranksep=0.42; node [shape=box, fixedsize=true, label=""]']
-    for number, (width, height, is_frame) in enumerate(drawing["boxes"]):
+    for number, (_, _, width, height, is_frame) in enumerate(drawing["boxes"]):
         # Without its frames, an operation that holds a callee is one more small box.
         if not is_frame or number in ends:
             inches = [side / POINTS_PER_INCH for side in ((200, 28) if is_frame else (width, height))]
             lines.append(f"{number} [width={inches[0]:.3f}, height={inches[1]:.3f}]")
     nodes = len(lines) - 1
     lines += [f"{source} -> {target}" for source, target in drawing["edges"]]
-    width, height, _ = drawing["boxes"][0]
+    _, _, width, height, _ = drawing["boxes"][0]
     wires = [[(x, y) for x, y in wire] for wire in drawing["wires"]]
     return Picture(width, height, wires), "\n".join([*lines, "}"]), nodes
 

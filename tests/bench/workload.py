@@ -38,9 +38,9 @@ FORMATS = {
             "real/three-physical-112lights-inlined.spv",
         ),
         (
-            "real/three-fxaa-ssa.spv",
-            "real/vkbasalt-smaa-blend-ssa.spv",
-            "real/mesa-radix-scatter-ssa.spv",
+            "real/three-physical-O.spv",
+            "real/ggml-matmul_f16_dot2.spv",
+            "real/mesa-bvh-ploc-inlined.spv",
             "real/gamescope-nis-inlined.spv",
         ),
     ),

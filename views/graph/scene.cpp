@@ -1,9 +1,11 @@
 #include "views/graph/scene.h"
 
 #include "views/graph/box_contents.h"
+#include "views/row.h"
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 namespace fixscope {
 namespace {
@@ -50,14 +52,14 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
         folds.reveal(*graph, graph->nodeOf[request.revealed]);
     }
 
+    std::mutex filling;
     std::map<NodeId, BoxContents> filled;
     const auto measure = [&](const Drawing::Box& box) -> Size {
         const OperationId operation = graph->nodes[box.node].operation;
-        BoxContents& inside = filled[box.node] =
-            fillBox(history, *graph, box,
-                    request.showsEveryLine                   ? Length::Whole
-                    : request.unabridged.contains(operation) ? Length::Unabridged
-                                                             : Length::Abridged);
+        BoxContents inside = fillBox(history, *graph, box,
+                                     request.showsEveryLine                   ? Length::Whole
+                                     : request.unabridged.contains(operation) ? Length::Unabridged
+                                                                              : Length::Abridged);
         if (graph->isRegion(box.node) && !box.isFrame) {
             const BoxId before = isSameGraph ? earlier->drawing.boxOf[box.node] : BoxId();
             if (before && earlier->drawing.boxes[before].node == box.node) {
@@ -73,6 +75,8 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
                       2 * sidePadding);
         const double height =
             static_cast<double>(inside.lines.size()) * lineHeight + 2 * endPadding;
+        const std::scoped_lock lock(filling);
+        filled[box.node] = std::move(inside);
         return {width, !box.parent ? 16 : box.isFrame ? frameHeading : height};
     };
     drawing = draw(*graph, folds, measure, arranger, stop);
@@ -97,6 +101,19 @@ QRectF Scene::lineArea(BoxId box, std::size_t line) const {
     return {whole.left() + sidePadding,
             whole.top() + endPadding + static_cast<double>(line) * lineHeight,
             whole.width() - 2 * sidePadding, lineHeight};
+}
+
+std::vector<QRectF> Scene::factAreas(BoxId box) const {
+    std::vector<QRectF> areas;
+    for (std::size_t number = 0; number < contents[box].lines.size(); ++number) {
+        const auto [kind, operation, cell] = contents[box].lines[number];
+        const bool isInstruction = kind == Line::Kind::Operation || kind == Line::Kind::Caption;
+        if (kind == Line::Kind::Share || kind == Line::Kind::Part ||
+            (isInstruction && !shownCells(run->history, operation).empty())) {
+            areas.push_back(lineArea(box, number));
+        }
+    }
+    return areas;
 }
 
 std::size_t Scene::lineAt(BoxId box, double y) const {

@@ -66,6 +66,8 @@ struct Scene {
     QRectF bounds() const { return bounds(BoxId(0)); }
     /// Between the paddings.
     QRectF lineArea(BoxId box, std::size_t line) const;
+    /// Where a box has lines that show a fact, or the share of each state.
+    std::vector<QRectF> factAreas(BoxId box) const;
     /// The line at `y`, or the nearest.
     std::size_t lineAt(BoxId box, double y) const;
     /// The innermost box at a point. None outside them all.

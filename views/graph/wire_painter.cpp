@@ -59,8 +59,10 @@ QPainterPath pathOf(const Drawing::Wire& wire, const QRectF& visible) {
 
 void paintArrow(QPainter& painter, const Drawing::Wire& wire, const QColor& colour) {
     const QPointF tip = pointOf(wire.points.back());
-    const bool isSideways = wire.leadsBack && wire.points[wire.points.size() - 2].y == tip.y();
-    const QPointF back = isSideways ? QPointF(-arrowLength, 0) : QPointF(0, -arrowLength);
+    const Point before = wire.points[wire.points.size() - 2];
+    const QPointF back = wire.leadsBack && before.y == tip.y()
+                             ? QPointF(std::copysign(arrowLength, before.x - tip.x()), 0)
+                             : QPointF(0, -arrowLength);
     const QPointF across = back.transposed() * 0.55;
     const std::array corners{tip, tip + back + across, tip + back - across};
     painter.setPen(Qt::NoPen);
@@ -73,9 +75,9 @@ void paintWireLabel(QPainter& painter, const Theme& theme, const Drawing::Wire& 
                     const QString& label) {
     constexpr double width = 110;
     const Point start = wire.points[std::min<std::size_t>(1, wire.points.size() - 1)];
-    // A wire that leads back runs close by the left of its box, so there is room only beyond it.
-    const bool turnsRight =
-        wire.leadsBack || (wire.points.size() > 2 && wire.points[2].x > start.x);
+    // A wire that leads back runs close by the side of its box, so there is room only beyond it.
+    const bool turnsRight = wire.leadsBack ? start.x <= wire.points.front().x
+                                           : wire.points.size() > 2 && wire.points[2].x > start.x;
     const double top = wire.leadsBack ? start.y - 12 : wire.points.front().y + 3;
     const double x = wire.leadsBack ? start.x : wire.points.front().x;
     paintLabel(painter, theme.small, theme.muted,

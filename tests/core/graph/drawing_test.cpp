@@ -51,6 +51,31 @@ private slots:
         COMPARE_TEXT(around("b9"), "%main");
     }
 
+    /// Two groups of two, joined straight across or crosswise. Inside they are laid out alike.
+    void aRegionIsMirroredToUncrossItsWires() {
+        Arranger arranger(companionPath("fixscope-layout"), std::chrono::minutes(1));
+        for (const bool isCrosswise : {false, true}) {
+            Graph graph;
+            graph.nodes.add({.end = 7});
+            for (const std::uint32_t first : {1U, 4U}) {
+                const NodeId group =
+                    graph.nodes.add({Node::Kind::Group, {}, Graph::root, {}, first + 3});
+                graph.nodes.add({Node::Kind::Operation, {}, group, {}, first + 2});
+                graph.nodes.add({Node::Kind::Operation, {}, group, {}, first + 3});
+            }
+            const NodeId one(isCrosswise ? 6 : 5);
+            const NodeId other(isCrosswise ? 5 : 6);
+            graph.arcs.add({NodeId(2), one});
+            graph.arcs.add({NodeId(3), other});
+            const Drawing drawing = draw(graph, Folds(graph, true), measure, arranger);
+            const auto x = [&](NodeId node) {
+                return drawing.boxes[drawing.boxOf[node]].bounds.left;
+            };
+            QCOMPARE(x(NodeId(2)) < x(NodeId(3)), x(one) < x(other));
+            QCOMPARE(faultIn(graph, drawing), "");
+        }
+    }
+
     void aLongOrWideFunctionOpensAsFewBoxes() {
         std::vector<std::vector<std::size_t>> wide(3002, {3001});
         wide.front().resize(3000);

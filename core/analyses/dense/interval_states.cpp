@@ -139,16 +139,29 @@ std::string IntervalStates::binding(VariableId variable, Interval interval, Nami
                        text(interval.high));
 }
 
+std::vector<IntervalStates::Member>
+IntervalStates::membersBeyond(Value value, std::optional<Value> except, std::size_t most) const {
+    std::vector<Member> found;
+    m_arrays.allDifferences(arrayOf(value), arrayOf(except.value_or(unreached)),
+                            [&](std::uint64_t position, std::uint32_t interval, std::uint32_t) {
+                                if (position != 0) {
+                                    found.push_back(Member{position << 32U | interval});
+                                }
+                                return found.size() < most;
+                            });
+    return found;
+}
+
+std::string IntervalStates::memberText(Member member, Naming naming) const {
+    return binding(variableOf(member), intervalOf(static_cast<std::uint32_t>(member)), naming);
+}
+
 std::vector<std::string> IntervalStates::bindings(Value value, Value except, Naming naming,
                                                   std::size_t most) const {
     std::vector<std::uint32_t> bound;
-    m_arrays.allDifferences(arrayOf(value), arrayOf(except),
-                            [&](std::uint32_t position, std::uint32_t, std::uint32_t) {
-                                if (position != 0) {
-                                    bound.push_back(variableAt(position).value);
-                                }
-                                return bound.size() < NameCache::consideredFor(most);
-                            });
+    for (const Member member : membersBeyond(value, except, NameCache::consideredFor(most))) {
+        bound.push_back(variableOf(member).value);
+    }
     // With the sign, so that the bindings come out in byte order as wholes.
     const auto make = [&](std::uint32_t id) {
         return variables.name(VariableId(id), naming) + '=';

@@ -6,6 +6,7 @@
 #include "core/ir/variables.h"
 #include "core/lattices/interval.h"
 #include "core/lattices/shared_arrays.h"
+#include "core/solver/sharing.h"
 
 #include <map>
 
@@ -13,7 +14,7 @@ namespace fixscope::dense {
 
 /// The lattice of interval analysis, and how it looks. A fact is `unreached`, at the bottom, or it
 /// gives each variable an interval; an empty one if the variable holds no integer yet.
-class IntervalStates : public Problem {
+class IntervalStates : public Problem, public SharesMembers {
 public:
     static constexpr Value unreached{0};
 
@@ -33,6 +34,12 @@ public:
     std::vector<std::string> members(Value value, std::optional<Value> except,
                                      std::size_t most) const final;
     std::size_t memberCount(Value value) const final;
+
+    // A member is a variable's position, in the high half, and the number of its interval.
+    bool isSet(Value value) const final { return value != unreached; }
+    std::vector<Member> membersBeyond(Value value, std::optional<Value> except,
+                                      std::size_t most) const final;
+    std::string memberText(Member member, Naming naming) const final;
 
 protected:
     /// A fact on its way through a block. Only the last of its forms is worth storing.
@@ -56,6 +63,9 @@ private:
     /// Position 0 of an array is 1 in every fact that is reached.
     static std::uint32_t positionOf(VariableId variable) { return variable.value + 1; }
     static VariableId variableAt(std::uint32_t position) { return VariableId(position - 1); }
+    static VariableId variableOf(Member member) {
+        return variableAt(static_cast<std::uint32_t>(static_cast<std::uint64_t>(member) >> 32U));
+    }
     Interval intervalOf(std::uint32_t number) const {
         return m_intervals[Intervals::Element{number}];
     }

@@ -184,6 +184,16 @@ std::vector<std::string> SetProblem::members(Value value, std::optional<Value> e
                  Naming::Friendly, most);
 }
 
+std::vector<SetProblem::Member> SetProblem::membersBeyond(Value value, std::optional<Value> except,
+                                                          std::size_t most) const {
+    const Set excepted = except ? setOf(*except) : Powerset::bottom();
+    std::vector<Member> found;
+    for (const Item item : m_sets.items(setOf(value), excepted, most)) {
+        found.push_back(Member{item});
+    }
+    return found;
+}
+
 std::optional<Value> SetProblem::parse(const Anchor& cell, std::string_view text) {
     const FunctionId function = program.functionOf(cell.operation);
     if (text == "empty" || (text == "everything" && m_paths == Paths::All)) {

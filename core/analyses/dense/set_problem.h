@@ -4,6 +4,7 @@
 #include "core/analyses/dense/problem.h"
 #include "core/ir/variables.h"
 #include "core/lattices/powerset.h"
+#include "core/solver/sharing.h"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -16,7 +17,7 @@ namespace fixscope::dense {
 ///
 /// An analysis says which items each instruction generates, which variables it assigns, and which
 /// items such an assignment kills. This class works out `gen` and `kill` for whole blocks.
-class SetProblem : public Problem {
+class SetProblem : public Problem, public SharesMembers {
 public:
     using Item = Powerset::Item;
 
@@ -53,6 +54,13 @@ public:
     Formula formula(BlockId block, Value entering, std::size_t limit) const final;
     std::string crossing(EdgeId edge, std::size_t limit) const final;
     std::string boundaryText(FunctionId function, std::size_t limit) const final;
+
+    bool isSet(Value /*value*/) const final { return true; }
+    std::vector<Member> membersBeyond(Value value, std::optional<Value> except,
+                                      std::size_t most) const final;
+    std::string memberText(Member member, Naming naming) const final {
+        return nameOf(static_cast<Item>(member), naming);
+    }
 
 protected:
     /// Calls the functions below. Items are numbers below the count of operations or of

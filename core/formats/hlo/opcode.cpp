@@ -1,7 +1,7 @@
 #include "core/formats/hlo/opcode.h"
 
-#include "core/formats/hlo/text_table.h"
 #include "core/ir/index.h"
+#include "core/ir/text_table.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/formats/hlo/text_table.h"
 #include "core/ir/index.h"
+#include "core/ir/text_table.h"
 
 #include <map>
 #include <string>

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fixscope::hlo {
+namespace fixscope {
 
 /// A hash table from text that outlives it to an Index. A reader looks up several names on every
 /// line, so it probes linearly in one array of small slots, and allocates nothing for an entry.
@@ -76,4 +76,4 @@ private:
     std::vector<Entry> m_entries = std::vector<Entry>(1);
 };
 
-} // namespace fixscope::hlo
+} // namespace fixscope

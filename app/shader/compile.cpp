@@ -20,6 +20,7 @@ namespace {
 using Texts = std::map<std::string, std::string>;
 
 constexpr std::size_t deepestInclude = 64;
+constexpr std::size_t mostErrors = 20;
 
 /// Looks beside the including file and then in the include folders.
 class Includer final : public glslang::TShader::Includer {
@@ -88,7 +89,7 @@ public:
             if (!attempt.words.empty()) {
                 return m_files.restoreIn(attempt.words);
             }
-            IncludedError error = firstError(attempt.log);
+            IncludedError error = errorsIn(attempt.log);
             if (!best || error.place().line > best->place().line) {
                 best = std::move(error);
             }
@@ -160,7 +161,8 @@ private:
         }
         shader.setAutoMapBindings(true);
         shader.setAutoMapLocations(true);
-        int messages = EShMsgDebugInfo | (m_isHlsl ? EShMsgReadHlsl : EShMsgDefault);
+        int messages =
+            EShMsgDebugInfo | EShMsgCascadingErrors | (m_isHlsl ? EShMsgReadHlsl : EShMsgDefault);
         const bool isVulkan = api == Api::FirstVulkan || api == Api::NewerVulkan;
         if (isVulkan) {
             const bool needsNewer = api == Api::NewerVulkan;
@@ -205,15 +207,42 @@ private:
         return attempt;
     }
 
+    /// The first error, with a line after its cause for each further faulty line of the source.
+    /// What else glslang says of a line mostly follows from its first complaint.
+    IncludedError errorsIn(const std::string& log) const {
+        std::vector<IncludedError> errors;
+        for (std::size_t start = log.find("ERROR: ");
+             start != std::string::npos && errors.size() < mostErrors;
+             start = log.find("ERROR: ", log.find('\n', start))) {
+            const std::string line =
+                log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 2000));
+            IncludedError error = parseError(line);
+            const auto sharesLine = [&](const IncludedError& other) {
+                return other.file == error.file && other.place().line == error.place().line;
+            };
+            const bool isSummary =
+                error.place().line == 0 || line.find("compilation terminated") != std::string::npos;
+            if (errors.empty() || (!isSummary && std::ranges::none_of(errors, sharesLine))) {
+                errors.push_back(std::move(error));
+            }
+        }
+        if (errors.empty()) {
+            return {{}, {}, oneLine(log)};
+        }
+        std::string causes = errors.front().what();
+        for (const IncludedError& error : std::span(errors).subspan(1)) {
+            causes +=
+                '\n' + error.describe(error.file.empty() ? m_files.all().front().path : error.file);
+        }
+        return {errors.front().file, errors.front().place(), causes};
+    }
+
     /// glslang writes `ERROR: FILE:LINE: 'token' : cause`, and gives no column.
-    IncludedError firstError(const std::string& log) const {
-        const std::size_t start = std::min(log.find("ERROR: "), log.size());
-        const std::string line =
-            log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 2000));
+    IncludedError parseError(const std::string& line) const {
         static const std::regex form("ERROR: (.*?):([0-9]{1,9}): (?:'(.*?)' ?: )? *(.*?) *");
         std::smatch parts;
         if (!std::regex_match(line, parts, form)) {
-            return {{}, {}, oneLine(line.empty() ? log : line.substr(std::strlen("ERROR: ")))};
+            return {{}, {}, oneLine(line.substr(std::strlen("ERROR: ")))};
         }
         const SourceFiles::File* file = m_files.withAlias(parts[1].str());
         file = file == nullptr ? &m_files.all().front() : file;

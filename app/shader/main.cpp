@@ -3,9 +3,10 @@
 #include "app/shader/tools.h"
 #include "core/formats/spirv/module.h"
 
+#include <csignal>
 #include <iostream>
-#include <sstream>
 #include <sys/resource.h>
+#include <unistd.h>
 
 using namespace fixscope;
 
@@ -34,22 +35,31 @@ shader::Outcome perform(const shader::Job& job) {
     return outcome;
 }
 
+void limitTime() {
+    static const std::string reply =
+        shader::encode(shader::Outcome{{}, {}, "compiling this takes more than two minutes"}) +
+        '\n';
+    std::signal(SIGXCPU,
+                [](int) { _exit(write(STDOUT_FILENO, reply.data(), reply.size()) < 0 ? 2 : 1); });
+    const rlimit time{mostSeconds, mostSeconds + 1};
+    setrlimit(RLIMIT_CPU, &time);
+}
+
 } // namespace
 
 int main() {
-    const rlimit time{mostSeconds, mostSeconds + 1};
-    setrlimit(RLIMIT_CPU, &time);
+    limitTime();
 #ifndef __SANITIZE_ADDRESS__
     const rlimit memory{mostBytes, mostBytes};
     setrlimit(RLIMIT_AS, &memory);
 #endif
     std::ios::sync_with_stdio(false);
-    std::ostringstream request;
-    request << std::cin.rdbuf();
-    const auto job = shader::decodeJob(request.view());
+    std::string request;
+    std::getline(std::cin, request);
+    const auto job = shader::decodeJob(request);
     if (!job) {
         std::cerr << "fixscope-shader is a part of Fixscope, and is not run by hand.\n";
         return 2;
     }
-    std::cout << shader::encode(perform(*job));
+    std::cout << shader::encode(perform(*job)) << '\n';
 }

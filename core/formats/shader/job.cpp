@@ -1,14 +1,8 @@
 #include "core/formats/shader/job.h"
 
-#include "core/ir/process.h"
+#include "core/ir/worker.h"
 
-#include <array>
-#include <cstring>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace fixscope::shader {
 namespace {
@@ -89,43 +83,34 @@ void transferAll(auto& archive, Outcome& outcome) {
              outcome.errorPlace.line, outcome.errorPlace.column);
 }
 
+/// A message is one line, so a backslash stands before each of its own and for each line end.
 std::string pack(auto& message) {
     Packer packer;
     transferAll(packer, message);
-    return std::move(packer.message);
+    std::string line;
+    for (const char byte : packer.message) {
+        if (byte == '\n' || byte == '\\') {
+            line += '\\';
+        }
+        line += byte == '\n' ? 'n' : byte;
+    }
+    return line;
 }
 
 template <typename Message>
-std::optional<Message> unpack(std::string_view bytes) {
+std::optional<Message> unpack(std::string_view line) {
+    std::string bytes;
+    for (bool isEscaped = false; const char byte : line) {
+        if (isEscaped || byte != '\\') {
+            bytes += isEscaped && byte == 'n' ? '\n' : byte;
+        }
+        isEscaped = !isEscaped && byte == '\\';
+    }
     Unpacker unpacker{bytes};
     Message message;
     transferAll(unpacker, message);
     return unpacker.isWhole ? std::optional(std::move(message)) : std::nullopt;
 }
-
-/// A file that lives in memory. Unlike a pipe, it never makes its writer wait for its reader.
-class Mailbox {
-public:
-    explicit Mailbox(std::string_view content = {})
-        : m_descriptor(memfd_create("shader", MFD_CLOEXEC)) {
-        if (pwrite(m_descriptor, content.data(), content.size(), 0) != std::ssize(content)) {
-            throw InputError(fmt::format("cannot talk to the compiler: {}", std::strerror(errno)));
-        }
-    }
-    Mailbox(const Mailbox&) = delete;
-    Mailbox& operator=(const Mailbox&) = delete;
-    ~Mailbox() { close(m_descriptor); }
-
-    int descriptor() const { return m_descriptor; }
-    std::string content() const {
-        std::string bytes(static_cast<std::size_t>(lseek(m_descriptor, 0, SEEK_END)), '\0');
-        const bool isRead = pread(m_descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
-        return isRead ? bytes : std::string();
-    }
-
-private:
-    int m_descriptor;
-};
 
 } // namespace
 
@@ -147,29 +132,14 @@ std::optional<Outcome> decodeOutcome(std::string_view message) {
 
 Outcome run(Job job) {
     const std::string_view tool = job.isSource ? "glslang" : "the SPIR-V optimiser";
-    const Mailbox request(encode(std::move(job)));
-    const Mailbox reply;
-    std::string program = companionPath("fixscope-shader");
-    const std::array<char*, 2> arguments{program.data(), nullptr};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, request.descriptor(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, reply.descriptor(), STDOUT_FILENO);
-    pid_t child = 0;
-    const int error =
-        posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        throw InputError(fmt::format("cannot start {}: {}", program, std::strerror(error)));
+    Worker worker("fixscope-shader");
+    if (!worker.isRunning()) {
+        throw InputError("cannot start " + companionPath("fixscope-shader"));
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    std::optional<Outcome> outcome = decodeOutcome(reply.content());
+    std::optional<Outcome> outcome =
+        decodeOutcome(worker.ask(encode(std::move(job)), {}).value_or(""));
     if (!outcome) {
-        const bool isLate = WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU;
-        throw InputError(
-            fmt::format("{} {} on this input", tool, isLate ? "took too long" : "crashed"));
+        throw InputError(fmt::format("{} crashed on this input", tool));
     }
     if (outcome->module.empty()) {
         throw InputError(outcome->errorFile, outcome->errorPlace, outcome->error);

@@ -21,12 +21,14 @@ struct Outcome {
     std::string module;
     std::map<std::string, std::string> includes = {};
 
+    /// The cause of the first, and then a whole line for each further one.
     std::string error = {};
     /// Empty if the error is in the input itself.
     std::string errorFile = {};
     InputError::Place errorPlace = {};
 };
 
+/// These give one line, without its end.
 std::string encode(Job job);
 std::string encode(Outcome outcome);
 /// These give none for a message that is cut short.

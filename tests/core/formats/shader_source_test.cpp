@@ -60,6 +60,10 @@ private slots:
         COMPARE_TEXT(
             test::refusal({"#version 450\nvoid main() {\n  float x = typo;\n}", "a.frag", {}}),
             "3:13: `typo`: undeclared identifier");
+        COMPARE_TEXT(
+            test::refusal({"#version 450\nvoid main() {\n  a = 1;\n\n  b = 2;\n}", "a.frag", {}}),
+            "3:3: `a`: undeclared identifier\n"
+            "a.frag:5:3: error: `b`: undeclared identifier");
         const char* hlsl = "float4 shade() : SV_Target { return 1; }";
         COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {}}),
                      "0:0: there is no function `main`; name the entry point with --entry");

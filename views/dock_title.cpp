@@ -28,6 +28,11 @@ void DockTitle::setSlim(bool isSlim) {
     }
 }
 
+void DockTitle::setOwner(const QString& name) {
+    m_owner = name;
+    update();
+}
+
 QSize DockTitle::sizeHint() const {
     return {m_document.theme().px(120), m_document.theme().px(m_isSlim ? 5 : 26)};
 }
@@ -52,6 +57,11 @@ void DockTitle::paintEvent(QPaintEvent* /*event*/) {
     font.setPixelSize(theme.px(11));
     paintLabel(painter, font, theme.muted, area, m_heading);
     area.setLeft(area.left() + QFontMetricsF(font).horizontalAdvance(m_heading) + theme.padding());
+    if (!m_owner.isEmpty()) {
+        paintLabel(painter, theme.small, theme.accent.ink, area, m_owner, Qt::AlignRight);
+        area.setRight(area.right() - QFontMetricsF(theme.small).horizontalAdvance(m_owner) -
+                      theme.padding());
+    }
     paintLabel(painter, theme.small, theme.muted, area, m_note, Qt::AlignRight);
 }
 

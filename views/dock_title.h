@@ -13,6 +13,8 @@ public:
 
     /// A dock among tabs needs no heading, but keeps a strip to be dragged by.
     void setSlim(bool isSlim);
+    /// Names the run that the panel is about, where there are two.
+    void setOwner(const QString& name);
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return sizeHint(); }
 
@@ -27,6 +29,7 @@ private:
     Document& m_document;
     QString m_heading;
     QString m_note;
+    QString m_owner;
     bool m_isSlim = false;
 };
 

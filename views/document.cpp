@@ -1,6 +1,6 @@
 #include "views/document.h"
 
-#include "core/debug/keys.h"
+#include "core/debug/carrier.h"
 #include "core/ir/lookup.h"
 
 #include <algorithm>
@@ -8,14 +8,8 @@
 namespace fixscope {
 namespace {
 
-/// The operation of `to` that goes by the same name as one of `from`, if any does.
-OperationId carryOver(const Program& from, OperationId operation, const Program& to) {
-    if (!operation || &from == &to) {
-        return operation;
-    }
-    const Key key = Keys(from).of(operation);
-    return Keys(to).find(key.scope, key.name);
-}
+/// A session's view has this entry if the result was shown.
+constexpr const char* resultEntry = "result";
 
 OperationId savedOperation(const Session& session, const std::string& entry) {
     const auto scope = session.view.find(entry + " scope");
@@ -27,54 +21,72 @@ OperationId savedOperation(const Session& session, const std::string& entry) {
         .find(scope->second, name->second);
 }
 
-FunctionId startingFunction(const Run& run) {
-    const std::string& name = run.options.function;
-    return name.empty() ? run.program->entryFunction() : findFunction(*run.program, name);
+/// None unless the operation is in a function that has a body.
+FunctionId bodyAround(const Program& program, OperationId operation) {
+    const FunctionId function = operation ? program.functionOf(operation) : FunctionId();
+    return function && !program.functions[function].blocks.empty() ? function : FunctionId();
 }
 
 } // namespace
 
+FunctionId startingFunction(const Run& run) {
+    const std::string& name = run.options.function;
+    return name.empty() ? run.program->firstShownFunction() : findFunction(*run.program, name);
+}
+
 Document::Indices::Indices(const Run& run)
     : waiting(run.trace), tally(run.history, std::array{run.program->operations.ids()}) {}
 
-Document::Document() = default;
+Document::Visited Document::startIn(const Session& session, const Run* earlier,
+                                    const Visited& left) {
+    const Run& run = *session.runs.front();
+    const Program& program = *run.program;
+    Visited start{{}, {}, {}, run.trace.end()};
+    if (earlier != nullptr) {
+        Carrier carrier(*earlier->program, program);
+        start.function =
+            bodyAround(program, carrier.carry(earlier->program->functions[left.function].header));
+        start.operation = carrier.carry(left.operation);
+        start.cursor = left.cursor == earlier->trace.end() ? start.cursor : left.cursor;
+    }
+    if (const OperationId header = savedOperation(session, "function")) {
+        start.function = bodyAround(program, header);
+        start.operation = savedOperation(session, "selection");
+    }
+    start.function = start.function ? start.function : startingFunction(run);
+    start.cursor = std::min(session.cursor.value_or(start.cursor), run.trace.end());
+    start.showsResult = start.cursor == run.trace.end() && run.trace.converged &&
+                        (earlier == nullptr ? !session.cursor || session.view.contains(resultEntry)
+                                            : !session.cursor && left.showsResult);
+    return start;
+}
 
 void Document::load(const std::string& file, Place place, Opener opener) {
     const auto earlier = place == Place::Kept ? m_run : nullptr;
-    m_job.start(
-        file,
-        [this, earlier, left = here(),
-         opener = std::move(opener)](const std::stop_token& stop) -> Job::Delivery {
-            const Session session = opener(stop);
-            if (stop.stop_requested()) {
-                return {};
-            }
-            const Run& run = *session.runs.front();
-            const Program& program = *run.program;
-            Visited start{startingFunction(run), {}, {}, run.trace.end()};
-            if (earlier) {
-                const Program& old = *earlier->program;
-                const OperationId header =
-                    carryOver(old, old.functions[left.function].header, program);
-                const FunctionId function = header ? program.functionOf(header) : FunctionId();
-                if (function && !program.functions[function].blocks.empty()) {
-                    start.function = function;
-                }
-                start.operation = carryOver(old, left.operation, program);
-                start.cursor = left.cursor == earlier->trace.end() ? start.cursor : left.cursor;
-            }
-            if (const OperationId header = savedOperation(session, "function")) {
-                const FunctionId function = program.functionOf(header);
-                const bool hasBody = function && !program.functions[function].blocks.empty();
-                start.function = hasBody ? function : start.function;
-                start.operation = savedOperation(session, "selection");
-            }
-            start.cursor = std::min(session.cursor.value_or(start.cursor), run.trace.end());
-            return [this, session, start, isKept = earlier != nullptr,
-                    indices = std::make_shared<const Indices>(run)] {
-                adopt(session, indices, isKept ? Place::Kept : Place::Fresh, start);
-            };
-        });
+    place = earlier ? Place::Kept : Place::Fresh;
+    emit loadingStarted(file, place);
+    std::vector<Preparation> preparations;
+    std::ranges::transform(m_preparers, std::back_inserter(preparations),
+                           [place](const auto& prepare) { return prepare(place); });
+    m_job.start(file,
+                [this, earlier, place, preparations, left = here(),
+                 opener = std::move(opener)](const std::stop_token& stop) -> Job::Delivery {
+                    const Session session = opener(stop);
+                    if (stop.stop_requested()) {
+                        return {};
+                    }
+                    std::vector<Job::Delivery> prepared;
+                    std::ranges::transform(preparations, std::back_inserter(prepared),
+                                           [&](const Preparation& work) { return work(session); });
+                    return [this, session, place, prepared,
+                            start = startIn(session, earlier.get(), left),
+                            indices = std::make_shared<const Indices>(*session.runs.front())] {
+                        for (const Job::Delivery& deliver : prepared) {
+                            deliver();
+                        }
+                        adopt(session, indices, place, start);
+                    };
+                });
 }
 
 void Document::adopt(const Session& session, std::shared_ptr<const Indices> indices, Place place,
@@ -83,6 +95,7 @@ void Document::adopt(const Session& session, std::shared_ptr<const Indices> indi
     const auto old = std::exchange(m_run, session.runs.front());
     m_indices = std::move(indices);
     m_cursor = start.cursor;
+    m_showsResult = start.showsResult;
     m_function = start.function;
     m_selection = start.operation;
     m_selectedCell = {};
@@ -109,21 +122,31 @@ void Document::setOptions(const RunOptions& options) {
     });
 }
 
-void Document::save(std::map<std::string, std::string>& view) const {
-    Keys keys(program(), Keys::Naming::Ids);
-    for (const auto& [entry, operation] :
-         {std::pair("function", program().functions[m_function].header),
-          std::pair("selection", m_selection)}) {
-        if (operation) {
-            view[entry] = keys.nameOf(operation);
-            view[entry + std::string(" scope")] = keys.scopeOf(operation);
+std::function<void(Session&)> Document::placeWriter() const {
+    return [program = m_run->program, place = here()](Session& session) {
+        Keys keys(*program, Keys::Naming::Ids);
+        for (const auto& [entry, operation] :
+             {std::pair("function", program->functions[place.function].header),
+              std::pair("selection", place.operation)}) {
+            if (operation) {
+                session.view[entry] = keys.nameOf(operation);
+                session.view[entry + std::string(" scope")] = keys.scopeOf(operation);
+            }
         }
-    }
+        if (place.showsResult) {
+            session.view[resultEntry] = "shown";
+        }
+    };
 }
 
 void Document::seek(std::int64_t moment) {
-    const auto target = static_cast<Moment>(std::clamp<std::int64_t>(moment, 0, trace().end()));
-    if (std::exchange(m_cursor, target) != target) {
+    moveCursor(static_cast<Moment>(std::clamp<std::int64_t>(moment, 0, trace().end())), false);
+}
+
+void Document::moveCursor(Moment moment, bool showsResult) {
+    if (moment != m_cursor || showsResult != m_showsResult) {
+        m_cursor = moment;
+        m_showsResult = showsResult;
         emit cursorChanged();
     }
 }
@@ -134,7 +157,7 @@ Moment Document::nextStop(bool isForward) const {
 }
 
 OperationId Document::currentOperation() const {
-    return m_cursor == 0 ? OperationId() : trace().anchorOf(m_cursor).operation;
+    return step() == 0 ? OperationId() : trace().anchorOf(m_cursor).operation;
 }
 
 void Document::showFunction(FunctionId function) {
@@ -158,7 +181,7 @@ CellId Document::subject() const {
         return m_selectedCell || cells.empty() ? m_selectedCell : cells.front();
     }
     CellId subject;
-    for (const UpdateId id : m_cursor == 0 ? IndexRange<UpdateId>() : trace().updatesOf(m_cursor)) {
+    for (const UpdateId id : step() == 0 ? IndexRange<UpdateId>() : trace().updatesOf(m_cursor)) {
         const Update& update = trace().updates[id];
         if (update.changed()) {
             return update.cell;
@@ -172,7 +195,9 @@ CellId Document::subject() const {
 void Document::goTo(OperationId operation, CellId cell, std::optional<Moment> moment) {
     m_visited.push_back(here());
     select(operation, cell);
-    seek(moment.value_or(m_cursor));
+    if (moment) {
+        seek(*moment);
+    }
     emit revealRequested();
 }
 
@@ -188,7 +213,7 @@ void Document::goBack() {
     }
     const Visited place = m_visited.back();
     m_visited.pop_back();
-    seek(place.cursor);
+    moveCursor(place.cursor, place.showsResult);
     showFunction(place.function);
     select(place.operation, place.cell);
     emit revealRequested();

@@ -11,6 +11,9 @@ class QMenu;
 
 namespace fixscope {
 
+/// The function that a run is first shown at.
+FunctionId startingFunction(const Run& run);
+
 /// What the panels share: one run, one cursor, one selection. Panels talk to it, never to each
 /// other. Until hasRun(), only the functions that open something may be called.
 class Document : public QObject {
@@ -23,8 +26,8 @@ public:
     /// Adds a feature's marks to the row of an operation.
     using Decorator = std::function<void(Row&)>;
     using StopFinder = std::function<std::optional<Moment>(Moment from, bool isForward)>;
-
-    Document();
+    /// Background work on a session that is about to open. What it gives runs just before that.
+    using Preparation = std::function<Job::Delivery(const Session&)>;
 
     // Opening happens in the background. If it fails, what was open stays as it was.
 
@@ -35,8 +38,13 @@ public:
     void reload(std::optional<Input> input = {});
     void setOptions(const RunOptions& options);
     Job& job() { return m_job; }
-    /// Adds the function and the selection to a session's view, where load() finds them again.
-    void save(std::map<std::string, std::string>& view) const;
+    /// `prepare` is called as each loading starts.
+    void addPreparer(std::function<Preparation(Place)> prepare) {
+        m_preparers.push_back(std::move(prepare));
+    }
+    /// What adds the present function and selection to a session's view, where load() finds them
+    /// again. Naming them takes a pass over the function, so call it in the background.
+    std::function<void(Session&)> placeWriter() const;
 
     bool hasRun() const { return m_run != nullptr; }
     const std::shared_ptr<const Run>& run() const { return m_run; }
@@ -47,12 +55,18 @@ public:
     const Tally& tally() const { return m_indices->tally; }
 
     Moment cursor() const { return m_cursor; }
+    /// The step that the panels tell of. It is 0 at the start, and while the result is shown.
+    Moment step() const { return m_showsResult ? 0 : m_cursor; }
+    /// Whether the cursor is at the fixpoint for the sake of the facts, not of the last step.
+    bool showsResult() const { return m_showsResult; }
+    /// Goes to the end of the run, which is a result only if it is a fixpoint.
+    void showResult() { moveCursor(trace().end(), trace().converged); }
     /// A step past either end means that end.
     void seek(std::int64_t moment);
     /// Where Continue or Reverse would stop: at that end of the run, unless a feature says sooner.
     Moment nextStop(bool isForward) const;
     void setStopFinder(StopFinder finder) { m_stopFinder = std::move(finder); }
-    /// What the step at the cursor worked on. None at moment 0.
+    /// What the step at the cursor worked on. None if there is no step().
     OperationId currentOperation() const;
 
     /// The function whose graph is shown.
@@ -78,6 +92,8 @@ public:
     void addDecorator(Decorator decorator) { m_decorators.push_back(std::move(decorator)); }
 
 signals:
+    /// Before anything is read.
+    void loadingStarted(const std::string& file, fixscope::Document::Place place);
     /// A new run is in place, with its cursor, function and selection. No other signal says so.
     void runChanged(fixscope::Document::Place place);
     /// Just before runChanged(), with all else that the file held.
@@ -87,6 +103,8 @@ signals:
     void selectionChanged();
     /// The user went to the selection, so views should bring it into sight.
     void revealRequested();
+    /// The user asked to see the selection in its source text.
+    void sourceRequested();
     /// The theme, or what a decorator adds, has changed.
     void lookChanged();
     /// A context menu on the selection is about to show. Features add their actions to it.
@@ -104,21 +122,30 @@ private:
         OperationId operation;
         CellId cell;
         Moment cursor = 0;
+        bool showsResult = false;
     };
 
+    /// Where a session opens. `left` is the place in `earlier`, the run that it follows on from, if
+    /// any.
+    static Visited startIn(const Session& session, const Run* earlier, const Visited& left);
+    void moveCursor(Moment moment, bool showsResult);
     void adopt(const Session& session, std::shared_ptr<const Indices> indices, Place place,
                const Visited& start);
-    Visited here() const { return {m_function, m_selection, m_selectedCell, m_cursor}; }
+    Visited here() const {
+        return {m_function, m_selection, m_selectedCell, m_cursor, m_showsResult};
+    }
 
     std::shared_ptr<const Run> m_run;
     std::shared_ptr<const Indices> m_indices;
     Moment m_cursor = 0;
+    bool m_showsResult = false;
     FunctionId m_function;
     OperationId m_selection;
     CellId m_selectedCell;
     std::vector<Visited> m_visited;
     Theme m_theme;
     std::vector<Decorator> m_decorators;
+    std::vector<std::function<Preparation(Place)>> m_preparers;
     StopFinder m_stopFinder;
     Job m_job;
 };

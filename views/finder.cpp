@@ -119,14 +119,22 @@ void Finder::search() {
 void Finder::addCommands(std::vector<Match>& matches) const {
     // A command matches from the start of a word, or one letter would list them all.
     const QString query = ' ' + text().trimmed();
-    QList<QAction*> actions = m_window.menuBar()->actions();
-    for (qsizetype next = 0; next < actions.size() && query.size() > 3; ++next) {
-        QAction* action = actions[next];
+    // Each action with the title of its menu, which tells like-named ones apart.
+    std::vector<std::pair<QAction*, QString>> actions;
+    for (QAction* action : m_window.menuBar()->actions()) {
+        actions.emplace_back(action, QString());
+    }
+    for (std::size_t next = 0; next < actions.size() && query.size() > 3; ++next) {
+        const auto [action, holder] = actions[next];
         if (const QMenu* menu = action->menu()) {
-            actions += menu->actions();
-        } else if (action->isEnabled() && matches.size() < matchesListed / 2 &&
-                   (' ' + action->iconText()).contains(query, Qt::CaseInsensitive)) {
-            Row row{{{TokenKind::Name, action->iconText().toStdString()}}};
+            for (QAction* inner : menu->actions()) {
+                actions.emplace_back(inner, action->iconText());
+            }
+        } else if (action->isEnabled() && !action->isSeparator() &&
+                   matches.size() < matchesListed / 2 &&
+                   (' ' + action->iconText() + ' ' + holder).contains(query, Qt::CaseInsensitive)) {
+            Row row{{{TokenKind::Name, action->iconText().section('\t', 0, 0).toStdString()}}};
+            row.aside = holder;
             row.note = action->shortcut().toString(QKeySequence::NativeText);
             matches.push_back({row, [command = QPointer(action)] {
                                    if (command) {

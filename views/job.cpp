@@ -28,6 +28,8 @@ void Job::start(std::string file, std::function<Delivery(const std::stop_token&)
                 delivery = stop.stop_requested() ? Delivery() : work(stop);
             } catch (const InputError& error) {
                 fail(error);
+            } catch (const std::bad_alloc&) {
+                fail(InputError("there is not enough memory"));
             } catch (const std::exception& error) {
                 fail(InputError(error.what()));
             }

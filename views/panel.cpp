@@ -13,6 +13,7 @@ Panel::Panel(Document& document, const QString& name)
 }
 
 void Panel::refreshOn(std::initializer_list<void (Document::*)()> changes) {
+    m_isStale = m_document.hasRun();
     connect(&m_document, &Document::runChanged, this, &Panel::invalidate);
     for (const auto change : changes) {
         connect(&m_document, change, this, &Panel::invalidate);

@@ -32,6 +32,9 @@ struct Row {
     /// Prose that follows the tokens.
     QString aside = {};
 
+    /// What a check has against the operation.
+    QString warning = {};
+
     /// All that it says, for a screen reader or the clipboard.
     QString text() const;
 };

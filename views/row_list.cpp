@@ -14,6 +14,7 @@ namespace fixscope {
 namespace {
 
 constexpr double indentWidth = 13;
+constexpr double narrowWidth = 440;
 
 } // namespace
 
@@ -76,6 +77,14 @@ void RowList::bringIntoSight(int position) {
     viewport()->update();
 }
 
+ListRow RowList::shownAt(int position) const {
+    ListRow item = m_rows.at(position);
+    if (item.terse && width() < m_document.theme().px(narrowWidth)) {
+        item.row = *item.terse;
+    }
+    return item;
+}
+
 QRectF RowList::textArea(int position, const ListRow& row) const {
     const Theme& theme = m_document.theme();
     const bool isCard = row.look == ListRow::Look::Card || row.look == ListRow::Look::FreshCard;
@@ -106,7 +115,7 @@ void RowList::paintEvent(QPaintEvent* /*event*/) {
 
 void RowList::paintOne(QPainter& painter, int position) {
     const Theme& theme = m_document.theme();
-    const ListRow item = m_rows.at(position);
+    const ListRow item = shownAt(position);
     const QRectF area = textArea(position, item);
     const QRectF whole(0, area.top(), viewport()->width(), area.height());
     const bool isFocused = hasFocus() && position == currentIndex().row();
@@ -156,7 +165,7 @@ void RowList::paintOne(QPainter& painter, int position) {
 }
 
 RowHit RowList::hitAt(int position, double x) const {
-    const ListRow item = m_rows.at(position);
+    const ListRow item = shownAt(position);
     return hitRow(m_document.theme(), item.row, textArea(position, item), x);
 }
 

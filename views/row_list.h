@@ -28,6 +28,8 @@ struct ListRow {
     Branch branch = Branch::None;
     /// Plain text. Without one, a row about an operation describes that.
     QString toolTip = {};
+    /// What is painted in place of `row` where the list is narrow.
+    std::optional<Row> terse = {};
 };
 
 /// A list that makes each row when it is shown, so its length costs nothing.
@@ -82,6 +84,7 @@ protected:
 private:
     void takeTheme();
     void paintOne(QPainter& painter, int position);
+    ListRow shownAt(int position) const;
     QRectF textArea(int position, const ListRow& row) const;
     RowHit hitAt(int position, double x) const;
 

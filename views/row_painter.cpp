@@ -52,8 +52,10 @@ struct RowLayout {
         if (!row.note.isEmpty()) {
             const double wanted = QFontMetricsF(theme.small).horizontalAdvance(row.note) + 1;
             const double room = std::max(area.width() * 0.45, area.width() - forText - theme.px(8));
-            const double width =
-                std::min(std::max(wanted, chips.empty() ? 0.0 : theme.px(50)), room);
+            const double width = std::min(
+                std::max(wanted,
+                         chips.empty() ? 0.0 : theme.px(row.note.front().isDigit() ? 20 : 50)),
+                room);
             note = QRectF(right - width, area.top(), width, area.height());
             right -= width + theme.px(8);
         }

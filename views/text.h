@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QLocale>
-#include <QString>
+#include <QRegularExpression>
+#include <QStringList>
+#include <span>
 #include <string_view>
 
 namespace fixscope {
@@ -18,6 +20,19 @@ inline QString grouped(std::size_t number) {
 /// "1 block", "1,024 blocks"
 inline QString counted(std::size_t number, const QString& noun) {
     return grouped(number) + ' ' + noun + (number == 1 ? "" : "s");
+}
+
+/// "a, b, c"
+inline QString joined(std::span<const std::string> texts) {
+    QStringList list;
+    std::ranges::transform(texts, std::back_inserter(list), toQt);
+    return list.join(", ");
+}
+
+/// A message for a terminal puts names between backticks. A window has real quotation marks.
+inline QString typeset(std::string_view message) {
+    static const QRegularExpression quoted("`([^`]*)`");
+    return toQt(message).replace(quoted, "‘\\1’");
 }
 
 /// For measuring the room that a changing number needs, in a font whose digits differ in width.

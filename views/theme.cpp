@@ -48,7 +48,11 @@ QToolButton[role=tab] { background: transparent; color: $muted; padding: 3px 9px
 QToolButton[role=tab]:checked { background: $card; color: $text; }
 QToolButton[role=link] { background: transparent; border: none; color: $muted; padding: 2px; }
 QToolButton[role=link]:hover, QToolButton[role=link]:focus { color: $accent; }
-QComboBox::drop-down { border: none; }
+QComboBox::drop-down { border: none; width: 26px; }
+QComboBox::down-arrow { image: url(:/icons/chevron.svg); width: 12px; height: 12px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QDialog QPlainTextEdit { border: 1px solid $border; border-radius: 6px; }
+QHeaderView::section { background: $panel; color: $muted; border: none; padding: 3px 6px; }
 QComboBox QAbstractItemView { background: $card; border: 1px solid $border; outline: none; }
 QLabel[role=muted] { color: $muted; }
 QLabel[role=heading] { color: $muted; font-size: 11px; }
@@ -56,6 +60,7 @@ QLabel[role=title] { font-size: 32px; }
 QFrame[role=card] { background: $card; border: 1px solid $border; border-radius: 7px; }
 QFrame[role=alarm] { background: $alarmFill; border-bottom: 1px solid $border; }
 QFrame[role=notice] { background: $card; border-bottom: 1px solid $border; }
+QFrame[role=chosen] { background: $card; border-bottom: 1px solid $accent; }
 QWidget[role=canvas] { background: $canvas; }
 QAbstractScrollArea { border: none; }
 QTableView, QTreeView, QListView { background: $panel; outline: none; }

@@ -4,6 +4,7 @@
 
 #include <QLabel>
 #include <QLayout>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace fixscope {
@@ -37,6 +38,22 @@ QToolButton* makeButton(const QString& text, const char* role,
         QObject::connect(button, &QToolButton::clicked, button, action);
     }
     return button;
+}
+
+QScrollArea* makeScroller(QWidget* content) {
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(content);
+    scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return scroller;
+}
+
+QScrollArea* makeCard(QLayout* content) {
+    auto* frame = new QFrame;
+    frame->setProperty("role", "card");
+    frame->setLayout(content);
+    return makeScroller(frame);
 }
 
 void clearLayout(QLayout& layout) {

@@ -7,7 +7,9 @@
 
 class QLabel;
 class QLayout;
+class QScrollArea;
 class QToolButton;
+class QWidget;
 
 namespace fixscope {
 
@@ -17,6 +19,10 @@ QLabel* makeLabel(const QString& text = {}, const char* role = "");
 QLabel* makeParagraph(const QString& text = {}, const char* role = "");
 /// Roles: "primary", "tab", "link".
 QToolButton* makeButton(const QString& text, const char* role, const std::function<void()>& action);
+/// It scrolls only up and down, and takes no focus.
+QScrollArea* makeScroller(QWidget* content);
+/// A rounded frame that scrolls when it is full, so that what is below it stays where it is.
+QScrollArea* makeCard(QLayout* content);
 /// Removes every item. It is safe to call from one of their own signals.
 void clearLayout(QLayout& layout);
 

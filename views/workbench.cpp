@@ -1,13 +1,11 @@
 #include "views/workbench.h"
 
-#include "views/dock_title.h"
 #include "views/text.h"
 #include "views/widgets.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QCloseEvent>
-#include <QDockWidget>
 #include <QLabel>
 #include <QMenuBar>
 #include <QProgressBar>
@@ -24,6 +22,7 @@ namespace {
 
 /// Work that ends sooner than this shows no progress, which would only flicker.
 constexpr int patienceMilliseconds = 100;
+constexpr qsizetype bannerLines = 4;
 
 } // namespace
 
@@ -32,12 +31,10 @@ Workbench::Workbench(QSettings& settings)
       m_bannerColumn(new QVBoxLayout), m_stage(new QSplitter), m_progress(new QWidget) {
     setWindowTitle("Fixscope");
     setContextMenuPolicy(Qt::NoContextMenu);
-    setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
-    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     m_toolBar->setObjectName("Run");
     m_toolBar->setMovable(false);
-    for (int number = 0;
-         const char* title : {"&File", "&View", "&Run", "&Compare", "&Lessons", "&Help"}) {
+    for (int number = 0; const char* title :
+                         {"&File", "&View", "&Run", "&Debug", "&Compare", "&Lessons", "&Help"}) {
         QMenu* added = menuBar()->addMenu(title);
         added->menuAction()->setVisible(false);
         m_menus[static_cast<Menu>(number++)] = added;
@@ -72,6 +69,16 @@ Workbench::Workbench(QSettings& settings)
     m_progress->hide();
 
     watch(m_document.job(), "Solving");
+    connect(&m_document, &Document::loadingStarted, this,
+            [this](const std::string& file, Document::Place place) {
+                m_isLoadingRequest =
+                    place == Document::Place::Fresh && toQt(file) == m_request.path;
+            });
+    connect(&m_document.job(), &Job::failed, this, [this](const QString& error) {
+        if (m_isLoadingRequest) {
+            emit openingFailed(error);
+        }
+    });
     connect(&m_document, &Document::sessionOpened, this, &Workbench::takeRun);
     connect(&m_document, &Document::lookChanged, this, &Workbench::takeTheme);
     m_document.setTheme(Theme(settings.value("dark", true).toBool(),
@@ -81,17 +88,12 @@ Workbench::Workbench(QSettings& settings)
 Workbench::~Workbench() {
     // The parts look at the document, so they go before it does, the newest first.
     disconnect(&m_document, nullptr, nullptr, nullptr);
-    for (const Docked& docked : m_docks) {
-        docked.dock->disconnect(this);
-    }
     for (const auto& [job, activity] : m_jobs) {
         if (job) {
             job->disconnect(this);
         }
     }
-    for (const Docked& docked : std::views::reverse(m_docks)) {
-        delete docked.dock;
-    }
+    m_docks.clear();
     delete takeCentralWidget();
 }
 
@@ -117,79 +119,8 @@ void Workbench::takeRun() {
     for (QAction* action : m_runCommands) {
         action->setEnabled(true);
     }
-    if (!m_areDocksArranged) {
-        arrangeDocks(true);
-    }
-}
-
-QDockWidget& Workbench::addPanel(Panel* panel, Side side, bool isShownAtFirst, int height) {
-    auto* dock = new QDockWidget(panel->windowTitle(), this);
-    dock->setObjectName(panel->windowTitle());
-    dock->setWidget(panel);
-    dock->setTitleBarWidget(new DockTitle(*dock, *panel));
-    dock->hide();
-    dock->toggleViewAction()->setEnabled(m_document.hasRun());
-    m_runCommands.push_back(dock->toggleViewAction());
-    m_docks.push_back({dock, side, isShownAtFirst, height});
-    connect(dock, &QDockWidget::visibilityChanged, this, &Workbench::refreshTitleBars,
-            Qt::QueuedConnection);
-    connect(dock, &QDockWidget::dockLocationChanged, this, &Workbench::refreshTitleBars,
-            Qt::QueuedConnection);
-    return *dock;
-}
-
-void Workbench::raisePanel(Panel& panel) {
-    panel.parentWidget()->show();
-    panel.parentWidget()->raise();
-}
-
-void Workbench::refreshTitleBars() {
-    for (const Docked& docked : m_docks) {
-        const bool isTab =
-            std::ranges::any_of(tabifiedDockWidgets(docked.dock),
-                                [](const QWidget* other) { return !other->isHidden(); });
-        static_cast<DockTitle*>(docked.dock->titleBarWidget())
-            ->setSlim(isTab || (docked.side == Side::Bottom && !docked.dock->isFloating()));
-    }
-}
-
-void Workbench::arrangeDocks(bool asLeft) {
-    m_areDocksArranged = true;
-    std::map<Side, QDockWidget*> last;
-    QList<QDockWidget*> stacked;
-    QList<int> heights;
-    for (const auto& [dock, side, isShownAtFirst, height] : m_docks) {
-        const bool isLeft = side == Side::LeftTab;
-        dock->setFloating(false);
-        addDockWidget(isLeft                 ? Qt::LeftDockWidgetArea
-                      : side == Side::Bottom ? Qt::BottomDockWidgetArea
-                                             : Qt::RightDockWidgetArea,
-                      dock, Qt::Vertical);
-        if (QDockWidget* host = isLeft                   ? last[side]
-                                : side == Side::RightTab ? last[Side::Right]
-                                                         : nullptr) {
-            tabifyDockWidget(host, dock);
-        } else if (!isLeft) {
-            stacked << dock;
-            heights << (side == Side::Bottom
-                            ? std::min(m_document.theme().px(height), this->height() / 10)
-                            : m_document.theme().px(height));
-        }
-        last[side] = dock;
-        dock->setVisible(isShownAtFirst);
-    }
-    for (const Docked& docked : std::views::reverse(m_docks)) {
-        if (docked.isShownAtFirst) {
-            docked.dock->raise();
-        }
-    }
-    refreshTitleBars();
-    const int sideWidth = std::clamp(width() * 24 / 100, 300, 460);
-    resizeDocks({m_docks.front().dock, stacked.front()}, {std::max(sideWidth, 345), sideWidth},
-                Qt::Horizontal);
-    resizeDocks(stacked, heights, Qt::Vertical);
-    if (asLeft) {
-        restoreState(m_settings.value("docks").toByteArray());
+    if (!m_docks.areArranged()) {
+        m_docks.arrange(m_settings.value("docks").toByteArray());
     }
 }
 
@@ -224,6 +155,13 @@ void Workbench::watch(Job& job, const QString& activity) {
     });
 }
 
+Job& Workbench::addJob(const QString& activity) {
+    auto* job = new Job;
+    job->setParent(this);
+    watch(*job, activity);
+    return *job;
+}
+
 bool Workbench::isBusy() const {
     return std::ranges::any_of(
         m_jobs, [](const auto& watched) { return watched.first && watched.first->isRunning(); });
@@ -249,7 +187,12 @@ void Workbench::showBanner(const QString& topic, const QString& text, bool isErr
     }
     auto* banner = new QFrame;
     banner->setProperty("role", isError ? "alarm" : "notice");
-    QLabel* message = makeParagraph(text);
+    QStringList lines = text.split('\n');
+    if (const qsizetype rest = lines.size() - bannerLines; rest > 1) {
+        lines = lines.first(bannerLines)
+                << "…and " + grouped(static_cast<std::size_t>(rest)) + " more.";
+    }
+    QLabel* message = makeParagraph(lines.join('\n'));
     message->setAccessibleName(isError ? "Error" : "Notice");
     message->setAlignment(Qt::AlignVCenter);
     auto* row = new QHBoxLayout(banner);
@@ -272,15 +215,19 @@ void Workbench::showStatus(const QString& text) {
     statusBar()->showMessage(text);
 }
 
-void Workbench::openPath(const QString& path, const std::function<void()>& usual) {
-    m_openedPath = path;
+void Workbench::open(const Request& request, const std::function<void()>& usual) {
+    const Request earlier = std::exchange(m_request, request);
     for (const auto& opener : std::views::reverse(m_openers)) {
-        if (opener(path)) {
+        if (opener(request.path)) {
             return;
         }
     }
-    if (mayLeave()) {
-        usual ? usual() : m_document.open(path.toStdString());
+    if (!mayLeave()) {
+        m_request = earlier;
+    } else if (usual) {
+        usual();
+    } else {
+        m_document.open(request.path.toStdString(), request.read, request.options);
     }
 }
 
@@ -314,8 +261,8 @@ bool Workbench::event(QEvent* event) {
 void Workbench::closeEvent(QCloseEvent* event) {
     event->setAccepted(mayLeave());
     m_settings.setValue("geometry", saveGeometry());
-    if (m_areDocksArranged) {
-        m_settings.setValue("docks", saveState());
+    if (event->isAccepted() && m_docks.areArranged()) {
+        m_settings.setValue("docks", m_docks.state());
     }
 }
 

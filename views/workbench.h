@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/panel.h"
+#include "views/docks.h"
 
 #include <QMainWindow>
 #include <QPointer>
@@ -20,10 +20,16 @@ class Workbench : public QMainWindow {
     Q_OBJECT
 
 public:
-    enum class Side : std::uint8_t { LeftTab, Right, RightTab, Bottom };
-    enum class Menu : std::uint8_t { File, View, Run, Compare, Lessons, Help };
+    using Side = Docks::Side;
+    enum class Menu : std::uint8_t { File, View, Run, Debug, Compare, Lessons, Help };
     enum class Need : std::uint8_t { Nothing, Run };
     using Actions = std::vector<std::pair<QString, std::function<void()>>>;
+    /// What the user asked to open, and how.
+    struct Request {
+        QString path;
+        ReadOptions read = {};
+        RunOptions options = {};
+    };
 
     explicit Workbench(QSettings& settings);
     ~Workbench() override;
@@ -37,10 +43,10 @@ public:
     /// Holds the graph, and whatever stands beside it.
     QSplitter& stage() const { return *m_stage; }
 
-    /// Takes ownership. `height` is the share that a panel on the right gets at first.
-    QDockWidget& addPanel(Panel* panel, Side side, bool isShownAtFirst = true, int height = 100);
-    /// Shows a panel's dock, and brings it to the front of its tabs.
-    void raisePanel(Panel& panel);
+    Docks& docks() { return m_docks; }
+    QDockWidget& addPanel(Panel* panel, Side side, bool isShownAtFirst = true, int height = 100) {
+        return m_docks.add(panel, side, isShownAtFirst, height);
+    }
     /// The first panel, or other widget, of a type.
     template <typename Widget>
     Widget& part() const {
@@ -59,6 +65,8 @@ public:
 
     /// Shows progress and Cancel while the job takes long, and its failure as an error.
     void watch(Job& job, const QString& activity);
+    /// A job that is watched, and lasts as long as the window.
+    Job& addJob(const QString& activity);
     bool isBusy() const;
     /// One banner for each topic, above the graph. An empty text takes it away, as does a new run.
     void showBanner(const QString& topic, const QString& text, bool isError = false,
@@ -69,11 +77,11 @@ public:
 
     /// Opens whatever the user chose, dropped or named. The newest opener that returns true takes
     /// it; if none does, the document opens it as a file.
-    void openPath(const QString& path) { openPath(path, {}); }
-    /// The same, with `usual` in place of the document's plain opening.
-    void openPath(const QString& path, const std::function<void()>& usual);
-    /// What was last given to openPath().
-    const QString& openedPath() const { return m_openedPath; }
+    void openPath(const QString& path) { open({path}); }
+    /// The same, with options, and with `usual` in place of the document's plain opening.
+    void open(const Request& request, const std::function<void()>& usual = {});
+    /// What was last given to those.
+    const Request& request() const { return m_request; }
     void addOpener(std::function<bool(const QString& path)> opener);
     /// Asked before what is open is closed or replaced. Returning false keeps it.
     void addGuard(std::function<bool()> mayLeave);
@@ -82,11 +90,12 @@ public:
     void reload();
     void addReloadGuard(std::function<bool()> mayReload);
 
-    /// Puts the docks where they were left, or where they belong. They first show with a run.
-    void arrangeDocks(bool asLeft);
-
 signals:
     void errorShown(const QString& text);
+    /// The file of request() did not open, and the error has been shown.
+    void openingFailed(const QString& error);
+    /// The user has saved something that can be opened again.
+    void fileSaved(const QString& path);
     /// For a session: each part adds its own entries, and reads them from Document::sessionOpened.
     void savingView(std::map<std::string, std::string>& view);
 
@@ -95,36 +104,28 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    struct Docked {
-        QDockWidget* dock = nullptr;
-        Side side = Side::Right;
-        bool isShownAtFirst = true;
-        int height = 0;
-    };
-
     void takeRun();
     void takeTheme();
     void refreshProgress();
-    void refreshTitleBars();
 
     QSettings& m_settings;
     Document m_document;
+    Docks m_docks{*this, m_document};
     QToolBar* m_toolBar;
     QVBoxLayout* m_centre;
     QVBoxLayout* m_bannerColumn;
     QSplitter* m_stage;
     QWidget* m_progress;
     std::map<Menu, QMenu*> m_menus;
-    std::vector<Docked> m_docks;
     std::map<QString, QWidget*> m_banners;
     std::vector<QAction*> m_runCommands;
     std::vector<std::pair<QPointer<Job>, QString>> m_jobs;
     std::vector<std::function<bool(const QString&)>> m_openers;
     std::vector<std::function<bool()>> m_guards;
     std::vector<std::function<bool()>> m_reloadGuards;
-    QString m_openedPath;
+    Request m_request;
+    bool m_isLoadingRequest = false;
     std::pair<bool, double> m_appliedTheme;
-    bool m_areDocksArranged = false;
 };
 
 } // namespace fixscope

@@ -15,8 +15,10 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     auto bench = std::make_unique<Workbench>(settings);
     addPanels(*bench, arranger);
     addFiles(*bench);
+    addReloading(*bench);
     addRunChoices(*bench);
     addStepping(*bench);
+    addViewing(*bench);
     addNotices(*bench, toQt(companionPath("fixscope-spirv")));
     addSource(*bench);
     addOverviews(*bench);
@@ -25,7 +27,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addEffects(*bench);
     addTeaching(*bench);
     addExporting(*bench);
-    addViewing(*bench);
+    addPanelMenu(*bench);
     addHelp(*bench);
     return bench;
 }

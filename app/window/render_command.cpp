@@ -1,7 +1,7 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "core/ir/error.h"
-#include "core/ir/lookup.h"
+#include "views/document.h"
 #include "views/export/export.h"
 #include "views/text.h"
 
@@ -25,11 +25,8 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
     if (isTable) {
         exportTable(*run, moments, path);
     } else {
-        const std::string& name = invocation.run.function;
         SceneRequest request{
-            run,
-            {findGraphKind(run->history, invocation.graph),
-             name.empty() ? run->program->entryFunction() : findFunction(*run->program, name)}};
+            run, {findGraphKind(run->history, invocation.graph), startingFunction(*run)}};
         request.opensAll = invocation.expandAll;
         request.showsEveryLine = invocation.expandAll;
         const Theme theme(invocation.theme == "dark");

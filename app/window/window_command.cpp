@@ -1,7 +1,7 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "app/window/main_window.h"
-#include "views/export/export.h"
+#include "core/formats/replace_file.h"
 #include "views/graph/graph_panel.h"
 #include "views/text.h"
 
@@ -19,7 +19,7 @@ constexpr QSize usualSize(1600, 960);
 
 void openInvoked(Workbench& bench, const Invocation& invocation) {
     bench.part<GraphPanel>().model().prefer(invocation.graph);
-    bench.openPath(toQt(invocation.file), [&] {
+    bench.open({toQt(invocation.file), invocation.read, invocation.run}, [&] {
         bench.document().load(invocation.file, Document::Place::Fresh,
                               [invocation](const std::stop_token& stop) {
                                   Session session = openSession(invocation, stop);
@@ -49,7 +49,7 @@ ExitStatus takeScreenshot(Workbench& bench, const Invocation& invocation) {
     QApplication::processEvents();
     QBuffer picture;
     bench.grab().save(&picture, "png", 80);
-    writeFile(toQt(invocation.output), picture.data());
+    replaceFile(invocation.output, picture.data().toStdString());
     return bench.document().hasRun() ? reportEnding(invocation.file, bench.document().history())
                                      : ExitStatus::Done;
 }
@@ -74,8 +74,12 @@ ExitStatus windowCommand(const Invocation& invocation, Arranger& arranger) {
         bench->resize(
             QSize(invocation.size->first, invocation.size->second).boundedTo({8192, 8192}));
     } else if (!bench->restoreGeometry(settings->value("geometry").toByteArray())) {
-        bench->resize(isScreenshot ? usualSize
-                                   : usualSize.boundedTo(bench->screen()->availableSize()));
+        const QSize room = isScreenshot ? usualSize : bench->screen()->availableSize();
+        bench->resize(usualSize.boundedTo(room));
+        // The frame needs room too, and only the window manager knows how much.
+        if (!isScreenshot && bench->size() != usualSize) {
+            bench->setWindowState(Qt::WindowMaximized);
+        }
     }
     bench->show();
     if (isScreenshot) {

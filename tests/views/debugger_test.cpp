@@ -4,88 +4,21 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"
+#include "tests/views/answers.h"
 #include "tests/views/window.h"
 #include "views/debugger/second_pane.h"
 #include "views/text.h"
 
-#include <QApplication>
-#include <QDialogButtonBox>
-#include <QFileDialog>
-#include <QLabel>
-#include <QLineEdit>
-#include <QMessageBox>
-#include <QPushButton>
 #include <QStatusBar>
-#include <QTimer>
 
 using namespace fixscope;
 using test::Window;
 
 namespace {
 
-/// Runs `answer` on the next dialog of a type that shows, even from inside its own event loop.
-template <typename Dialog>
-void whenAsked(const Window& window, const std::function<void(Dialog&)>& answer) {
-    auto* poll = new QTimer(&window.bench());
-    QObject::connect(poll, &QTimer::timeout, [poll, answer] {
-        if (auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget())) {
-            poll->stop();
-            answer(*dialog);
-        }
-    });
-    poll->start(1);
-}
-
-void whenAskedForFile(const Window& window, const QString& path) {
-    whenAsked<QFileDialog>(window, [path](QFileDialog& dialog) {
-        // Typing would open the completer, which takes the keys that follow.
-        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
-        QTest::mouseClick(dialog.findChild<QDialogButtonBox*>()->buttons().front(), Qt::LeftButton);
-    });
-}
-
-void whenAskedToSave(const Window& window, QMessageBox::StandardButton button) {
-    whenAsked<QMessageBox>(window, [button](QMessageBox& question) {
-        QTest::mouseClick(question.button(button), Qt::LeftButton);
-    });
-}
-
-void regainFocus(const Window& window) {
-    window.bench().activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(&window.bench(), 60'000));
-    window.settle();
-}
-
-/// Types into a field of the prompt that is open, and accepts it.
-void answerPrompt(const Window& window, const QString& field, const QString& text) {
-    QWidget* widget = window.find(field);
-    QVERIFY(widget != nullptr);
-    QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
-    QTest::keyClicks(widget, text);
-    QTest::mouseClick(widget->window()->findChild<QPushButton*>(), Qt::LeftButton);
-    regainFocus(window);
-}
-
-QString bannersOf(const Window& window) {
-    QString text;
-    for (const QLabel* label : window.bench().findChildren<QLabel*>()) {
-        const bool isBanner =
-            label->accessibleName() == "Notice" || label->accessibleName() == "Error";
-        text += isBanner && label->isVisible() ? label->text() + '\n' : "";
-    }
-    return text;
-}
-
-void clickButton(const Window& window, const QString& caption) {
-    QWidget* button = window.find(caption);
-    QVERIFY2(button != nullptr, qPrintable(caption + " is not among:\n" + bannersOf(window)));
-    window.click(*button);
-}
-
 QString openLoop(const Window& window) {
     const QString path = window.write("loop.spvasm", test::optimisticLoop);
-    window.bench().openPath(path);
-    window.settle();
+    window.open(path);
     return path;
 }
 
@@ -268,6 +201,28 @@ private slots:
         QCOMPARE(window.label("Second run"), "phi-2018");
     }
 
+    void thePanelsExplainEitherRun() {
+        const Window window;
+        openLoop(window);
+        window.clickRow("Listing", "%k = Phi");
+        window.press("Ctrl+Shift+P");
+        answerPrompt(window, "Pin", "varying");
+        clickButton(window, "Compare");
+        const auto root = [&] {
+            return static_cast<RowList*>(window.find("Causes"))->rows().at(0).row.chips.at(0).text;
+        };
+        QCOMPARE(root(), "varying");
+        window.click(*window.find("Second run"));
+        QCOMPARE(root(), "1");
+        window.press("Ctrl+Shift+D");
+        QCOMPARE(root(), "varying");
+        window.press("Ctrl+Shift+D");
+        window.press("Home");
+        QVERIFY(window.label("Explanation").startsWith("Nothing has run"));
+        window.choose({"Compare", "Stop"});
+        QCOMPARE(window.find("Causes"), &window.list("Causes"));
+    }
+
     void anImportedTraceGetsThePanelsAndTheChecks() {
         const Window window;
         const QString module =
@@ -280,10 +235,10 @@ private slots:
                        "{'step': 'a', 'read': ['b in'], 'set': {'a out': []}}\n"
                        "{'step': 'b', 'set': {'b in': ['x']}}\n"
                        "{'end': 'fixpoint'}\n");
-        window.bench().openPath(window.write("t.jsonl", QByteArray(trace).replace('\'', '"')));
-        window.settle();
+        window.open(window.write("t.jsonl", QByteArray(trace).replace('\'', '"')));
         QVERIFY2(bannersOf(window).contains("failed to wake 1 task"),
                  qPrintable(bannersOf(window)));
+        window.press("F10");
         QVERIFY(window.label("Explanation").contains("b in goes from empty to x"));
         QVERIFY(window.graph().model().isCurrent());
         const QString ours = QFileInfo(module).dir().filePath("ours.fixscope");
@@ -300,7 +255,7 @@ private slots:
         const QString module = openLoop(window);
         const QString session = module + ".fixscope";
         window.choose({"Compare", "With Another Order", "Last"});
-        window.bench().raisePanel(*qobject_cast<Panel*>(window.list("Listing").parentWidget()));
+        Docks::raise(*qobject_cast<Panel*>(window.list("Listing").parentWidget()));
         noteOnK(window, "look");
         window.press("F9");
         QTest::keyClick(&window.graph(), Qt::Key_Backspace);
@@ -374,8 +329,7 @@ private slots:
         const QString name = copies.entryList({"*.fixscope"}).first();
         QVERIFY(QDir().mkpath(autosaveFolder(window)));
         QVERIFY(QFile::copy(copies.filePath(name), autosaveFolder(window) + '/' + name));
-        window.bench().openPath(toQt(test::projectFile(endlessPhi)));
-        window.settle();
+        window.open(toQt(test::projectFile(endlessPhi)));
         QVERIFY2(bannersOf(window).contains("unsaved work on loop.spvasm"),
                  qPrintable(bannersOf(window)));
         clickButton(window, "Restore");

@@ -87,8 +87,7 @@ private slots:
         const QString session = window.write("place", {}) + ".fixscope";
         const QString module = QString::fromStdString(test::projectFile(transfer));
         QCOMPARE(test::runFixscope({"save", module, "--step", "18", "-o", session}).status, 0);
-        window.bench().openPath(session);
-        window.settle();
+        window.open(session);
         QVERIFY(window.document().run()->isRecorded);
         QCOMPARE(window.rows("Last accesses").value(0),
                  "\"checking\"  last writer AssignSubVariableOp#4");
@@ -112,9 +111,8 @@ private slots:
         const QString text = "func.func @f(" + arguments.join(',') + ") { tf_executor.graph {\n" +
                              islands + "} return }";
         const Window window;
-        window.bench().openPath(window.write(
-            "large.mlir", QByteArray::fromStdString(test::tensorflow(text.toStdString()))));
-        window.settle();
+        window.open(window.write("large.mlir",
+                                 QByteArray::fromStdString(test::tensorflow(text.toStdString()))));
         const Program& program = window.document().program();
         const Scene& scene = *window.bench().part<GraphPanel>().model().scene();
         const Graph& graph = *scene.graph;

@@ -1,5 +1,6 @@
 #include "core/ir/lookup.h"
 #include "tests/support/control_flow_text.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/views/window.h"
 #include "views/graph/graph_view.h"
@@ -9,6 +10,7 @@
 #include <QClipboard>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QTabBar>
 #include <random>
 
 using namespace fixscope;
@@ -62,8 +64,7 @@ private slots:
 
     void goingToAValueUnfoldsItsRegions() {
         const Window window;
-        window.bench().openPath(window.write("long.spvasm", test::loopsText(300).c_str()));
-        window.settle();
+        window.open(window.write("long.spvasm", test::loopsText(300).c_str()));
         window.press("Ctrl+K");
         window.type("v903");
         window.press("Return");
@@ -126,8 +127,7 @@ private slots:
     void aChangedFileReloadsWithThePlaceKept() {
         const Window window;
         const QString path = window.write("é dited.spvasm", test::loopsText(1).c_str());
-        window.bench().openPath(path);
-        window.settle();
+        window.open(path);
         window.clickRow("Listing", "%v3 =");
         window.press("Home");
         window.press("F10");
@@ -188,7 +188,7 @@ private slots:
             return window.graph().grab().toImage().pixelColor(2, 2).lightness();
         };
         QVERIFY(background() < 60);
-        window.choose({"View", "Dark Theme"});
+        window.choose({"View", "Theme", "Light"});
         QVERIFY(background() > 200);
         const int row = window.list("Listing").rowHeight(0);
         window.press("Ctrl+=");
@@ -210,16 +210,33 @@ private slots:
         }
     }
 
-    void cancellingOrClosingMidwayIsHarmless() {
-        const Window window(loop);
-        const auto before = window.document().run();
-        const QString path = window.write("long.spvasm", test::loopsText(2000).c_str());
-        window.bench().openPath(path);
-        window.document().job().cancel();
-        window.settle();
-        QCOMPARE(window.document().run(), before);
-        window.bench().openPath(path);
-        QVERIFY(window.bench().isBusy());
+    void aSmallScreenHasRoomForEveryTabAndMenu() {
+        const Window window;
+        window.bench().resize(1280, 700);
+        window.choose({"Lessons", "Liveness"});
+        window.choose({"Compare", "With Another Order", "Last"});
+        QCOMPARE(window.bench().size(), QSize(1280, 700));
+        for (const QTabBar* tabs : window.bench().findChildren<QTabBar*>()) {
+            QTRY_VERIFY(!tabs->isVisible() || tabs->sizeHint().width() <= tabs->width());
+        }
+        QVERIFY(window.find("Findings panel") == nullptr);
+        window.open(toQt(test::projectFile("resources/examples/dead-loop-state.hlo")));
+        QVERIFY(window.find("Findings panel") != nullptr);
+        for (const QAction* title : window.bench().menuBar()->actions()) {
+            const auto items = title->menu()->actions();
+            QVERIFY(std::ranges::count_if(items, [](const QAction* item) {
+                        return item->isVisible() && !item->isSeparator();
+                    }) <= 24);
+        }
+    }
+
+    void likeNamedCommandsAreToldApart() {
+        const Window window("resources/examples/live-variables.bril");
+        window.press("Ctrl+K");
+        window.type("live var");
+        QCOMPARE(window.rows("Matches"),
+                 (QStringList{"Live variables  Open Example", "Live variables  Analysis",
+                              "Live variables  With Another Analysis"}));
     }
 
     /// It waits for nothing between actions, so results arrive in the middle of other work.

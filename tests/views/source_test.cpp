@@ -1,11 +1,16 @@
 #include "core/ir/lookup.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
+#include "tests/views/answers.h"
 #include "tests/views/window.h"
+#include "views/panels/findings_panel.h"
+#include "views/panels/listing_panel.h"
 #include "views/source/source_panel.h"
 #include "views/source/source_view.h"
+#include "views/text.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QSignalSpy>
 #include <QTextBlock>
 #include <QToolButton>
@@ -47,12 +52,12 @@ private slots:
         const QString path =
             window.write("long.frag", "#version 450\nvoid main() {" + QByteArray(300, '\n') +
                                           "gl_FragDepth = sqrt(gl_FragCoord.x);\n}");
-        window.bench().openPath(path);
-        window.settle();
+        window.open(path);
+        Docks::raise(window.bench().part<ListingPanel>());
         window.press("Ctrl+F");
         window.type("Sqrt %");
         QTRY_VERIFY(window.document().selection());
-        window.bench().raisePanel(window.bench().part<SourcePanel>());
+        Docks::raise(window.bench().part<SourcePanel>());
         QTRY_VERIFY(view(window).viewport()->rect().contains(positionOf(window, "sqrt")));
     }
 
@@ -60,7 +65,7 @@ private slots:
         const Window window;
         const QString path =
             window.write("a.frag", "\xEF\xBB\xBF" + QByteArray(small).replace("\n", "\r\n"));
-        open(window, path);
+        window.open(path);
         replace(window, "20", "40");
         QCOMPARE(window.label("State of the text"), "Edited; Ctrl+S saves");
         QTRY_COMPARE(chips(window, "int total"), "41");
@@ -72,10 +77,10 @@ private slots:
 
     void anErrorShowsInPlaceAndUndoMendsIt() {
         const Window window;
-        open(window, window.write("a.frag", small));
+        window.open(window.write("a.frag", small));
         const auto run = window.document().run();
         replace(window, "20", "x");
-        QTRY_COMPARE(window.label("About the text"), "Line 3: `x`: undeclared identifier");
+        QTRY_COMPARE(window.label("About the text"), "Line 3: ‘x’: undeclared identifier");
         QCOMPARE(window.document().run(), run);
         QCOMPARE(chips(window, "int total"), "");
         while (view(window).document()->isUndoAvailable()) {
@@ -88,7 +93,7 @@ private slots:
 
     void unsavedEditsOutliveAChangeOnDiskAndAnotherOpening() {
         const Window window;
-        open(window, window.write("a.frag", small));
+        window.open(window.write("a.frag", small));
         replace(window, "20", "40");
         QTRY_COMPARE(chips(window, "int total"), "41");
         window.write("a.frag", QByteArray(small).replace("20", "700"));
@@ -97,8 +102,7 @@ private slots:
 
         QTimer::singleShot(
             0, [] { QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape); });
-        window.bench().openPath(window.write("b.frag", small));
-        window.settle();
+        window.open(window.write("b.frag", small));
         QCOMPARE(chips(window, "int total"), "41");
 
         window.click(*button(window, "Discard my edits"));
@@ -108,8 +112,8 @@ private slots:
     void anIncludedFileIsFollowedEditedAndSaved() {
         const Window window;
         const QString header = window.write("gain.h", "int gain() {\n    return 20;\n}\n");
-        open(window, window.write("a.frag", "#version 450\n#include \"gain.h\"\n"
-                                            "void main() {\n    gl_FragDepth = gain();\n}\n"));
+        window.open(window.write("a.frag", "#version 450\n#include \"gain.h\"\n"
+                                           "void main() {\n    gl_FragDepth = gain();\n}\n"));
         QCOMPARE(chips(window, "gl_FragDepth"), "20.0");
         window.write("gain.h", "int gain() {\n    return 300;\n}\n");
         QTRY_COMPARE(chips(window, "gl_FragDepth"), "300.0");
@@ -125,9 +129,8 @@ private slots:
 
     void assemblyIsEditedToo() {
         const Window window;
-        open(window,
-             window.write("a.spvasm", test::assembly("%sum = OpIAdd %int %2i %3i").c_str()));
-        window.bench().raisePanel(window.bench().part<SourcePanel>());
+        window.open(window.write("a.spvasm", test::assembly("%sum = OpIAdd %int %2i %3i").c_str()));
+        Docks::raise(window.bench().part<SourcePanel>());
         QTRY_COMPARE(chips(window, "%sum"), "5");
         replace(window, "OpIAdd", "OpIMul");
         QTRY_COMPARE(window.rows("Listing").filter("%sum"), QStringList{"%sum = IMul 2 3  6"});
@@ -136,13 +139,13 @@ private slots:
     void aSourceThatIsOnlyNamedIsFoundBesideTheModule() {
         const Window window;
         window.write("model.py", "def f(x):\n    y = -x  # unused\n    return x + x\n");
-        open(window, window.write("f.hlo", R"(HloModule f
+        window.open(window.write("f.hlo", R"(HloModule f
 ENTRY main {
   x = f32[] parameter(0)
   y = f32[] negate(x), metadata={source_file="/elsewhere/model.py" source_line=2}
   ROOT z = f32[] add(x, x), metadata={source_file="/elsewhere/model.py" source_line=3}
 })"));
-        window.bench().raisePanel(window.bench().part<SourcePanel>());
+        Docks::raise(window.bench().part<SourcePanel>());
         QTRY_COMPARE(chips(window, "y = -x"), "dead");
         QCOMPARE(chips(window, "return"), "live");
         QCOMPARE(window.label("State of the text"), "Read-only");
@@ -167,18 +170,122 @@ ENTRY main {
 
     void aShaderOfNoKnownStageAsksForOne() {
         const Window window;
-        open(window, window.write("shader.txt", "#version 450\nvoid main() {}\n"));
+        window.open(window.write("shader.txt", "#version 450\nvoid main() {}\n"));
         QVERIFY(!window.document().hasRun());
-        window.click(*button(window, "Settings…"));
+        window.click(*button(window, "Edit…"));
         QTest::keyClicks(window.find("Stage"), "comp");
         window.click(*button(window, "Open"));
         QVERIFY(window.document().hasRun());
         COMPARE_TEXT(window.document().run()->input->options.stage, "comp");
     }
 
+    void aSourceThatNeverCompiledIsMendedInTheWindow() {
+        const Window window;
+        const QByteArray text = "#version 450\r\nvoid main() {\r\n    int base = first;\r\n"
+                                "    int total = base + second;\r\n}\r\n";
+        const QString path = window.write("a.frag", text);
+        window.bench().open(
+            {path, {.defines = {"ONE=1"}}, {"ccp", "default", {Order::Kind::Lifo}}});
+        window.settle();
+        clickButton(window, "Edit…");
+        QCOMPARE(window.rows("Errors"), (QStringList{"‘first’: undeclared identifier  a.frag:3",
+                                                     "‘second’: undeclared identifier  a.frag:4"}));
+        auto& editor = *static_cast<SourceView*>(window.find("Text to mend"));
+        for (const auto& [word, mended] : {std::pair("first", "20"), {"second", "ONE"}}) {
+            editor.setTextCursor(editor.document()->find(word));
+            QTest::keyClicks(&editor, mended);
+        }
+        QTRY_COMPARE_WITH_TIMEOUT(window.rows("Errors"), QStringList(), 60'000);
+        window.click(*button(window, "Save and Open"));
+        QCOMPARE(contents(path), QByteArray(text).replace("first", "20").replace("second", "ONE"));
+        QTRY_COMPARE(chips(window, "int total"), "21");
+        QCOMPARE(window.document().run()->options.order.kind, Order::Kind::Lifo);
+    }
+
+    void savingAsAnotherFileGoesOnWithThatFile() {
+        const Window window;
+        window.write("gain.h", "const int gain = 1;\n");
+        const QByteArray text =
+            QByteArray(small).replace("void", "#include \"gain.h\"\nvoid").replace("+ 1", "+ gain");
+        const QString first = window.write("a.frag", text);
+        QVERIFY(QFileInfo(first).dir().mkdir("other"));
+        const QString second = QFileInfo(first).dir().filePath("other/b.frag");
+        window.open(first);
+        replace(window, "20", "40");
+        QVERIFY(window.bench().isWindowModified());
+        whenAskedForFile(window, "other/b");
+        window.choose({"File", "Save Text As"});
+        QTRY_COMPARE(window.document().run()->input->path, second.toStdString());
+        QVERIFY(!window.bench().isWindowModified());
+        regainFocus(window);
+        QCOMPARE(chips(window, "int total"), "41");
+        replace(window, "40", "60");
+        window.press("Ctrl+S");
+        QCOMPARE(contents(first), text);
+        QCOMPARE(contents(second), QByteArray(text).replace("20", "60"));
+    }
+
+    void marksStayOnTheirLinesThoughTheCompilerRenumbers() {
+        const Window window;
+        window.open(window.write("a.frag", small));
+        clickOn(window, "base + 1");
+        window.press("Ctrl+N");
+        answerPrompt(window, "Note", "mine");
+        const auto noted = [&] {
+            QStringList found;
+            const Program& program = window.document().program();
+            for (const OperationId operation : program.operations.ids()) {
+                if (window.document().row(operation).note.contains("mine")) {
+                    found << toQt(program.mnemonic(operation)) + '@' +
+                                 QString::number(program.source(operation).line);
+                }
+            }
+            return found.join(' ');
+        };
+        const auto rewrite = [&](const QByteArray& text) {
+            window.write("a.frag", text);
+            window.press("Ctrl+R");
+        };
+        QCOMPARE(noted(), "Load@4");
+        rewrite(QByteArray(small).replace("    int base",
+                                          "    float x = sin(gl_FragCoord.x);\n    int base"));
+        QCOMPARE(noted(), "Load@5");
+        QCOMPARE(window.document().program().source(window.document().selection()).line, 5U);
+        rewrite(QByteArray(small)
+                    .replace("    int total = base + 1;\n", "")
+                    .replace("= total", "= base"));
+        QCOMPARE(noted(), "");
+        QVERIFY(window.rows("Marks").last().endsWith("detached"));
+        rewrite(small);
+        QCOMPARE(noted(), "Load@4");
+    }
+
+    void aFindingLeadsToItsLineAndGoesWhenThatIsMended() {
+        const Window window;
+        window.open(window.write(
+            "a.frag",
+            "#version 450\nuniform sampler2D image;\nin vec2 uv;\nout vec4 colour;\n"
+            "void main() {\n    if (uv.x > 0.5)\n        colour = texture(image, uv);\n}\n"));
+        QTRY_COMPARE(window.rows("Findings").value(1), "colour = texture(image, uv);  a.frag:7");
+        Docks::raise(window.bench().part<FindingsPanel>());
+        window.clickRow("Findings", "‘image’ is sampled");
+        QCOMPARE(window.rows("Causes of the finding").value(1), "if (uv.x > 0.5)  a.frag:6");
+        window.press("Return");
+        QTRY_VERIFY(!view(window).visibleRegion().isEmpty());
+        QVERIFY(window.label("About the text").startsWith("‘image’ is sampled"));
+        window.press("Ctrl+F");
+        window.type("uv.x");
+        window.press("Escape");
+        window.type("1.0");
+        QTRY_COMPARE(window.rows("Findings"), QStringList());
+        window.press("End");
+        window.press("Return");
+        QCOMPARE(view(window).textCursor().block().text(), "    ");
+    }
+
     void foldingShowsBeforeAndAfter() {
         const Window window;
-        open(window, window.write("a.frag", small));
+        window.open(window.write("a.frag", small));
         window.choose({"Run", "Fold Constants"});
         QCOMPARE(window.label("What was folded"), "4 constants substituted.");
         const QStringList before = window.rows("Before folding");
@@ -197,11 +304,6 @@ private:
         "    int total = base + 1;\n    gl_FragDepth = total;\n}\n";
 
     static SourceView& view(const Window& window) { return window.bench().part<SourceView>(); }
-
-    static void open(const Window& window, const QString& path) {
-        window.bench().openPath(path);
-        window.settle();
-    }
 
     static QByteArray contents(const QString& path) {
         QFile file(path);

@@ -17,6 +17,15 @@ private slots:
         QCOMPARE(window.document().cursor(), window.document().trace().end());
         QVERIFY(window.bench().statusBar()->currentMessage().startsWith("At the fixpoint"));
         QCOMPARE(window.rows("Listing").filter("%k = Phi"), QStringList{"%k = Phi 1, %k2  1"});
+        QVERIFY(window.label("Explanation").startsWith("This is the fixpoint"));
+        QCOMPARE(window.rows("Causes"), QStringList());
+        window.clickRow("Listing", "BranchConditional %same");
+        QVERIFY(window.rows("Causes").value(0).startsWith("%same"));
+        QVERIFY(window.label("Explanation").startsWith("This is the fixpoint"));
+        window.press("F10");
+        QVERIFY(!window.label("Explanation").startsWith("This is the fixpoint"));
+        window.press("End");
+        QVERIFY(window.label("Explanation").startsWith("This is the fixpoint"));
         QCOMPARE(window.rows("Listing").filter("%reset:"), QStringList{"%reset:  not reached"});
     }
 

@@ -1,5 +1,6 @@
 #include "core/debug/narrator.h"
 #include "tests/support/suite.h"
+#include "tests/views/answers.h"
 #include "tests/views/window.h"
 #include "views/panels/lattice_panel.h"
 #include "views/text.h"
@@ -99,7 +100,7 @@ private slots:
         }
         QCOMPARE(window.document().cursor(), 2U);
         COMPARE_TEXT(ran(1) + ' ' + ran(2), "b1 .loop");
-        window.choose({"Run", "Forget Chosen"});
+        window.choose({"Debug", "Forget Chosen"});
         COMPARE_TEXT(ran(1), ".done");
     }
 
@@ -164,8 +165,7 @@ private slots:
     void aLecturersLessonReloadsOnSave() {
         const Window window;
         const QByteArray start = "# Mine\n```program\n@f(a: int) { print a; }\n```\n## One\n";
-        window.bench().openPath(window.write("mine.md", start + "<b>Plain</b> text."));
-        window.settle();
+        window.open(window.write("mine.md", start + "<b>Plain</b> text."));
         QVERIFY(window.label("Lesson text").contains("&lt;b&gt;Plain"));
         window.write("mine.md", start + "```fixscope\nat: step 99\n```\n");
         QTRY_VERIFY_WITH_TIMEOUT(window.label("Error").contains("mine.md:7:1: error"), patience);
@@ -185,8 +185,7 @@ private slots:
                                 "boundary: new Set(['start']),\n" +
                                     members + " });");
         };
-        window.bench().openPath(save("transfer: (i, s) => s"));
-        window.settle();
+        window.open(save("transfer: (i, s) => s"));
         QVERIFY(window.label("Transfer equation").endsWith("= {start}"));
         save("transfer: (i, s) => s.nonesuch()");
         QTRY_VERIFY_WITH_TIMEOUT(window.label("Error").contains("mine.js:3:1: error"), patience);
@@ -196,6 +195,44 @@ private slots:
         QCOMPARE(window.label("Error"), "");
         window.choose({"Run", "Script", "signs"});
         QVERIFY(window.label("Transfer equation").contains("one=+"));
+    }
+
+    void aScriptIsChosenInADialogThatStartsBesideTheModule() {
+        if (!hasScripts()) {
+            QSKIP("Qt Qml is not installed.");
+        }
+        const Window window;
+        window.open(window.write("f.bril", "@f { nop; }"));
+        window.write("mine.js", "analysis({ direction: 'forward', lattice: lattices.may,"
+                                "boundary: new Set(['mine']), transfer: (i, s) => s });");
+        whenAskedForFile(window, "mine.js");
+        window.choose({"Run", "Script", "Open Script"});
+        QVERIFY(window.label("Transfer equation").endsWith("= {mine}"));
+    }
+
+    void aFaultyScriptIsToldFromTheRealAnalysis() {
+        if (!hasScripts()) {
+            QSKIP("Qt Qml is not installed.");
+        }
+        const Window window(squares);
+        window.open(window.write(
+            "mine.js",
+            "analysis({ direction: 'backward', lattice: lattices.may, boundary: new Set(),"
+            "transfer: (i, live) => minus(union(live, i.args), [i.dest]) });"));
+        window.choose({"Compare", "With Another Analysis", "Live variables"});
+        QCOMPARE(window.list("Differences").rows().at(0).terse.value_or(Row()).text(),
+                 ".body in  {…}  {sum, …}");
+        QVERIFY(window.label("Transfer equation").endsWith("= {i, one}"));
+        window.press("Ctrl+Shift+D");
+        QVERIFY(window.label("Transfer equation").endsWith("= {i, one, sum}"));
+    }
+
+    void aVeryLongBlockIsToldToo() {
+        const Window window;
+        window.open(
+            window.write("f.bril", "@f(a: int) {" + QByteArray("print a;").repeated(1500) + '}'));
+        window.choose({"Run", "Analysis", "Live variables"});
+        QCOMPARE(window.list("Facts at each instruction").rows().at(0).row.text(), "  {a}  1 live");
     }
 
 private:

@@ -29,7 +29,7 @@ Window::Window(const QString& path, const RunOptions& options)
     }
     if (!path.isEmpty()) {
         const QString whole = QDir(toQt(projectFile(""))).absoluteFilePath(path);
-        m_bench->openPath(whole, [&] { document().open(whole.toStdString(), {}, options); });
+        m_bench->open({whole, {}, options});
     }
     settle();
 }
@@ -44,6 +44,11 @@ QString Window::write(const QString& name, const QByteArray& bytes) const {
         throw std::runtime_error("cannot write a fixture");
     }
     return file.fileName();
+}
+
+void Window::open(const QString& path) const {
+    m_bench->openPath(path);
+    settle();
 }
 
 void Window::settle() const {

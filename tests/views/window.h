@@ -26,6 +26,8 @@ public:
     /// Writes a file in the window's folder, and gives its path.
     QString write(const QString& name, const QByteArray& bytes) const;
 
+    /// Opens a file as a drop or the Open dialog would.
+    void open(const QString& path) const;
     void settle() const;
     void press(const char* keys) const;
     void type(const QString& text) const;

@@ -27,14 +27,14 @@ void Autosave::prepare() {
     }
 }
 
-void Autosave::write(const Session& session, const QString& title) {
+void Autosave::write(const std::function<Session()>& gather, const QString& title) {
     prepare();
     const QString path = m_folder.filePath(m_identity + '.' + title.left(50) + ".fixscope");
     m_job.start(path.toStdString(),
-                [session, path, copy = m_copy](const std::stop_token& stop) -> Job::Delivery {
+                [gather, path, copy = m_copy](const std::stop_token& stop) -> Job::Delivery {
                     const std::scoped_lock turn(copy->mutex);
                     if (!stop.stop_requested()) {
-                        saveSession(session, path.toStdString());
+                        saveSession(gather(), path.toStdString());
                         if (const QString old = std::exchange(copy->path, path);
                             !old.isEmpty() && old != path) {
                             QFile::remove(old);

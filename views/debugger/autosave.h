@@ -16,7 +16,7 @@ public:
     explicit Autosave(const QString& folder);
 
     /// In the background. What goes wrong is told by job().
-    void write(const Session& session, const QString& title);
+    void write(const std::function<Session()>& gather, const QString& title);
     void discard();
     Job& job() { return m_job; }
 

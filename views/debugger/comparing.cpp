@@ -2,11 +2,11 @@
 
 #include "core/formats/file.h"
 #include "core/session/trace_reader.h"
+#include "views/dialogs.h"
 #include "views/panels/listing_panel.h"
 #include "views/panels/timeline_panel.h"
 #include "views/text.h"
 
-#include <QFileDialog>
 #include <QMenu>
 #include <QSplitter>
 
@@ -34,10 +34,13 @@ Comparing::Comparing(Workbench& bench, Arranger& arranger)
     });
     bench.addCommand(compare, "With a &File…", {}, [this] { chooseFile(); });
     bench.menu(compare).addSeparator();
-    m_whileComparing = {bench.addCommand(compare, "&Go to Where the Runs Part",
-                                         QKeySequence("Ctrl+D"), [this] { goToParting(); }),
-                        bench.addCommand(compare, "S&wap Sides", {}, [this] { swap(); }),
-                        bench.addCommand(compare, "&Stop Comparing", {}, [this] { stop(); })};
+    m_whileComparing = {
+        bench.addCommand(compare, "&Go to Where the Runs Part", QKeySequence("Ctrl+D"),
+                         [this] { goToParting(); }),
+        bench.addCommand(compare, "Show the Other Run in the Pa&nels", QKeySequence("Ctrl+Shift+D"),
+                         [this] { m_pane->explain(opposite(m_pane->explained())); }),
+        bench.addCommand(compare, "S&wap Sides", {}, [this] { swap(); }),
+        bench.addCommand(compare, "&Stop Comparing", {}, [this] { stop(); })};
     connect(&m_document, &Document::sessionOpened, this, &Comparing::takeSession);
     m_document.addDecorator([this](Row& row) {
         if (m_pair && m_pair->differing.left.contains(row.operation)) {
@@ -103,30 +106,26 @@ void Comparing::compareWithOptions(RunOptions options) {
 }
 
 void Comparing::chooseFile() {
-    const auto run = m_document.run();
-    auto* dialog = new QFileDialog(&m_bench, "Compare with a Module, Trace or Session",
-                                   QFileInfo(toQt(run->input->path)).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, run](const QString& chosen) {
-        const std::string path = chosen.toStdString();
-        const auto open = [run, path](const std::stop_token& stop) {
-            Input input{readFile(path), path, {}};
-            RunOptions options;
-            if (!isRecording(input.bytes)) {
-                input.options = run->input->options;
-                // A script that a recording names is not one that the user chose to run.
-                const bool isForeign = run->options.analysis == unnamedAnalysis ||
-                                       (run->isRecorded && run->options.namesScript());
-                options = isForeign ? options : run->options;
-                options.pins.clear();
-                options.choices.clear();
-            }
-            return openInput(std::move(input), options, stop).runs.front();
-        };
-        compareWith(path, open, true);
-    });
-    dialog->open();
+    const std::string path =
+        askWhichFile(m_bench, "Compare with a Module, Trace or Session").toStdString();
+    if (path.empty()) {
+        return;
+    }
+    const auto open = [run = m_document.run(), path](const std::stop_token& stop) {
+        Input input{readFile(path), path, {}};
+        RunOptions options;
+        if (!isRecording(input.bytes)) {
+            input.options = run->input->options;
+            // A script that a recording names is not one that the user chose to run.
+            const bool isForeign = run->options.analysis == unnamedAnalysis ||
+                                   (run->isRecorded && run->options.namesScript());
+            options = isForeign ? options : run->options;
+            options.pins.clear();
+            options.choices.clear();
+        }
+        return openInput(std::move(input), options, stop).runs.front();
+    };
+    compareWith(path, open, true);
 }
 
 void Comparing::compareWith(const std::string& file, Maker make, bool goesToParting) {
@@ -148,7 +147,7 @@ void Comparing::compareWith(const std::string& file, Maker make, bool goesToPart
                         showPair(pair);
                         emit m_document.lookChanged();
                         if (isNew || goesToParting) {
-                            m_bench.raisePanel(*m_panel);
+                            Docks::raise(*m_panel);
                             emit secondChanged();
                         }
                     };
@@ -172,7 +171,7 @@ void Comparing::takeSession(const Session& session, Document::Place place) {
     fillMenus();
     if (m_second) {
         if (place == Document::Place::Fresh) {
-            m_bench.raisePanel(*m_panel);
+            Docks::raise(*m_panel);
         }
         compareWith({}, [run = m_second](const std::stop_token&) { return run; }, false);
     } else if (wasComparing) {
@@ -187,7 +186,7 @@ void Comparing::showPair(const std::shared_ptr<const RunPair>& pair) {
         action->setEnabled(pair != nullptr);
     }
     if (pair && m_pane == nullptr) {
-        m_pane = new SecondPane(m_firstGraph, m_arranger);
+        m_pane = new SecondPane(m_firstGraph, m_arranger, m_bench.docks());
         m_bench.stage().addWidget(m_pane);
         m_bench.watch(m_pane->document().job(), "Comparing");
         m_bench.watch(m_pane->graph().model().job(), "Laying out");
@@ -243,7 +242,7 @@ void Comparing::stop() {
     m_second = nullptr;
     showPair({});
     m_panel->parentWidget()->hide();
-    m_bench.raisePanel(m_bench.part<ListingPanel>());
+    Docks::raise(m_bench.part<ListingPanel>());
     emit secondChanged();
     m_firstGraph.view().update();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/debugger/differences_panel.h"
+#include "views/debugger/second_pane.h"
 #include "views/workbench.h"
 
 namespace fixscope {

@@ -27,12 +27,8 @@ public:
         sheet->setLayout(m_remarks);
         m_remarks->setContentsMargins(12, 0, 8, 8);
         m_remarks->setSpacing(0);
-        auto* scroller = new QScrollArea;
+        QScrollArea* scroller = makeScroller(sheet);
         scroller->setAccessibleName("Diagnosis");
-        scroller->setWidget(sheet);
-        scroller->setWidgetResizable(true);
-        scroller->setFrameShape(QFrame::NoFrame);
-        scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         column().addWidget(scroller);
     }
 
@@ -72,11 +68,11 @@ public:
           m_panel(new DiagnosisPanel(m_document)) {
         using enum Workbench::Menu;
         bench.addPanel(m_panel, Workbench::Side::LeftTab, false);
-        bench.menu(Run).addSeparator();
-        m_toFault = bench.addCommand(Run, "First Update That Is Not Monotone", {},
+        bench.menu(Debug).addSeparator();
+        m_toFault = bench.addCommand(Debug, "First Update That Is Not Monotone", {},
                                      [this] { goToUpdate(m_diagnosis.firstNotMonotone); });
-        m_play =
-            bench.addCommand(Run, "Play the Cycle", {}, [this] { setLooping(!m_loop.isActive()); });
+        m_play = bench.addCommand(Debug, "Play the Cycle", {},
+                                  [this] { setLooping(!m_loop.isActive()); });
         bench.watch(m_job, "Checking the run");
         m_loop.setInterval(loopMilliseconds);
         connect(&m_loop, &QTimer::timeout, this, &Diagnosing::loopOn);
@@ -139,13 +135,13 @@ private:
             const bool takesOver = !listing.visibleRegion().isEmpty();
             m_panel->parentWidget()->show();
             if (takesOver) {
-                m_bench.raisePanel(*m_panel);
+                Docks::raise(*m_panel);
             }
             showVerdict();
             emit m_document.lookChanged();
         } else if (m_wasRaised) {
             if (!m_panel->visibleRegion().isEmpty()) {
-                m_bench.raisePanel(listing);
+                Docks::raise(listing);
             }
             m_panel->parentWidget()->hide();
         }

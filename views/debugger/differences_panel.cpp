@@ -1,6 +1,8 @@
 #include "views/debugger/differences_panel.h"
 
+#include "core/analyses/dense/problem.h"
 #include "core/debug/narrator.h"
+#include "core/session/lessons/block_story.h"
 #include "views/text.h"
 #include "views/widgets.h"
 
@@ -9,6 +11,36 @@
 
 namespace fixscope {
 namespace {
+
+/// Longer sets are not taken apart.
+constexpr std::size_t longestSet = 4000;
+
+/// Two sets that are cut short may look alike, so each chip keeps only what the other lacks.
+Row withoutSharedMembers(const RunPair& pair, Both<CellId> cells, Row row) {
+    Both<std::vector<std::string>> members;
+    for (const Side side : {Side::Left, Side::Right}) {
+        const Trace& trace = pair.runs[side]->trace;
+        if (!cells[side] || !hasBlockFacts(trace)) {
+            return row;
+        }
+        const std::string text =
+            trace.cells[cells[side]].domain->detail(trace.finalValues[cells[side]], longestSet);
+        if (!text.starts_with('{') || text.size() > longestSet / 2) {
+            return row;
+        }
+        members[side] = dense::membersIn(text);
+    }
+    for (const Side side : {Side::Left, Side::Right}) {
+        std::vector<std::string> own = members[side];
+        if (std::erase_if(own, [&](const std::string& member) {
+                return std::ranges::count(members[opposite(side)], member) > 0;
+            }) > 0) {
+            own.emplace_back("…");
+            row.chips[static_cast<std::size_t>(side)].text = '{' + joined(own) + '}';
+        }
+    }
+    return row;
+}
 
 ListRow differenceRow(const RunPair& pair, const Difference& difference) {
     const Side named = difference.cells.left ? Side::Left : Side::Right;
@@ -25,6 +57,7 @@ ListRow differenceRow(const RunPair& pair, const Difference& difference) {
         item.toolTip += '\n' + toQt(pair.names[side] + ": " +
                                     (cell ? Narrator(history).value(cell, value, 300) : "absent"));
     }
+    item.terse = withoutSharedMembers(pair, difference.cells, item.row);
     item.toolTip += "\nDouble-click to go to the step that settled it.";
     return item;
 }
@@ -61,7 +94,8 @@ void DifferencesPanel::showPair(const std::shared_ptr<const RunPair>& pair) {
                        (differences.empty()
                             ? "All their final facts agree."
                             : "They end differently on " + counted(differences.size(), "fact") +
-                                  ". The earliest comes first."));
+                                  ". The earliest comes first.") +
+                       "\n\nClick in either graph to have the panels explain that run.");
     m_list->rows().reset(differences.size(), [pair, &differences](int position) {
         return differenceRow(*pair, differences[static_cast<std::size_t>(position)]);
     });

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "views/debugger/second_pane.h"
+#include "views/debugger/run_pair.h"
 #include "views/panel.h"
 #include "views/row_list.h"
+
+class QLabel;
 
 namespace fixscope {
 

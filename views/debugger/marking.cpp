@@ -11,23 +11,26 @@
 namespace fixscope {
 namespace {
 
+/// No screen has room for more dots than this along the timeline.
+constexpr Moment mostDots = 8000;
+
 class Marking : public QObject {
 public:
     Marking(Workbench& bench, MarksModel& model)
         : QObject(&bench), m_bench(bench), m_model(model), m_document(bench.document()),
           m_panel(new MarksPanel(model)) {
         bench.addPanel(m_panel, Workbench::Side::RightTab, false);
-        bench.menu(Workbench::Menu::Run).addSeparator();
-        m_onTarget = {addOnTarget("Run to &Here", "Ctrl+F10", &Marking::runToTarget),
+        m_onTarget = {addOnTarget("Run to &Here", "Ctrl+F10", [this] { runToTarget(); }),
                       addOnTarget("Toggle Breakpoint", "F9",
                                   [this] { toggleBreakpoint(m_model.targetKey()); }),
-                      add("Add Breakpoint…", "Shift+F9", [this] { askForBreakpoint(); }),
-                      addOnTarget("Toggle &Watch", "Ctrl+Shift+W", &Marking::toggleWatch),
-                      addOnTarget("Note on the Selection…", "Ctrl+N", [this] {
-                          editNote(m_bench, m_model,
-                                   {{}, m_model.locator().keyOf(m_model.target()), {}});
-                      })};
+                      add("Add Breakpoint…", "Shift+F9", [this] { askForBreakpoint(); })};
         add("Break on Any Move Down", "", [this] { toggleDescent(); });
+        bench.menu(Workbench::Menu::Debug).addSeparator();
+        m_onTarget << addOnTarget("Toggle &Watch", "Ctrl+Shift+W", [this] {
+            toggleWatch();
+        }) << addOnTarget("Note on the Selection…", "Ctrl+N", [this] {
+            editNote(m_bench, m_model, {{}, m_model.locator().keyOf(m_model.target()), {}});
+        });
         add("Note on This Step…", "Ctrl+Shift+N",
             [this] { editNote(m_bench, m_model, {m_document.cursor(), {}, {}}); });
         add("Toggle Bookmark", "Ctrl+F2", [this] { toggleBookmark(); });
@@ -50,7 +53,7 @@ public:
 
 private:
     QAction* add(const QString& text, const char* keys, const std::function<void()>& action) {
-        return m_bench.addCommand(Workbench::Menu::Run, text, QKeySequence(keys), action);
+        return m_bench.addCommand(Workbench::Menu::Debug, text, QKeySequence(keys), action);
     }
 
     QAction* addOnTarget(const QString& text, const char* keys,
@@ -59,9 +62,6 @@ private:
             m_model.target() ? action()
                              : m_bench.showStatus("Select an instruction or a block first.");
         });
-    }
-    QAction* addOnTarget(const QString& text, const char* keys, void (Marking::*action)()) {
-        return addOnTarget(text, keys, [this, action] { (this->*action)(); });
     }
 
     void runToTarget() {
@@ -113,7 +113,7 @@ private:
                 marks.watches.push_back(key);
             }
         });
-        m_bench.raisePanel(*m_panel);
+        Docks::raise(*m_panel);
     }
 
     void toggleBookmark() {
@@ -152,7 +152,7 @@ private:
         markTimeline();
         const bool hasAny = m_model.marks() != Marks() || !m_document.run()->options.pins.empty();
         if (hasAny && m_panel->parentWidget()->isHidden()) {
-            m_bench.raisePanel(*m_panel);
+            Docks::raise(*m_panel);
         }
     }
 
@@ -165,8 +165,10 @@ private:
         std::vector<TimelinePanel::Mark> hits;
         for (std::size_t position = 0; const Breakpoint& breakpoint : marks.breakpoints) {
             const QString text = "Breakpoint: " + toQt(describe(m_model.locator(), breakpoint));
+            Moment next = 0;
             for (std::uint32_t hit = 0; const Moment step : m_model.hits()[position++].steps) {
-                if (++hit >= breakpoint.firstHit && breakpoint.enabled) {
+                if (++hit >= breakpoint.firstHit && breakpoint.enabled && step >= next) {
+                    next = step + m_document.trace().end() / mostDots;
                     hits.push_back({step, step, theme.alarm.ink, text});
                 }
             }

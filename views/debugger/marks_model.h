@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/debug/breakpoints.h"
+#include "core/debug/carrier.h"
 #include "views/workbench.h"
+
+#include <QTimer>
 
 namespace fixscope {
 
@@ -16,7 +19,7 @@ public:
     Document& document() const { return m_document; }
     const Marks& marks() const { return m_marks; }
     void change(const std::function<void(Marks&)>& edit);
-    Locator& locator() { return *m_locator; }
+    Locator& locator();
     /// These run parallel to the breakpoints.
     std::span<const Hits> hits() const { return m_hits; }
 
@@ -31,17 +34,30 @@ signals:
     void changed();
 
 private:
+    /// What is slow to make for a large module, made while it loads.
+    struct Prepared {
+        std::shared_ptr<Locator> locator;
+        /// Null unless the module follows on from `earlier`.
+        std::shared_ptr<Carrier> carrier;
+        std::shared_ptr<const Run> earlier;
+    };
+
+    Document::Preparation prepare(Document::Place place);
+    void learnNames();
     void takeSession(const Session& session, Document::Place place);
     void locate();
     void decorate(Row& row) const;
 
     Document& m_document;
     Marks m_marks;
-    std::optional<Locator> m_locator;
+    std::shared_ptr<Locator> m_locator;
+    Prepared m_prepared;
     std::vector<Hits> m_hits;
     /// Whether any breakpoint on the operation is enabled.
     std::map<OperationId, bool> m_breaking;
     std::map<OperationId, QString> m_noted;
+    QTimer m_idle;
+    Job m_learning;
 };
 
 } // namespace fixscope

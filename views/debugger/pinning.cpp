@@ -35,10 +35,10 @@ public:
         : QObject(&bench), m_bench(bench), m_model(model), m_comparing(comparing),
           m_document(bench.document()) {
         using enum Workbench::Menu;
-        bench.menu(Run).addSeparator();
-        m_pin =
-            bench.addCommand(Run, "Pin a Value…", QKeySequence("Ctrl+Shift+P"), [this] { ask(); });
-        m_unpin = bench.addCommand(Run, "Unpin All", {}, [this] { m_model.setPins({}); });
+        bench.menu(Debug).addSeparator();
+        m_pin = bench.addCommand(Debug, "Pin a Value…", QKeySequence("Ctrl+Shift+P"),
+                                 [this] { ask(); });
+        m_unpin = bench.addCommand(Debug, "Unpin All", {}, [this] { m_model.setPins({}); });
         bench.watch(m_job, "Solving without the pins");
         connect(&m_document, &Document::sessionOpened, this, &Pinning::takeSession);
         connect(&m_document, &Document::menuOpening, this, &Pinning::addToMenu);
@@ -113,7 +113,7 @@ private:
         if (place == Document::Place::Kept && !session.marks.idlePins.empty()) {
             m_bench.showBanner("detached pins", "These pins no longer fit the module, and are "
                                                 "detached: " +
-                                                    listed(session.marks.idlePins) + '.');
+                                                    joined(session.marks.idlePins) + '.');
         }
         if (run->options.pins.empty()) {
             return;
@@ -143,15 +143,9 @@ private:
         });
     }
 
-    static QString listed(std::span<const std::string> pins) {
-        QStringList texts;
-        std::ranges::transform(pins, std::back_inserter(texts), toQt);
-        return texts.join(", ");
-    }
-
     void showPins(const QString& effect) {
         m_bench.showBanner(
-            "pins", "Pinned: " + listed(m_document.run()->options.pins) + '.' + effect, false,
+            "pins", "Pinned: " + joined(m_document.run()->options.pins) + '.' + effect, false,
             {{"Compare", [this] { m_comparing.compareWithoutPins(); }},
              {"Unpin", [this] { m_model.setPins({}); }}});
     }

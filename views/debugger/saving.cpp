@@ -2,14 +2,13 @@
 
 #include "core/session/session_file.h"
 #include "views/debugger/autosave.h"
+#include "views/dialogs.h"
 #include "views/text.h"
 #include "views/widgets.h"
 
 #include <QEventLoop>
-#include <QFileDialog>
 #include <QLabel>
 #include <QMenu>
-#include <QMessageBox>
 #include <QSettings>
 #include <QStatusBar>
 #include <QTimer>
@@ -72,14 +71,18 @@ private:
             .fileName();
     }
 
-    Session gather() {
+    /// Takes note of how things stand. What it gives does the slow part, in the background.
+    std::function<Session()> gather() {
         Session session{{m_document.run()}, m_document.cursor(), m_model.marks()};
         if (m_comparing.second()) {
             session.runs.push_back(m_comparing.second());
         }
-        m_document.save(session.view);
         emit m_bench.savingView(session.view);
-        return session;
+        return [session, writePlace = m_document.placeWriter()] {
+            Session whole = session;
+            writePlace(whole);
+            return whole;
+        };
     }
 
     void takeSession(const Session& session, Document::Place place) {
@@ -88,10 +91,10 @@ private:
             m_autosave.discard();
             const QString restored = std::exchange(m_restoring, {});
             const bool isRestored = !restored.isEmpty() && !session.revision.empty() &&
-                                    m_bench.openedPath() == restored;
-            m_path = session.revision.empty() || isRestored || m_bench.openedPath() == "-"
+                                    m_bench.request().path == restored;
+            m_path = session.revision.empty() || isRestored || m_bench.request().path == "-"
                          ? QString()
-                         : QFileInfo(m_bench.openedPath()).absoluteFilePath();
+                         : QFileInfo(m_bench.request().path).absoluteFilePath();
             m_saved = isRestored ? Work() : work();
             m_revisions = std::make_shared<Revisions>();
             m_revisions->byPath[m_path] = session.revision;
@@ -166,12 +169,11 @@ private:
     bool save() { return m_path.isEmpty() ? saveAs() : saveTo(m_path, false); }
 
     bool saveAs() {
-        QFileDialog dialog(&m_bench, "Save Session", {}, "Fixscope sessions (*.fixscope)");
-        dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix("fixscope");
-        dialog.selectFile(m_path.isEmpty() ? title().section('.', 0, 0) : m_path);
-        return dialog.exec() == QDialog::Accepted &&
-               saveTo(QFileInfo(dialog.selectedFiles().front()).absoluteFilePath(), false);
+        const QString path =
+            askWhereToSave(m_bench, "Save Session",
+                           m_path.isEmpty() ? moduleNameWith(m_bench, "fixscope") : m_path,
+                           {"Fixscope sessions (*.fixscope)"});
+        return !path.isEmpty() && saveTo(QFileInfo(path).absoluteFilePath(), false);
     }
 
     /// Begins to save. Unless `overwrites`, what another window has saved there since is kept.
@@ -186,7 +188,7 @@ private:
                                                   : std::optional(known->second);
                         try {
                             revisions->byPath[path] =
-                                saveSession(session, path.toStdString(), expected);
+                                saveSession(session(), path.toStdString(), expected);
                         } catch (const InputError& error) {
                             const bool isConflict =
                                 dynamic_cast<const SaveConflict*>(&error) != nullptr;
@@ -211,6 +213,7 @@ private:
         m_saved = saved;
         m_bench.showBanner("save", {});
         m_bench.showStatus("Saved " + path);
+        emit m_bench.fileSaved(path);
         takeWork();
     }
 
@@ -239,13 +242,8 @@ private:
                                      : work() != m_saved);
         };
         if (hasUnsaved()) {
-            QMessageBox question(QMessageBox::NoIcon, "Unsaved Work",
-                                 "Save your notes and marks on " + title() + " as a session?",
-                                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
-                                 &m_bench);
-            question.setTextFormat(Qt::PlainText);
-            question.setDefaultButton(QMessageBox::Save);
-            const int answer = question.exec();
+            const auto answer = askWhetherToSave(m_bench, "Save your notes and marks on " +
+                                                              title() + " as a session?");
             if (answer == QMessageBox::Save && save()) {
                 finishSaving();
             }

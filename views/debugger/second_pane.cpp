@@ -1,6 +1,5 @@
 #include "views/debugger/second_pane.h"
 
-#include "core/session/contrast.h"
 #include "views/text.h"
 #include "views/widgets.h"
 
@@ -10,6 +9,7 @@
 #include <QLabel>
 #include <QScopedValueRollback>
 #include <QSlider>
+#include <QStyle>
 
 namespace fixscope {
 namespace {
@@ -18,6 +18,7 @@ namespace {
 QWidget* addHeadingTo(GraphPanel& graph, QLabel& name) {
     auto* heading = new QFrame;
     heading->setProperty("role", "notice");
+    heading->setToolTip("Click to have the panels explain this run");
     name.setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* row = new QHBoxLayout(heading);
     row->setContentsMargins(14, 5, 12, 5);
@@ -27,22 +28,6 @@ QWidget* addHeadingTo(GraphPanel& graph, QLabel& name) {
 }
 
 } // namespace
-
-RunPair::RunPair(std::shared_ptr<const Run> left, std::shared_ptr<const Run> right)
-    : runs{std::move(left), std::move(right)}, names(contrast(*runs.left, *runs.right)),
-      comparison(runs.left->history, runs.right->history),
-      differing{differingOperations(comparison, *runs.left, Side::Left),
-                differingOperations(comparison, *runs.right, Side::Right)} {}
-
-std::set<OperationId> differingOperations(const Comparison& comparison, const Run& run, Side side) {
-    std::set<OperationId> operations;
-    for (const Difference& difference : comparison.differences()) {
-        if (const CellId cell = difference.cells[side]) {
-            operations.insert(run.trace.cells[cell].anchor.operation);
-        }
-    }
-    return operations;
-}
 
 template <typename Sender, typename Signal>
 void SecondPane::link(Sender& sender, Signal signal, Side side, void (SecondPane::*copy)(Side)) {
@@ -54,9 +39,10 @@ void SecondPane::link(Sender& sender, Signal signal, Side side, void (SecondPane
     });
 }
 
-SecondPane::SecondPane(GraphPanel& first, Arranger& arranger)
-    : m_graphs{&first, new GraphPanel(m_document, arranger)}, m_names{makeLabel(), makeLabel()},
-      m_step(makeLabel({}, "muted")), m_slider(new QSlider(Qt::Horizontal)) {
+SecondPane::SecondPane(GraphPanel& first, Arranger& arranger, Docks& docks)
+    : m_docks(docks), m_graphs{&first, new GraphPanel(m_document, arranger)},
+      m_names{makeLabel(), makeLabel()}, m_step(makeLabel({}, "muted")),
+      m_slider(new QSlider(Qt::Horizontal)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addWidget(m_graphs.right);
@@ -66,8 +52,9 @@ SecondPane::SecondPane(GraphPanel& first, Arranger& arranger)
     m_names.right->setAccessibleName("Second run");
     m_step->setAccessibleName("Step of the second run");
     m_slider->setAccessibleName("Cursor of the second run");
-    m_firstHeading = addHeadingTo(first, *m_names.left);
-    auto* row = static_cast<QBoxLayout*>(addHeadingTo(*m_graphs.right, *m_names.right)->layout());
+    m_headings = {addHeadingTo(first, *m_names.left),
+                  addHeadingTo(*m_graphs.right, *m_names.right)};
+    auto* row = static_cast<QBoxLayout*>(m_headings.right->layout());
     row->addWidget(m_slider, 2);
     row->addWidget(m_step);
 
@@ -108,7 +95,8 @@ void SecondPane::showPair(std::shared_ptr<const RunPair> pair) {
     m_secondScene = nullptr;
     m_isInUse = false;
     setVisible(m_pair != nullptr);
-    m_firstHeading->setVisible(m_pair != nullptr);
+    m_headings.left->setVisible(m_pair != nullptr);
+    explain(Side::Left);
     // Two rows of tabs at their full width would squeeze the docks on a small screen.
     for (GraphPanel* graph : {m_graphs.left, m_graphs.right}) {
         graph->setMinimumWidth(m_pair ? graph->view().minimumWidth() : 0);
@@ -124,6 +112,19 @@ void SecondPane::showPair(std::shared_ptr<const RunPair> pair) {
                     [run = m_pair->runs.right](const std::stop_token&) { return Session{{run}}; });
 }
 
+void SecondPane::explain(Side side) {
+    if (side == Side::Right && m_document.run() != m_pair->runs.right) {
+        return;
+    }
+    m_explained = side;
+    m_docks.showRunOf(documentOf(side), m_pair ? toQt(m_pair->names[side]) : QString());
+    for (const Side each : {Side::Left, Side::Right}) {
+        m_headings[each]->setProperty("role", each == side ? "chosen" : "notice");
+        m_headings[each]->style()->polish(m_headings[each]);
+        m_headings[each]->update();
+    }
+}
+
 void SecondPane::refreshHeadings() {
     const QSignalBlocker quiet(m_slider);
     m_slider->setMaximum(static_cast<int>(m_document.trace().end()));
@@ -135,7 +136,11 @@ void SecondPane::refreshHeadings() {
 void SecondPane::copyCursor(Side from) {
     const Document& leader = documentOf(from);
     const bool isAtEnd = leader.cursor() == leader.trace().end();
-    m_document.seek(isAtEnd ? m_document.trace().end() : leader.cursor());
+    if (leader.showsResult()) {
+        m_document.showResult();
+    } else {
+        m_document.seek(isAtEnd ? m_document.trace().end() : leader.cursor());
+    }
 }
 
 void SecondPane::copySelection(Side from) {
@@ -163,12 +168,17 @@ void SecondPane::copyFunction(Side from) {
 
 bool SecondPane::eventFilter(QObject* watched, QEvent* event) {
     const QEvent::Type type = event->type();
-    if (watched->isWidgetType() &&
-        (type == QEvent::MouseButtonPress || type == QEvent::Wheel || type == QEvent::KeyPress)) {
-        while (watched != nullptr && watched != this) {
-            watched = watched->parent();
+    const auto* widget = qobject_cast<QWidget*>(watched);
+    if (widget == nullptr || !m_pair ||
+        (type != QEvent::MouseButtonPress && type != QEvent::Wheel && type != QEvent::KeyPress)) {
+        return false;
+    }
+    m_isInUse = isAncestorOf(widget);
+    for (const Side side : {Side::Left, Side::Right}) {
+        if (type == QEvent::MouseButtonPress && side != m_explained &&
+            m_graphs[side]->isAncestorOf(widget)) {
+            explain(side);
         }
-        m_isInUse = watched == this;
     }
     return false;
 }

@@ -1,39 +1,28 @@
 #pragma once
 
-#include "core/debug/comparison.h"
+#include "views/debugger/run_pair.h"
+#include "views/docks.h"
 #include "views/graph/graph_panel.h"
-
-#include <set>
 
 class QLabel;
 class QSlider;
 
 namespace fixscope {
 
-/// Two runs and how they compare. It is immutable, and made off the UI thread.
-struct RunPair {
-    RunPair(std::shared_ptr<const Run> left, std::shared_ptr<const Run> right);
-
-    Both<std::shared_ptr<const Run>> runs;
-    Both<std::string> names;
-    Comparison comparison;
-    Both<std::set<OperationId>> differing;
-};
-
-/// The operations of one of the runs that have a fact on which the two differ.
-std::set<OperationId> differingOperations(const Comparison& comparison, const Run& run, Side side);
-
 /// The graph of a second run, beside the first. Its cursor, selection, folds and scrolling are tied
 /// to those of the first; its slider moves its cursor alone.
 class SecondPane : public QWidget {
 public:
-    SecondPane(GraphPanel& first, Arranger& arranger);
+    SecondPane(GraphPanel& first, Arranger& arranger, Docks& docks);
     ~SecondPane() override;
 
     Document& document() { return m_document; }
     GraphPanel& graph() const { return *m_graphs.right; }
     /// The left run must be the first graph's. With none, the pane hides.
     void showPair(std::shared_ptr<const RunPair> pair);
+    /// Which of the runs the panels are about. A click in either graph chooses that one.
+    void explain(Side side);
+    Side explained() const { return m_explained; }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -52,10 +41,12 @@ private:
 
     void refreshHeadings();
 
+    Docks& m_docks;
     Document m_document;
     Both<GraphPanel*> m_graphs;
     Both<QLabel*> m_names;
-    QWidget* m_firstHeading = nullptr;
+    Both<QWidget*> m_headings;
+    Side m_explained = Side::Left;
     QLabel* m_step;
     QSlider* m_slider;
     std::shared_ptr<const RunPair> m_pair;

@@ -1,11 +1,12 @@
 #include "views/dumps/feature.h"
 
+#include "views/dialogs.h"
 #include "views/dumps/passes_panel.h"
 #include "views/text.h"
 #include "views/workbench.h"
 
 #include <QDockWidget>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenu>
 
 namespace fixscope {
@@ -27,8 +28,7 @@ void addFolderOpening(Workbench& bench) {
     QAction* command = bench.addCommand(
         Workbench::Menu::File, "Open &Dump Folder…", {},
         [&bench] {
-            const QString path =
-                QFileDialog::getExistingDirectory(&bench, "Open an XLA dump folder");
+            const QString path = askWhichFolder(bench, "Open an XLA Dump Folder");
             if (!path.isEmpty()) {
                 bench.openPath(path);
             }
@@ -39,8 +39,8 @@ void addFolderOpening(Workbench& bench) {
 }
 
 /// Goes to the pass that added or removed the selected instruction, and shows its history.
-void askAbout(Workbench& bench, PassesPanel& panel, hlo::PassLog::Event::Kind wanted) {
-    bench.raisePanel(panel);
+void askAbout(PassesPanel& panel, hlo::PassLog::Event::Kind wanted) {
+    Docks::raise(panel);
     panel.showTab(PassesPanel::Tab::History);
     DumpModel& model = panel.model();
     model.needLog([&model, wanted] {
@@ -66,9 +66,9 @@ void addPassCommands(Workbench& bench, PassesPanel& panel) {
             nothing)};
     const QList<QAction*> questions{
         bench.addCommand(
-            menu, "Which Pass Added This?", {}, [&] { askAbout(bench, panel, Added); }, nothing),
+            menu, "Which Pass Added This?", {}, [&] { askAbout(panel, Added); }, nothing),
         bench.addCommand(
-            menu, "Which Pass Removed It?", {}, [&] { askAbout(bench, panel, Removed); }, nothing)};
+            menu, "Which Pass Removed It?", {}, [&] { askAbout(panel, Removed); }, nothing)};
     const auto refresh = [moves, questions, &model] {
         for (QAction* action : moves + questions) {
             action->setVisible(model.folder() != nullptr);
@@ -98,10 +98,10 @@ void addDumps(Workbench& bench) {
     document.addDecorator([panel](Row& row) { panel->decorate(row); });
 
     QObject::connect(&document, &Document::runChanged, panel,
-                     [&bench, &model] { model.takeRun(bench.openedPath()); });
+                     [&bench, &model] { model.takeRun(bench.request().path); });
     QObject::connect(&document, &Document::selectionChanged, &model, &DumpModel::takeSelection);
     QObject::connect(&model, &DumpModel::folderChanged, panel, [&bench, &model, &dock, panel] {
-        model.folder() != nullptr ? bench.raisePanel(*panel) : dock.hide();
+        model.folder() != nullptr ? Docks::raise(*panel) : dock.hide();
     });
     QObject::connect(panel, &PassesPanel::moduleChosen, panel,
                      [&bench, &model](std::size_t module) {

@@ -65,7 +65,7 @@ void addEffects(Workbench& bench) {
     auto* order = new OrderPanel(document, graph);
     QDockWidget* dock = &bench.addPanel(order, Workbench::Side::RightTab, false);
     const auto ask = [&bench, order] {
-        bench.raisePanel(*order);
+        Docks::raise(*order);
         order->askAboutSelections();
     };
     QAction* asks = bench.addCommand(Workbench::Menu::Run, "Why Must One Run &before Another?",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debug/waiting.h"
 #include "views/graph/scene.h"
 #include "views/theme.h"
 
@@ -15,14 +16,17 @@ struct Moments {
 /// if it asks for neither.
 bool namesTable(const QString& path);
 
-// These throw InputError, and leave no half-written file.
+// These throw InputError, and leave no half-written file. After a stop they write no more.
 
 /// SVG, PNG, PDF or DOT. Several moments give a PDF a page each, and the others a numbered file.
-void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path);
+void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path,
+                    const std::stop_token& stop = {});
 /// Markdown, LaTeX or CSV, with a row for each change.
-void exportTable(const Run& run, Moments steps, const QString& path);
+void exportTable(const Run& run, Moments steps, const QString& path,
+                 const std::stop_token& stop = {});
 
+/// The first tasks on the worklists, between commas.
+QString waitingNames(const Run& run, const Waiting& waiting, Moment moment, std::size_t most);
 std::string writeDot(const Scene& scene, const Theme& theme, Moment moment);
-void writeFile(const QString& path, const QByteArray& bytes);
 
 } // namespace fixscope

@@ -1,4 +1,5 @@
 #include "core/debug/narrator.h"
+#include "core/formats/replace_file.h"
 #include "core/ir/error.h"
 #include "views/export/export.h"
 #include "views/graph/scene_painter.h"
@@ -9,7 +10,6 @@
 #include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSaveFile>
 #include <QSvgGenerator>
 #include <cmath>
 
@@ -17,21 +17,25 @@ namespace fixscope {
 namespace {
 
 constexpr Moment mostPictures = 2000;
-constexpr double captionHeight = 64;
-constexpr double narrowestCaption = 560;
+constexpr QSizeF captionSize(400, 420);
+constexpr double captionMargin = 24;
+constexpr std::size_t tasksInCaption = 8;
 /// What image viewers and PDF readers can be relied on to open.
 constexpr double longestImageSide = 32000;
 constexpr double largestImageArea = 64e6;
 constexpr double longestPageSide = 14400;
 
-/// A picture of a scene, with the step's sentence below it unless it shows only the fixpoint.
+/// A picture of a scene, with the step and the worklist beside it unless it shows only the
+/// fixpoint.
 class Sheet {
 public:
     Sheet(const Scene& scene, const Theme& theme, Moments moments)
         : m_scene(scene), m_theme(theme), m_size(scene.bounds().size()),
           m_hasCaption(moments.first != scene.run->trace.end()) {
         if (m_hasCaption) {
-            m_size = {std::max(m_size.width(), narrowestCaption), m_size.height() + captionHeight};
+            m_size = {m_size.width() + captionSize.width(),
+                      std::max(m_size.height(), captionSize.height())};
+            m_waiting.emplace(scene.run->trace);
         }
     }
 
@@ -61,7 +65,7 @@ public:
         return buffer.data();
     }
 
-    QByteArray pdf(Moments moments) const {
+    QByteArray pdf(Moments moments, const std::stop_token& stop) const {
         const double scale = std::min(1.0, longestPageSide / longestSide());
         QBuffer buffer;
         buffer.open(QIODevice::WriteOnly);
@@ -71,7 +75,8 @@ public:
         writer.setPageSize(QPageSize(m_size * scale, QPageSize::Point, {}, QPageSize::ExactMatch));
         writer.setPageMargins({});
         QPainter painter(&writer);
-        for (Moment moment = moments.first; moment <= moments.last; ++moment) {
+        for (Moment moment = moments.first; moment <= moments.last && !stop.stop_requested();
+             ++moment) {
             if (moment != moments.first) {
                 writer.newPage();
             }
@@ -88,27 +93,40 @@ private:
         painter.setTransform(QTransform::fromScale(scale, scale));
         painter.fillRect(QRectF({}, m_size + QSizeF(1, 1) / scale), m_theme.canvas);
         if (m_hasCaption) {
-            const Trace& trace = m_scene.run->trace;
-            const QString sentence = moment == 0
-                                         ? "Nothing has run yet."
-                                         : toQt(Narrator(m_scene.run->history).tell(moment));
-            painter.setFont(m_theme.prose);
-            painter.setPen(m_theme.text);
-            painter.drawText(
-                QRectF(16, m_size.height() - captionHeight, m_size.width() - 32, captionHeight),
-                Qt::TextWordWrap,
-                "Step " + grouped(moment) + " of " + grouped(trace.end()) + ". " + sentence);
+            paintCaption(painter, moment);
         }
-        painter.translate(std::round((m_size.width() - m_scene.bounds().width()) / 2), 0);
         Shot shot{m_theme, moment, m_scene.bounds(), detail};
         shot.marksStep = m_hasCaption;
         paintScene(painter, m_scene, shot);
+    }
+
+    void paintCaption(QPainter& painter, Moment moment) const {
+        const Trace& trace = m_scene.run->trace;
+        const Narrator narrator(m_scene.run->history);
+        QRectF area(m_size.width() - captionSize.width() + captionMargin, captionMargin,
+                    captionSize.width() - 2 * captionMargin, m_size.height());
+        const auto write = [&](QFont font, int pixels, const QColor& colour, const QString& text) {
+            QRectF used;
+            font.setPixelSize(pixels);
+            painter.setFont(font);
+            painter.setPen(colour);
+            painter.drawText(area, Qt::TextWordWrap, text, &used);
+            area.setTop(used.bottom() + 10);
+        };
+        write(m_theme.heading, 22, m_theme.text,
+              "Step " + grouped(moment) + " of " + grouped(trace.end()));
+        write(m_theme.prose, 16, m_theme.text,
+              moment == 0 ? "Nothing has run yet." : toQt(narrator.tell(moment)));
+        write(m_theme.heading, 12, m_theme.muted, "\nWORKLIST");
+        const QString tasks = waitingNames(*m_scene.run, *m_waiting, moment, tasksInCaption);
+        write(m_theme.code, 15, m_theme.text, tasks.isEmpty() ? "empty" : tasks);
     }
 
     const Scene& m_scene;
     const Theme& m_theme;
     QSizeF m_size;
     bool m_hasCaption;
+    std::optional<Waiting> m_waiting;
 };
 
 } // namespace
@@ -125,34 +143,33 @@ bool namesTable(const QString& path) {
                      "the name must end in .svg, .png, .pdf, .dot, .md, .tex or .csv");
 }
 
-void writeFile(const QString& path, const QByteArray& bytes) {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
-        throw InputError(path.toStdString(), {},
-                         "cannot write: " + file.errorString().toStdString());
-    }
-}
-
-void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path) {
+void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path,
+                    const std::stop_token& stop) {
     if (moments.last - moments.first >= mostPictures) {
         throw InputError("at most " + std::to_string(mostPictures) + " steps can be drawn at once");
     }
     const Sheet sheet(scene, theme, moments);
     const QString suffix = QFileInfo(path).suffix();
     const QString kind = suffix.toLower();
+    const auto write = [&](const QString& name, const QByteArray& bytes) {
+        if (!stop.stop_requested()) {
+            replaceFile(name.toStdString(), bytes.toStdString());
+        }
+    };
     if (kind == "pdf") {
-        writeFile(path, sheet.pdf(moments));
+        write(path, sheet.pdf(moments, stop));
         return;
     }
-    for (Moment moment = moments.first; moment <= moments.last; ++moment) {
+    for (Moment moment = moments.first; moment <= moments.last && !stop.stop_requested();
+         ++moment) {
         const QString number =
             QString::number(moment).rightJustified(QString::number(moments.last).size(), '0');
-        writeFile(moments.first == moments.last
-                      ? path
-                      : path.chopped(suffix.size() + 1) + '-' + number + '.' + suffix,
-                  kind == "png"   ? sheet.png(moment)
-                  : kind == "svg" ? sheet.svg(moment)
-                                  : QByteArray::fromStdString(writeDot(scene, theme, moment)));
+        write(moments.first == moments.last
+                  ? path
+                  : path.chopped(suffix.size() + 1) + '-' + number + '.' + suffix,
+              kind == "png"   ? sheet.png(moment)
+              : kind == "svg" ? sheet.svg(moment)
+                              : QByteArray::fromStdString(writeDot(scene, theme, moment)));
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/debug/narrator.h"
 #include "core/debug/waiting.h"
+#include "core/formats/replace_file.h"
 #include "views/export/export.h"
 #include "views/text.h"
 
@@ -15,17 +16,12 @@ namespace {
 constexpr std::size_t tasksInCell = 8;
 constexpr std::size_t longestValue = 400;
 
-std::vector<QStringList> tabulate(const Run& run, Moments steps) {
+std::vector<QStringList> tabulate(const Run& run, Moments steps, const std::stop_token& stop) {
     const Trace& trace = run.trace;
     const Narrator narrator(run.history);
     const Waiting waiting(trace);
     std::vector<QStringList> rows{{"Step", "Task", "Fact", "Before", "After", "Worklist"}};
-    for (Moment step = steps.first; step <= steps.last; ++step) {
-        QStringList waits;
-        for (const std::uint32_t visit : waiting.at(step, tasksInCell + 1)) {
-            waits << (waits.size() == tasksInCell ? "…"
-                                                  : toQt(narrator.name(trace.anchorOf(visit + 1))));
-        }
+    for (Moment step = steps.first; step <= steps.last && !stop.stop_requested(); ++step) {
         const std::size_t first = rows.size();
         for (const UpdateId id : step == 0 ? IndexRange<UpdateId>() : trace.updatesOf(step)) {
             if (const Update& update = trace.updates[id]; update.changed()) {
@@ -39,7 +35,7 @@ std::vector<QStringList> tabulate(const Run& run, Moments steps) {
             row[0] = QString::number(step);
             row[1] = step == 0 ? "" : toQt(narrator.name(trace.anchorOf(step)));
         }
-        rows.back().back() = waits.join(", ");
+        rows.back().back() = waitingNames(run, waiting, step, tasksInCell);
     }
     return rows;
 }
@@ -82,10 +78,20 @@ QString csvText(QString text) {
 
 } // namespace
 
-void exportTable(const Run& run, Moments steps, const QString& path) {
+QString waitingNames(const Run& run, const Waiting& waiting, Moment moment, std::size_t most) {
+    QStringList names;
+    for (const std::uint32_t visit : waiting.at(moment, most + 1)) {
+        names << (std::cmp_equal(names.size(), most)
+                      ? "…"
+                      : toQt(Narrator(run.history).name(run.trace.anchorOf(visit + 1))));
+    }
+    return names.join(", ");
+}
+
+void exportTable(const Run& run, Moments steps, const QString& path, const std::stop_token& stop) {
     const QString kind = QFileInfo(path).suffix().toLower();
     QString text = kind == "tex" ? "\\begin{tabular}{rlllll}\n" : "";
-    for (bool isHeading = true; QStringList & row : tabulate(run, steps)) {
+    for (bool isHeading = true; QStringList & row : tabulate(run, steps, stop)) {
         for (QString& field : row) {
             field = kind == "md"    ? markdownText(field)
                     : kind == "tex" ? latexText(field)
@@ -101,7 +107,10 @@ void exportTable(const Run& run, Moments steps, const QString& path) {
         }
         isHeading = false;
     }
-    writeFile(path, (kind == "tex" ? text + "\\end{tabular}\n" : text).toUtf8());
+    if (!stop.stop_requested()) {
+        replaceFile(path.toStdString(),
+                    (kind == "tex" ? text + "\\end{tabular}\n" : text).toStdString());
+    }
 }
 
 } // namespace fixscope

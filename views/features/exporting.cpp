@@ -1,9 +1,9 @@
+#include "views/dialogs.h"
 #include "views/export/export.h"
 #include "views/features/features.h"
 #include "views/graph/graph_panel.h"
 #include "views/text.h"
 
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QRegularExpression>
@@ -13,33 +13,27 @@ namespace {
 
 constexpr Moment slidesOffered = 60;
 
-/// Empty if the user thinks better of it.
 QString askForFile(Workbench& bench, const QString& title, const QStringList& filters) {
-    QFileDialog dialog(&bench, title);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(filters);
-    const auto takeFilter = [&](const QString& filter) {
-        dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
-    };
-    takeFilter(filters.front());
-    QObject::connect(&dialog, &QFileDialog::filterSelected, takeFilter);
-    dialog.selectFile(QFileInfo(toQt(bench.document().run()->input->path)).baseName());
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+    return askWhereToSave(
+        bench, title, moduleNameWith(bench, filters.front().section("*.", 1).chopped(1)), filters);
 }
 
 void exportTo(Workbench& bench, Job& job, const QString& path, Moments moments) {
     const auto scene = bench.part<GraphPanel>().model().scene();
-    if (path.isEmpty() || !bench.part<GraphPanel>().model().isCurrent()) {
+    if (path.isEmpty()) {
         return;
+    }
+    if (!bench.part<GraphPanel>().model().isCurrent()) {
+        return bench.showError("Nothing was exported, since the graph is not laid out yet.");
     }
     moments.last = std::min(moments.last, scene->run->trace.end());
     moments.first = std::min(moments.first, moments.last);
     job.start(path.toStdString(),
-              [=, &bench, isDark = bench.document().theme().isDark](const std::stop_token&) {
+              [=, &bench, isDark = bench.document().theme().isDark](const std::stop_token& stop) {
                   if (namesTable(path)) {
-                      exportTable(*scene->run, moments, path);
+                      exportTable(*scene->run, moments, path, stop);
                   } else {
-                      exportPictures(*scene, Theme(isDark), moments, path);
+                      exportPictures(*scene, Theme(isDark), moments, path, stop);
                   }
                   return [&bench, path] { bench.showStatus("Saved " + path); };
               });
@@ -62,9 +56,7 @@ std::optional<Moments> askForSteps(Workbench& bench) {
 
 void addExporting(Workbench& bench) {
     using enum Workbench::Menu;
-    auto* job = new Job;
-    job->setParent(&bench);
-    bench.watch(*job, "Exporting");
+    Job* job = &bench.addJob("Exporting");
     bench.menu(File).addSeparator();
     bench.addCommand(File, "Export &Graph…", QKeySequence("Ctrl+E"), [&bench, job] {
         const Moment moment = bench.document().cursor();

@@ -12,15 +12,18 @@ class Arranger;
 void addPanels(Workbench& bench, Arranger& arranger);
 /// The Outline and Findings tabs.
 void addOverviews(Workbench& bench);
-/// Opening by dialog, drop and paste; recent files; examples; reloading when the file changes.
+/// Opening by dialog, drop and paste; recent files; examples.
 void addFiles(Workbench& bench);
+void addReloading(Workbench& bench);
 void addExporting(Workbench& bench);
 /// The choice of analysis, rules and order.
 void addRunChoices(Workbench& bench);
 /// The transport buttons and keys, the step counter and the status line.
 void addStepping(Workbench& bench);
-/// Finding, zooming, folding, themes and docks. Add it last, so that its menu lists every dock.
+/// Finding, zooming, folding and themes.
 void addViewing(Workbench& bench);
+/// Add it last, so that it lists every dock.
+void addPanelMenu(Workbench& bench);
 /// What the reader, the analysis and SPIRV-Tools have to say of the module. `validator` is the
 /// path of fixscope-spirv.
 void addNotices(Workbench& bench, const QString& validator);

@@ -1,30 +1,24 @@
+#include "views/dialogs.h"
 #include "views/features/features.h"
+#include "views/file_watcher.h"
 #include "views/start_page.h"
 #include "views/text.h"
+#include "views/user_files.h"
 
 #include <QClipboard>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QFileSystemWatcher>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QMimeData>
 #include <QSettings>
 #include <QSplitter>
-#include <QTimer>
 #include <QVBoxLayout>
 
 namespace fixscope {
 namespace {
 
 constexpr qsizetype recentFilesKept = 9;
-/// A compiler may write a file in several goes, or remove it and write another.
-constexpr int settlingMilliseconds = 150;
-
-QByteArray builtInFile(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
 
 class Files : public QObject {
 public:
@@ -41,21 +35,11 @@ public:
             File, "Open from &Clipboard", QKeySequence::Paste,
             [this] { openData(QGuiApplication::clipboard()->mimeData()); },
             Workbench::Need::Nothing);
-        m_reload =
-            bench.addCommand(File, "Re&load", QKeySequence("Ctrl+R"), [this] { m_bench.reload(); });
         refreshRecent();
         bench.setAcceptDrops(true);
         bench.installEventFilter(this);
-
-        m_settling.setSingleShot(true);
-        m_settling.setInterval(settlingMilliseconds);
-        // The folder is watched too, since a watch on a file ends when it is replaced.
-        connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling,
-                qOverload<>(&QTimer::start));
-        connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_settling,
-                qOverload<>(&QTimer::start));
-        connect(&m_settling, &QTimer::timeout, this, &Files::reloadIfChanged);
         connect(&m_document, &Document::runChanged, this, &Files::takeRun);
+        connect(&bench, &Workbench::fileSaved, this, &Files::remember);
     }
 
 protected:
@@ -73,11 +57,8 @@ protected:
     }
 
 private:
-    using Stamp = std::pair<QDateTime, qint64>;
-
     void choose() {
-        const QString path = QFileDialog::getOpenFileName(&m_bench, "Open",
-                                                          QFileInfo(recentFiles().value(0)).path());
+        const QString path = askWhichFile(m_bench, "Open");
         if (!path.isEmpty()) {
             m_bench.openPath(path);
         }
@@ -97,7 +78,7 @@ private:
     void addExamples(QMenu& menu) {
         std::vector<StartPage::Card> cards;
         for (const QString& line :
-             QString(builtInFile(":/examples/index.tsv")).split('\n', Qt::SkipEmptyParts)) {
+             toQt(readText(":/examples/index.tsv")).split('\n', Qt::SkipEmptyParts)) {
             const QStringList fields = line.split('\t');
             const auto open = [this, fields] {
                 if (m_bench.mayLeave()) {
@@ -130,61 +111,34 @@ private:
         m_page->hide();
         m_bench.stage().show();
         const QString path = toQt(m_document.run()->input->path);
-        m_bench.setWindowTitle(QFileInfo(path).fileName() + " – Fixscope");
-        if (place == Document::Place::Fresh && !path.startsWith(':') &&
-            QFileInfo::exists(m_bench.openedPath())) {
-            QStringList recent = recentFiles();
-            recent.prepend(QFileInfo(m_bench.openedPath()).absoluteFilePath());
-            recent.removeDuplicates();
-            m_bench.settings().setValue("recent", recent.mid(0, recentFilesKept));
-            refreshRecent();
+        const QString opened = m_bench.request().path;
+        const bool isFresh = place == Document::Place::Fresh;
+        if (std::exchange(m_titled, path) != path || isFresh) {
+            const bool isRecording = m_document.run()->isRecorded && isOnDisk(opened);
+            // Qt puts the mark of unsaved edits in place of [*], and shows a pair of them as one.
+            m_bench.setWindowTitle(
+                QFileInfo(isRecording ? opened : path).fileName().replace("[*]", "[*][*]") +
+                "[*] – Fixscope");
         }
-        // A recorded run has its own copy of the module, whatever is on this disk.
-        const bool isOnDisk =
-            !m_document.run()->isRecorded && !path.startsWith(':') && QFileInfo(path).isFile();
-        m_reload->setEnabled(isOnDisk);
-        if (const QStringList watched = m_watcher.files() + m_watcher.directories();
-            !watched.isEmpty()) {
-            m_watcher.removePaths(watched);
-        }
-        if (m_watched != path || place == Document::Place::Fresh) {
-            m_stamp = stampOf(path);
-        }
-        m_watched = isOnDisk ? path : QString();
-        if (isOnDisk) {
-            m_watcher.addPaths({path, QFileInfo(path).absolutePath()});
-            m_settling.start();
+        if (isFresh && !path.startsWith(':') && QFileInfo::exists(opened)) {
+            remember(opened);
         }
     }
 
-    static Stamp stampOf(const QString& path) {
-        const QFileInfo file(path);
-        return {file.lastModified(), file.size()};
-    }
-
-    void reloadIfChanged() {
-        if (m_watched.isEmpty() || !QFileInfo::exists(m_watched)) {
-            return;
-        }
-        if (m_document.job().isRunning()) {
-            m_settling.start();
-            return;
-        }
-        m_watcher.addPath(m_watched);
-        if (const Stamp stamp = stampOf(m_watched); std::exchange(m_stamp, stamp) != stamp) {
-            m_bench.reload();
-        }
+    void remember(const QString& path) {
+        QStringList recent = recentFiles();
+        recent.prepend(QFileInfo(path).absoluteFilePath());
+        recent.removeDuplicates();
+        m_bench.settings().setValue("recent", recent.mid(0, recentFilesKept));
+        refreshRecent();
     }
 
     Workbench& m_bench;
     Document& m_document;
     StartPage* m_page;
     QMenu* m_recent = nullptr;
-    QAction* m_reload = nullptr;
-    QFileSystemWatcher m_watcher;
-    QTimer m_settling;
-    QString m_watched;
-    Stamp m_stamp;
+    /// The path of the module that the title was made for.
+    QString m_titled;
 };
 
 } // namespace
@@ -194,7 +148,7 @@ void addFiles(Workbench& bench) {
 }
 
 void openBuiltIn(Workbench& bench, const QString& path, const RunOptions& options) {
-    const Input input{builtInFile(path).toStdString(), path.toStdString(), {}};
+    const Input input{readText(path), path.toStdString(), {}};
     bench.document().load(input.path, Document::Place::Fresh, [=](const std::stop_token& stop) {
         Session session = openInput(input, options, stop);
         session.cursor = 0;

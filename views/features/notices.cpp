@@ -7,8 +7,6 @@
 namespace fixscope {
 namespace {
 
-constexpr qsizetype noticesShown = 4;
-
 class Notices : public QObject {
 public:
     Notices(Workbench& bench, QString validator)
@@ -33,10 +31,6 @@ private:
         }
         for (const std::string& warning : run.trace.warnings) {
             notes << toQt(warning);
-        }
-        if (notes.size() > noticesShown) {
-            const auto rest = static_cast<std::size_t>(notes.size() - noticesShown);
-            notes = notes.mid(0, noticesShown) << "…and " + grouped(rest) + " more.";
         }
         m_bench.showBanner("notes", notes.join('\n'));
         if (!isNewModule) {

@@ -1,3 +1,4 @@
+#include "core/findings/checks.h"
 #include "views/features/features.h"
 #include "views/graph/graph_panel.h"
 #include "views/panels/findings_panel.h"
@@ -12,6 +13,16 @@
 #include <QSplitter>
 
 namespace fixscope {
+namespace {
+
+template <typename Kind>
+void addOnTheRight(Workbench& bench, int height) {
+    auto* panel = new Kind(bench.document());
+    bench.addPanel(panel, Workbench::Side::Right, true, height);
+    bench.docks().addTwin(*panel, [](Document& other) { return new Kind(other); });
+}
+
+} // namespace
 
 void addPanels(Workbench& bench, Arranger& arranger) {
     using enum Workbench::Side;
@@ -30,18 +41,24 @@ void addPanels(Workbench& bench, Arranger& arranger) {
     auto* listing = new ListingPanel(document);
     bench.watch(listing->job(), "Searching");
     bench.addPanel(listing, LeftTab);
-    bench.addPanel(new StepPanel(document), Right, true, 170);
-    bench.addPanel(new WorklistPanel(document), Right, true, 120);
-    bench.addPanel(new LatticePanel(document), Right, true, 130);
-    bench.addPanel(new WhyPanel(document), Right, true, 220);
+    addOnTheRight<StepPanel>(bench, 240);
+    addOnTheRight<WorklistPanel>(bench, 96);
+    addOnTheRight<LatticePanel>(bench, 119);
+    addOnTheRight<WhyPanel>(bench, 185);
     bench.addPanel(new TimelinePanel(document), Bottom, true, 96);
 }
 
 void addOverviews(Workbench& bench) {
     auto* findings = new FindingsPanel(bench.document());
     bench.watch(findings->job(), "Checking");
-    bench.addPanel(new OutlinePanel(bench.document()), Workbench::Side::LeftTab);
+    auto* outline = new OutlinePanel(bench.document());
+    bench.addPanel(outline, Workbench::Side::LeftTab);
     bench.addPanel(findings, Workbench::Side::LeftTab);
+    QObject::connect(&bench.document(), &Document::runChanged, findings, [=, &bench] {
+        const Program& program = bench.document().program();
+        bench.docks().setRelevant(*outline, program.functions.size() > 1);
+        bench.docks().setRelevant(*findings, !checksFor(program).empty());
+    });
 }
 
 } // namespace fixscope

@@ -82,7 +82,12 @@ public:
         add("&Next Change", "F11", ">>",
             [this] { return m_document.history().nextChange(m_document.cursor()); });
         add("&Continue", "F5", "", [this] { return m_document.nextStop(true); });
-        add("Go to &End", "End", ">|", [this] { return m_document.trace().end(); });
+        addButton(bench.addCommand(Workbench::Menu::Run, "Go to &End", Qt::Key_End,
+                                   [this] {
+                                       setPlaying(false);
+                                       m_document.showResult();
+                                   }),
+                  ">|");
         m_play = bench.addCommand(Workbench::Menu::Run, "&Play", Qt::Key_Space,
                                   [this] { setPlaying(!m_player.isActive()); });
         addButton(m_play, "o>");

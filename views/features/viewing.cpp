@@ -4,6 +4,8 @@
 #include "views/panels/listing_panel.h"
 #include "views/text.h"
 
+#include <QActionGroup>
+#include <QApplication>
 #include <QDockWidget>
 #include <QMenu>
 #include <QSettings>
@@ -15,20 +17,34 @@ namespace {
 using Need = Workbench::Need;
 constexpr auto viewMenu = Workbench::Menu::View;
 
+/// That of the panel which the user is in or can see, or else the listing's.
+SearchBar& searchBarInUse(Workbench& bench) {
+    auto* best = bench.part<ListingPanel>().findChild<SearchBar*>();
+    const auto rank = [](const SearchBar* bar) {
+        const QWidget* panel = bar->parentWidget();
+        return panel->visibleRegion().isEmpty()                   ? 0
+               : panel->isAncestorOf(QApplication::focusWidget()) ? 2
+                                                                  : 1;
+    };
+    for (SearchBar* bar : bench.findChildren<SearchBar*>()) {
+        best = rank(bar) > rank(best) ? bar : best;
+    }
+    Docks::raise(*static_cast<Panel*>(best->parentWidget()));
+    return *best;
+}
+
 void addFinding(Workbench& bench) {
     Document& document = bench.document();
-    auto& listing = bench.part<ListingPanel>();
     auto* finder = new Finder(document, bench);
     bench.toolBar().addWidget(finder);
     bench.watch(finder->job(), "Searching");
     bench.addCommand(
         viewMenu, "&Go to…", QKeySequence("Ctrl+K"), [finder] { finder->setFocus(); },
         Need::Nothing);
-    bench.addCommand(viewMenu, "&Search the Listing…", QKeySequence::Find, [&] {
-        bench.raisePanel(listing);
-        listing.beginSearch();
-    });
-    bench.addCommand(viewMenu, "Find &Next", QKeySequence("F3"), [&] { listing.findNext(); });
+    bench.addCommand(viewMenu, "&Search the Text…", QKeySequence::Find,
+                     [&] { searchBarInUse(bench).begin(); });
+    bench.addCommand(viewMenu, "Find &Next", QKeySequence("F3"),
+                     [&] { searchBarInUse(bench).search(SearchBar::From::Next); });
     bench.addCommand(viewMenu, "Go &Back", QKeySequence("Alt+Left"), [&] { document.goBack(); });
     bench.addCommand(viewMenu, "&Clear Selection", Qt::Key_Escape, [&] { document.select({}); });
 }
@@ -69,8 +85,17 @@ void addGraphCommands(Workbench& bench) {
 
 void addLookCommands(Workbench& bench) {
     Document& document = bench.document();
-    bench.addSwitch(viewMenu, "&Dark Theme", "dark", true,
-                    [&](bool isDark) { document.setTheme(Theme(isDark, document.theme().scale)); });
+    QMenu* themes = bench.menu(viewMenu).addMenu("&Theme");
+    auto* group = new QActionGroup(themes);
+    for (const bool isDark : {true, false}) {
+        QAction* action = themes->addAction(isDark ? "&Dark" : "&Light", themes, [&, isDark] {
+            bench.settings().setValue("dark", isDark);
+            document.setTheme(Theme(isDark, document.theme().scale));
+        });
+        action->setCheckable(true);
+        action->setChecked(isDark == document.theme().isDark);
+        group->addAction(action);
+    }
     const auto enlargeBy = [&](double factor) {
         return [&, factor] {
             const double scale =
@@ -94,12 +119,16 @@ void addViewing(Workbench& bench) {
         menu.addSeparator();
         addGroup(bench);
     }
+}
+
+void addPanelMenu(Workbench& bench) {
+    QMenu& menu = bench.menu(viewMenu);
     menu.addSeparator();
     QMenu* panels = menu.addMenu("Panel&s");
     for (const QDockWidget* dock : bench.findChildren<QDockWidget*>()) {
         panels->addAction(dock->toggleViewAction());
     }
-    bench.addCommand(viewMenu, "Reset Panels", {}, [&] { bench.arrangeDocks(false); });
+    bench.addCommand(viewMenu, "Reset Panels", {}, [&] { bench.docks().arrange(); });
 }
 
 } // namespace fixscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debug/source_lines.h"
 #include "core/findings/finding.h"
 #include "views/panel.h"
 #include "views/row_list.h"
@@ -23,7 +24,11 @@ private:
 
     void refresh() override;
     void publish();
-    void pick(const Item& item);
+    void pick(std::size_t position);
+    void decorate(Row& row) const;
+    /// Where the module holds its source, each finding and cause has its line below it.
+    std::size_t rowsEach() const { return m_lines ? 2 : 1; }
+    ListRow rowOn(OperationId operation, const std::string& words, int position) const;
 
     RowList* m_list;
     RowList* m_causes;
@@ -31,10 +36,15 @@ private:
     QLabel* m_advice;
     QWidget* m_detail;
     std::vector<Item> m_items;
+    /// The first item about each operation, which is the heaviest.
+    std::map<OperationId, std::size_t> m_firstItems;
+    /// The position of the item that is explained below the list.
+    std::optional<std::size_t> m_picked;
+    mutable std::optional<SourceLines> m_lines;
     /// What the items were found in.
     std::shared_ptr<const Run> m_checked;
     /// A finding to go to once the window has changed to its analysis.
-    std::optional<Item> m_awaited;
+    std::optional<std::size_t> m_awaited;
     Job m_job;
 };
 

@@ -1,31 +1,19 @@
 #include "views/panels/listing_panel.h"
 
 #include "views/text.h"
-#include "views/widgets.h"
 
 #include <QBoxLayout>
-#include <QKeyEvent>
-#include <QLabel>
-#include <QLineEdit>
 #include <QTimer>
 
 namespace fixscope {
 
 ListingPanel::ListingPanel(Document& document)
-    : Panel(document, "IR"), m_list(new RowList(document, "Listing")), m_searchBar(new QWidget),
-      m_query(new QLineEdit), m_outcome(makeLabel({}, "muted")) {
-    m_query->setAccessibleName("Search the listing");
-    m_query->setPlaceholderText("Search the listing");
-    m_query->installEventFilter(this);
-    auto* bar = new QHBoxLayout(m_searchBar);
-    bar->addWidget(m_query);
-    bar->addWidget(m_outcome);
-    m_searchBar->hide();
+    : Panel(document, "IR"), m_list(new RowList(document, "Listing")),
+      m_searchBar(new SearchBar("Search the listing", *m_list)) {
     column().addWidget(m_searchBar);
     column().addWidget(m_list);
 
-    connect(m_query, &QLineEdit::textEdited, this,
-            [this] { search(std::max(0, m_list->currentIndex().row()), false); });
+    connect(m_searchBar, &SearchBar::asked, this, &ListingPanel::search);
     connect(&document, &Document::runChanged, this, &ListingPanel::takeRun);
     connect(&document, &Document::functionChanged, this, &ListingPanel::showFunction);
     connect(&document, &Document::cursorChanged, this, [&] { show(document.currentOperation()); });
@@ -52,13 +40,15 @@ void ListingPanel::takeRun() {
     const Program& program = document().program();
     std::vector<OperationId> lines;
     lines.reserve(program.operations.size());
+    std::uint32_t lastLine = 0;
     for (const OperationId operation : program.operations.ids()) {
         if (isListed(document().history(), operation)) {
             lines.push_back(operation);
+            lastLine = std::max(lastLine, program.line(operation));
         }
     }
     m_lines = std::make_shared<const std::vector<OperationId>>(std::move(lines));
-    m_list->setGutter(static_cast<int>(QString::number(program.line(m_lines->back())).size()));
+    m_list->setGutter(static_cast<int>(QString::number(lastLine).size()));
     m_list->rows().reset(m_lines->size(), [this](int position) { return rowAt(position); });
     showFunction();
 }
@@ -117,26 +107,18 @@ void ListingPanel::setVerbose(bool isVerbose) {
     m_list->viewport()->update();
 }
 
-void ListingPanel::beginSearch() {
-    m_searchBar->show();
-    m_query->setFocus();
-    m_query->selectAll();
-}
-
-void ListingPanel::findNext(bool isBackward) {
-    search(m_list->currentIndex().row() + (isBackward ? -1 : 1), isBackward);
-}
-
-void ListingPanel::search(int from, bool isBackward) {
-    m_outcome->clear();
-    if (m_query->text().isEmpty()) {
+void ListingPanel::search(const QString& query, SearchBar::From start) {
+    const bool isBackward = start == SearchBar::From::Previous;
+    const int from =
+        std::max(m_list->currentIndex().row() + static_cast<int>(start), isBackward ? -1 : 0);
+    if (query.isEmpty()) {
         m_search.cancel();
         return;
     }
     m_search.start(
         {},
         [this, from, isBackward, run = document().run(), lines = m_lines,
-         query = m_query->text()](const std::stop_token& stop) -> Job::Delivery {
+         query](const std::stop_token& stop) -> Job::Delivery {
             const auto count = std::ssize(*lines);
             for (std::ptrdiff_t tried = 0; tried < count && !stop.stop_requested(); ++tried) {
                 const auto position = (from + 2 * count + (isBackward ? -tried : tried)) % count;
@@ -152,23 +134,8 @@ void ListingPanel::search(int from, bool isBackward) {
                     };
                 }
             }
-            return [this] { m_outcome->setText("No match"); };
+            return [this] { m_searchBar->tellNoMatch(); };
         });
-}
-
-bool ListingPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
-    const auto* key = dynamic_cast<QKeyEvent*>(event);
-    if (key == nullptr || (key->key() != Qt::Key_Escape && key->key() != Qt::Key_Return)) {
-        return false;
-    }
-    event->accept();
-    if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
-        m_searchBar->hide();
-        m_list->setFocus();
-    } else if (event->type() == QEvent::KeyPress) {
-        findNext(key->modifiers().testFlag(Qt::ShiftModifier));
-    }
-    return true;
 }
 
 } // namespace fixscope

@@ -2,9 +2,7 @@
 
 #include "views/panel.h"
 #include "views/row_list.h"
-
-class QLabel;
-class QLineEdit;
+#include "views/search_bar.h"
 
 namespace fixscope {
 
@@ -15,15 +13,11 @@ class ListingPanel : public Panel {
 public:
     explicit ListingPanel(Document& document);
 
-    void beginSearch();
-    /// Goes to the next line that has the text of the search box, or the one before.
-    void findNext(bool isBackward = false);
     /// With the file's own ids and types, in place of friendly names.
     void setVerbose(bool isVerbose);
     Job& job() { return m_search; }
 
 protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -32,12 +26,10 @@ private:
     int positionOf(OperationId operation) const;
     void show(OperationId operation);
     void showFunction();
-    void search(int from, bool isBackward);
+    void search(const QString& query, SearchBar::From start);
 
     RowList* m_list;
-    QWidget* m_searchBar;
-    QLineEdit* m_query;
-    QLabel* m_outcome;
+    SearchBar* m_searchBar;
     std::shared_ptr<const std::vector<OperationId>> m_lines;
     bool m_isVerbose = false;
     bool m_isPlaced = true;

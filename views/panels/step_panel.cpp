@@ -1,6 +1,7 @@
 #include "views/panels/step_panel.h"
 
 #include "core/debug/narrator.h"
+#include "views/panels/set_changes.h"
 #include "views/row_painter.h"
 #include "views/text.h"
 #include "views/widgets.h"
@@ -25,7 +26,7 @@ protected:
     }
 
     void paintEvent(QPaintEvent* /*event*/) override {
-        const Moment step = m_document.cursor();
+        const Moment step = m_document.step();
         if (step == 0) {
             return;
         }
@@ -70,37 +71,41 @@ private:
 };
 
 StepPanel::StepPanel(Document& document)
-    : Panel(document, "This step"), m_card(new QVBoxLayout), m_summary(new Summary(document)),
-      m_sentence(makeParagraph()), m_queued(makeParagraph({}, "muted")) {
+    : Panel(document, "This step"), m_summary(new Summary(document)),
+      m_differences(makeParagraph()), m_sentence(makeParagraph()),
+      m_queued(makeParagraph({}, "muted")) {
+    m_differences->setAccessibleName("Added and removed");
     m_sentence->setAccessibleName("Explanation");
     m_queued->setAccessibleName("Queued");
-    m_card->setContentsMargins(11, 6, 11, 8);
-    m_card->addWidget(m_summary);
-    m_card->addWidget(m_sentence);
-    m_card->addWidget(m_queued, 1);
-    auto* frame = new QFrame;
-    frame->setProperty("role", "card");
-    frame->setLayout(m_card);
-    // A long sentence scrolls, so that the panels below never move while stepping.
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(frame);
-    scroller->setWidgetResizable(true);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* card = new QVBoxLayout;
+    card->setContentsMargins(11, 6, 11, 6);
+    card->setSpacing(4);
+    card->addWidget(m_summary);
+    card->addWidget(m_differences);
+    card->addWidget(m_sentence);
+    card->addWidget(m_queued, 1);
     column().setContentsMargins(11, 0, 11, 0);
-    column().addWidget(scroller);
+    column().addWidget(makeCard(card));
     setMinimumHeight(124);
     refreshOn({&Document::cursorChanged, &Document::lookChanged});
 }
 
 void StepPanel::refresh() {
-    const Moment step = document().cursor();
+    const Moment step = document().step();
     const Trace& trace = document().trace();
     const Narrator narrator(document().history());
     m_summary->setFixedHeight(2 * document().theme().rowHeight() + 2);
     m_summary->setVisible(step > 0);
     m_summary->update();
-    if (step == 0) {
+    m_differences->setFont(document().theme().code);
+    m_differences->setText(describeDifferences(document().history(), step));
+    m_differences->setVisible(!m_differences->text().isEmpty());
+    if (document().showsResult()) {
+        m_sentence->setText("This is the fixpoint, reached in " + counted(trace.end(), "step") +
+                            '.');
+        m_queued->setText("Click a value to see why it holds. To watch the solver get here, press "
+                          "Home and then F10.");
+    } else if (step == 0) {
         m_sentence->setText("Nothing has run yet. Each fact has the value that it starts with.");
         m_queued->setText("Press F10 to take the first task from the worklist, or Space to play.");
     } else {

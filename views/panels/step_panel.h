@@ -11,16 +11,13 @@ class StepPanel : public Panel {
 public:
     explicit StepPanel(Document& document);
 
-    /// The inside of the card, for a feature that has more to say about a step.
-    QVBoxLayout& card() const { return *m_card; }
-
 private:
     class Summary;
 
     void refresh() override;
 
-    QVBoxLayout* m_card;
     Summary* m_summary;
+    QLabel* m_differences;
     QLabel* m_sentence;
     QLabel* m_queued;
 };

@@ -15,7 +15,29 @@ namespace {
 constexpr std::size_t rowsAtFirst = 40;
 constexpr std::size_t causesListed = 500;
 /// Past this depth rows stop moving right, or a long chain would leave the panel.
-constexpr int deepestIndent = 4;
+constexpr int deepestIndent = 3;
+
+/// A branch has no fact of its own but goes by its condition, and where facts are about blocks an
+/// instruction goes by its block's.
+CellId cellToExplain(const Document& document) {
+    const OperationId selection = document.selection();
+    if (const CellId subject = document.subject(); subject || !selection) {
+        return subject;
+    }
+    const Program& program = document.program();
+    const BlockId block = program.operations[selection].block;
+    if (!block || !program.hasControlFlow()) {
+        return {};
+    }
+    const bool isBranch = selection == program.terminator(block);
+    for (const OperationId standIn :
+         {isBranch ? program.condition(block) : OperationId(), program.label(block)}) {
+        if (standIn && !document.history().cellsOf(standIn).empty()) {
+            return document.history().cellsOf(standIn).front();
+        }
+    }
+    return {};
+}
 
 } // namespace
 
@@ -43,7 +65,7 @@ void WhyPanel::refresh() {
         return;
     }
     const History& history = document().history();
-    const CellId cell = document().subject();
+    const CellId cell = cellToExplain(document());
     m_entries.clear();
     if (!cell) {
         m_list->setPlaceholder(document().selection()
@@ -125,11 +147,22 @@ ListRow WhyPanel::rowAt(int position) const {
                   static_cast<bool>(answer.update)}};
     item.row.operation = history.trace().cells[answer.cell].anchor.operation;
     item.row.aside = toQt(brief) + (entry.isRepeated ? ", as above" : "");
+    // The reason says more than the word "step", or than a value that the row above has too.
+    item.terse = item.row;
+    item.terse->note.remove("step ");
+    if (position > 0) {
+        const Answer& above = m_entries[static_cast<std::size_t>(position) - 1].answer;
+        if (Chip& chip = item.terse->chips.front();
+            chip.text == chipOf(history, above.cell, above.value).text && chip.text.size() > 2) {
+            chip.text = "”";
+        }
+    }
     item.indent = std::min(entry.depth, deepestIndent);
     item.branch = answer.causes.empty() ? ListRow::Branch::None
                   : entry.isOpen        ? ListRow::Branch::Open
                                         : ListRow::Branch::Folded;
-    item.toolTip = toQt(narrator.fill(answer.rule->sentence, answer.cell, answer.update));
+    item.toolTip = item.row.text() + '\n' +
+                   toQt(narrator.fill(answer.rule->sentence, answer.cell, answer.update));
     if (answer.causes.size() > causesListed) {
         item.toolTip += "\nThe first " + grouped(causesListed) + " of its " +
                         grouped(answer.causes.size()) + " causes are listed.";

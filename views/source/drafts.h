@@ -1,9 +1,8 @@
 #pragma once
 
-#include "views/source/source_map.h"
+#include "views/source/edited_text.h"
 #include "views/workbench.h"
 
-#include <QTextDocument>
 #include <QTimer>
 
 namespace fixscope {
@@ -18,9 +17,8 @@ public:
 
     /// Made when first asked for. It lasts until another module is opened.
     QTextDocument& textOf(const SourceFile& file);
-    static bool isEditable(const SourceFile& file);
     /// Whether the editor holds just what the run was made from, so that its lines are right.
-    bool isAnalysed(const SourceFile& file) const;
+    bool isAnalysed(const SourceFile& file);
     bool isModified() const;
 
     /// Takes in the texts of a new run, except where there are unsaved edits.
@@ -29,6 +27,8 @@ public:
     void analyse(const ReadOptions& options);
     /// Saves every edited text. False if some remain unsaved.
     bool save();
+    /// The window goes on with the new file, if this is the text that was opened.
+    void saveAs(const SourceFile& file);
 
 signals:
     void changed();
@@ -39,33 +39,27 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    struct Draft {
-        std::unique_ptr<QTextDocument> text;
+    struct Entry {
+        std::unique_ptr<EditedText> draft;
         SourceFile::Kind kind = SourceFile::Kind::Recorded;
-        /// What the file held when it was last read or written.
-        std::string saved;
-        /// What the editor holds, with the file's own line ends.
-        std::string current;
+        /// The path that the module knew it by, which saving as another file leaves as it is.
+        std::string origin;
         /// What was last handed to the analysis.
         std::string sent;
-        /// Where the user chose to save it, if not where it came from.
-        std::string savedAs;
+
+        bool isOf(const std::string& path) const { return origin == path || draft->path() == path; }
     };
 
-    void load(Draft& draft, const std::string& text);
-    void takeEdit(Draft& draft);
+    Entry* find(const SourceFile& file);
+    void takeSaved();
     void discard();
     bool mayLeave();
     bool mayReload();
-    bool save(const std::string& path, Draft& draft);
-    bool write(const std::string& path, Draft& draft, std::string_view prefix = {});
     void close();
 
     Workbench& m_bench;
-    /// By path. A text that is only shown has a key that no path can be.
-    std::map<std::string, Draft> m_drafts;
+    std::vector<Entry> m_entries;
     QTimer m_pause;
-    bool m_isLoading = false;
 };
 
 } // namespace fixscope

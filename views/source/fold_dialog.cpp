@@ -3,12 +3,12 @@
 #include "core/analyses/ccp.h"
 #include "core/analyses/folding.h"
 #include "core/formats/replace_file.h"
+#include "views/dialogs.h"
 #include "views/row_list.h"
 #include "views/text.h"
 #include "views/widgets.h"
 
 #include <QDialog>
-#include <QFileDialog>
 #include <QGridLayout>
 #include <QLabel>
 #include <QScrollBar>
@@ -143,11 +143,9 @@ private:
     }
 
     void save() {
-        const QFileInfo input(toQt(m_folding->run->input->path));
-        const std::string path = QFileDialog::getSaveFileName(
-                                     this, "Save the Folded Module",
-                                     input.dir().filePath(input.completeBaseName() + ".folded.spv"))
-                                     .toStdString();
+        const std::string path =
+            askWhereToSave(m_bench, "Save the Folded Module", moduleNameWith(m_bench, "folded.spv"))
+                .toStdString();
         try {
             if (!path.empty()) {
                 replaceFile(path, spirv::bytesOf(m_folding->after.words()));

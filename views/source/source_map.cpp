@@ -13,8 +13,6 @@
 namespace fixscope {
 namespace {
 
-/// A text editor takes too long to lay out more than this.
-constexpr std::size_t longestText = 1 << 20;
 /// Of the operations on one line, only this many are looked at.
 constexpr std::size_t mostOperations = 2000;
 
@@ -24,7 +22,7 @@ std::string textOnDisk(const std::string& path, const std::string& modulePath) {
     for (const QFileInfo& file : {QFileInfo(beside, toQt(path)), QFileInfo(toQt(path)),
                                   QFileInfo(beside, QFileInfo(toQt(path)).fileName())}) {
         if (file.isFile() && file.isReadable() && file.size() > 0 &&
-            file.size() <= static_cast<qint64>(longestText)) {
+            file.size() <= static_cast<qint64>(SourceFile::longestText)) {
             return readFile(file.filePath().toStdString());
         }
     }
@@ -32,7 +30,7 @@ std::string textOnDisk(const std::string& path, const std::string& modulePath) {
 }
 
 void setText(SourceFile& file, std::string_view text) {
-    if (text.size() > longestText) {
+    if (text.size() > SourceFile::longestText) {
         file.absence = "This text is too long to show here. The IR panel has all of it, and "
                        "follows changes that you save in another editor.";
     } else if (text.empty()) {

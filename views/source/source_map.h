@@ -18,6 +18,9 @@ struct SourceFile {
         Recorded, ///< What some earlier compiler read. Changing it would change nothing.
     };
 
+    /// A text editor takes too long to lay out more than this.
+    static constexpr std::size_t longestText = 1 << 20;
+
     std::string path;
     Kind kind = Kind::Recorded;
     std::string text = {};

@@ -12,7 +12,6 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QScrollArea>
 #include <QScrollBar>
 
@@ -21,6 +20,7 @@ namespace {
 
 /// A menu longer than this is no use. Selecting an operation still shows any file.
 constexpr std::size_t mostFilesListed = 60;
+constexpr qsizetype faultsListed = 4;
 
 QString titleOf(const SourceFile& file) {
     const QString name = QFileInfo(toQt(file.path)).fileName();
@@ -35,7 +35,8 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
       m_state(makeLabel({}, "muted")),
       m_settingsButton(makeButton("Settings", "tab", [this] { showSettings(); })),
       m_settings(new ShaderSettings), m_settingsArea(new QScrollArea),
-      m_message(makeParagraph({}, "muted")), m_view(new SourceView(document())) {
+      m_message(makeParagraph({}, "muted")), m_view(new SourceView(document())),
+      m_searchBar(new SearchBar("Search the source", *m_view)) {
     m_state->setAccessibleName("State of the text");
     m_state->setContentsMargins(11, 4, 11, 4);
     m_message->setAccessibleName("About the text");
@@ -52,6 +53,7 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
     bar->addWidget(m_settingsButton);
     column().addLayout(bar);
     column().addWidget(m_settingsArea);
+    column().addWidget(m_searchBar);
     column().addWidget(m_view, 1);
     column().addWidget(m_message);
     column().addWidget(m_state);
@@ -73,6 +75,16 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
     connect(&shown, &Document::cursorChanged, this, [&] { follow(shown.currentOperation()); });
     connect(&shown, &Document::selectionChanged, this, [&] { follow(shown.selection()); });
     connect(&shown, &Document::revealRequested, this, [&] { follow(shown.selection()); });
+    connect(&shown, &Document::sourceRequested, this, [this] { Docks::raise(*this); });
+    for (const auto change : {&Document::selectionChanged, &Document::lookChanged}) {
+        connect(&shown, change, this, &SourcePanel::showRemark);
+    }
+    connect(m_searchBar, &SearchBar::asked, this,
+            [this](const QString& query, SearchBar::From from) {
+                if (!query.isEmpty() && !m_view->search(query, from)) {
+                    m_searchBar->tellNoMatch();
+                }
+            });
     connect(&shown.job(), &Job::failed, this, &SourcePanel::takeError);
     connect(&drafts, &Drafts::changed, this, &SourcePanel::showState);
     connect(&drafts, &Drafts::closing, this, [this] { m_view->setText(nullptr); });
@@ -92,7 +104,7 @@ const SourceFile* SourcePanel::file() const {
 
 void SourcePanel::takeRun(Document::Place place) {
     const std::shared_ptr<const Run> run = document().run();
-    m_view->setError(0, {});
+    m_view->setFaults({}, {});
     if (place == Document::Place::Fresh) {
         m_files = nullptr;
         m_isPlaced = false;
@@ -126,7 +138,7 @@ void SourcePanel::takeRun(Document::Place place) {
 
 /// Source needs more room than a listing, but a width that the user then chooses is left alone.
 void SourcePanel::comeForward() {
-    m_bench.raisePanel(*this);
+    Docks::raise(*this);
     if (!std::exchange(m_hasComeForward, true)) {
         QTimer::singleShot(0, this, [this] {
             m_bench.resizeDocks({qobject_cast<QDockWidget*>(parentWidget())},
@@ -163,9 +175,7 @@ void SourcePanel::refresh() {
                 break;
             }
         }
-        if (document().cursor() < document().trace().end()) {
-            follow(document().currentOperation());
-        }
+        follow(document().selection() ? document().selection() : document().currentOperation());
     }
 }
 
@@ -174,7 +184,7 @@ void SourcePanel::showFile(std::size_t number) {
     const SourceFile* shown = file();
     m_view->setText(shown == nullptr ? nullptr : &m_drafts.textOf(*shown));
     m_isTextShown = true;
-    m_view->setReadOnly(shown == nullptr || !Drafts::isEditable(*shown));
+    m_view->setReadOnly(shown == nullptr || !EditedText::isEditable(*shown));
     m_view->setTextInteractionFlags(m_view->textInteractionFlags() | Qt::TextSelectableByKeyboard);
     m_view->setPlaceholderText(
         shown != nullptr ? shown->absence
@@ -193,18 +203,38 @@ void SourcePanel::showState() {
     const bool isCurrent =
         m_mapped && m_isTextShown && shown != nullptr && m_drafts.isAnalysed(*shown);
     m_view->setFacts(isCurrent ? shown : nullptr);
-    m_state->setText(m_drafts.isModified()                             ? "Edited; Ctrl+S saves"
-                     : shown != nullptr && !Drafts::isEditable(*shown) ? "Read-only"
-                                                                       : "");
+    m_state->setText(m_drafts.isModified()                                 ? "Edited; Ctrl+S saves"
+                     : shown != nullptr && !EditedText::isEditable(*shown) ? "Read-only"
+                                                                           : "");
     m_state->setVisible(!m_state->text().isEmpty());
-    QString message = m_view->accessibleDescription();
-    if (message.isEmpty() && m_mapped && !m_mapped->switchedOff.blocks.empty()) {
-        const auto count = std::ranges::count(m_mapped->switchedOff.blocks, true);
-        message = "The constants that are set switch off " +
-                  counted(static_cast<std::size_t>(count), "block") + '.';
+    showRemark();
+}
+
+void SourcePanel::showRemark() {
+    QStringList lines;
+    for (const auto& [line, cause] : m_view->faults()) {
+        lines << (lines.size() < faultsListed ? QString("Line %1: ").arg(line) + cause : "…");
     }
-    m_message->setText(message);
-    m_message->setVisible(!message.isEmpty());
+    lines.removeDuplicates();
+    if (const QString warning = m_view->warningOn(m_view->lineOf(document().selection()));
+        !warning.isEmpty()) {
+        lines << warning;
+    }
+    if (lines.isEmpty() && m_mapped && !m_mapped->switchedOff.blocks.empty()) {
+        const auto count = std::ranges::count(m_mapped->switchedOff.blocks, true);
+        lines << "The constants that are set switch off " +
+                     counted(static_cast<std::size_t>(count), "block") + '.';
+    }
+    m_message->setText(lines.join('\n'));
+    m_message->setVisible(!lines.isEmpty());
+}
+
+void SourcePanel::saveAs() {
+    if (const SourceFile* shown = file(); shown != nullptr && EditedText::isEditable(*shown)) {
+        m_drafts.saveAs(*shown);
+    } else {
+        m_bench.showStatus("The Source panel shows no text that can be edited.");
+    }
 }
 
 void SourcePanel::showSettings() {
@@ -220,17 +250,15 @@ void SourcePanel::showSettings() {
 }
 
 void SourcePanel::takeError(const QString& message) {
-    static const QRegularExpression placed(R"(^(.*?):(\d+):\d+: error: (.*))");
-    const QRegularExpressionMatch match = placed.match(message);
-    if (!m_files || !match.hasMatch()) {
+    if (file() == nullptr) {
         return;
     }
-    const auto faulty =
-        std::ranges::find(*m_files, match.captured(1).toStdString(), &SourceFile::path);
-    if (faulty == m_files->begin() + static_cast<std::ptrdiff_t>(m_fileNumber) &&
-        faulty != m_files->end()) {
-        m_view->setError(match.captured(2).toInt(), match.captured(3));
-        showState();
+    const std::vector<Fault> faults = faultsIn(message);
+    m_view->setFaults(faults, file()->path);
+    showState();
+    // Said once is enough, and a banner would move the graph at each slip of the finger.
+    if (m_view->hasFocus() && m_view->faults().size() == faults.size()) {
+        m_bench.showBanner("error", {});
     }
 }
 
@@ -245,7 +273,7 @@ void SourcePanel::follow(OperationId operation) {
                    std::ranges::binary_search(other.operationsOn(line), operation);
         });
         if (holder != m_files->end()) {
-            m_view->setError(0, {});
+            m_view->setFaults({}, {});
             showFile(static_cast<std::size_t>(holder - m_files->begin()));
         }
     }

@@ -10,6 +10,7 @@ class QToolButton;
 namespace fixscope {
 
 class ChoiceButton;
+class SearchBar;
 class ShaderSettings;
 class SourceView;
 
@@ -20,6 +21,8 @@ public:
 
     /// A panel behind another does no work, and catches up when it comes to the front.
     void setInSight(bool isInSight);
+    /// Saves the text that is shown as another file.
+    void saveAs();
 
 protected:
     void refresh() override;
@@ -35,6 +38,7 @@ private:
     void takeError(const QString& message);
     void showFile(std::size_t number);
     void showState();
+    void showRemark();
     void showSettings();
     void follow(OperationId operation);
     void comeForward();
@@ -50,6 +54,7 @@ private:
     QScrollArea* m_settingsArea;
     QLabel* m_message;
     SourceView* m_view;
+    SearchBar* m_searchBar;
     Job m_job;
     /// Null until they are ready for the present run.
     std::shared_ptr<const Mapped> m_mapped;

@@ -22,6 +22,18 @@ std::uint32_t numberOf(const QTextBlock& block) {
     return static_cast<std::uint32_t>(block.blockNumber() + 1);
 }
 
+void paintWarning(QPainter& painter, const Theme& theme, QPointF middle) {
+    const double half = theme.px(6);
+    const std::array corners{middle + QPointF(0, -half), middle + QPointF(half, half - 1),
+                             middle + QPointF(-half, half - 1)};
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme.tone(Tone::Coarse).ink);
+    painter.drawPolygon(corners.data(), corners.size());
+    painter.setPen(QPen(theme.panel, 1.4 * theme.scale));
+    painter.drawLine(middle - QPointF(0, half / 3), middle + QPointF(0, half / 5));
+    painter.drawPoint(middle + QPointF(0, half * 0.6));
+}
+
 } // namespace
 
 SourceView::SourceView(Document& document) : m_document(document), m_gutter(new QWidget(this)) {
@@ -68,11 +80,44 @@ void SourceView::setFacts(const SourceFile* file) {
     viewport()->update();
 }
 
-void SourceView::setError(int line, const QString& cause) {
-    m_errorLine = line;
-    m_error = cause;
-    setAccessibleDescription(line == 0 ? QString() : QString("Line %1: %2").arg(line).arg(cause));
+void SourceView::setFaults(std::span<const Fault> faults, const std::string& path) {
+    m_faults.clear();
+    for (const Fault& fault : faults) {
+        if (fault.file == path && fault.line > 0) {
+            m_faults.try_emplace(static_cast<std::uint32_t>(fault.line), fault.cause);
+        }
+    }
     viewport()->update();
+}
+
+QString SourceView::warningOn(std::uint32_t line) const {
+    if (m_file == nullptr) {
+        return {};
+    }
+    for (const OperationId operation :
+         m_file->operationsOn(line) | std::views::take(operationsAsked)) {
+        if (QString warning = m_document.row(operation).warning; !warning.isEmpty()) {
+            return warning;
+        }
+    }
+    return {};
+}
+
+bool SourceView::search(const QString& query, SearchBar::From from) {
+    const bool isBackward = from == SearchBar::From::Previous;
+    const auto flags = isBackward ? QTextDocument::FindBackward : QTextDocument::FindFlags();
+    const QTextCursor caret = textCursor();
+    QTextCursor found = from == SearchBar::From::Here
+                            ? document()->find(query, caret.selectionStart())
+                            : document()->find(query, caret, flags);
+    if (found.isNull()) {
+        found = document()->find(query, isBackward ? document()->characterCount() - 1 : 0, flags);
+    }
+    if (!found.isNull()) {
+        setTextCursor(found);
+        pick();
+    }
+    return !found.isNull();
 }
 
 void SourceView::placeGutter() {
@@ -199,7 +244,7 @@ std::optional<Tone> SourceView::controlOn(std::uint32_t line) const {
     return worst;
 }
 
-OperationId SourceView::operationAt(const QTextCursor& place, bool onlyVariables) const {
+OperationId SourceView::operationAt(const QTextCursor& place) const {
     if (m_file == nullptr) {
         return {};
     }
@@ -216,7 +261,7 @@ OperationId SourceView::operationAt(const QTextCursor& place, bool onlyVariables
             return standIn(here.mentions[mention]);
         }
     }
-    if (onlyVariables || operations.empty()) {
+    if (operations.empty()) {
         return {};
     }
     for (const Mention& mention : here.mentions) {
@@ -247,7 +292,15 @@ void SourceView::mouseReleaseEvent(QMouseEvent* event) {
 
 void SourceView::keyPressEvent(QKeyEvent* event) {
     const int before = textCursor().blockNumber();
-    QPlainTextEdit::keyPressEvent(event);
+    if (!isReadOnly() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        // A new line starts as far in as the one that it breaks.
+        static const QRegularExpression indent("^[ \t]*");
+        const QString start = textCursor().block().text().left(textCursor().positionInBlock());
+        insertPlainText('\n' + indent.match(start).captured());
+        ensureCursorVisible();
+    } else {
+        QPlainTextEdit::keyPressEvent(event);
+    }
     if (textCursor().blockNumber() != before) {
         pick();
     }
@@ -259,7 +312,8 @@ bool SourceView::viewportEvent(QEvent* event) {
     }
     const auto* help = static_cast<QHelpEvent*>(event);
     const QTextCursor place = cursorForPosition(help->pos());
-    QString tip = place.blockNumber() + 1 == m_errorLine ? m_error : QString();
+    const std::uint32_t number = numberOf(place.block());
+    QString tip = m_faults.contains(number) ? m_faults.at(number) : warningOn(number);
     if (const OperationId operation = operationAt(place); operation && tip.isEmpty()) {
         tip = describe(m_document.history(), operation, m_document.cursor());
     }
@@ -300,10 +354,10 @@ void SourceView::paintEvent(QPaintEvent* event) {
     const std::uint32_t current = m_file == nullptr ? 0 : lineOf(m_document.currentOperation());
     const std::uint32_t selected = m_file == nullptr ? 0 : lineOf(m_document.selection());
     const auto background = [&](const QTextBlock& block) {
-        return block.blockNumber() + 1 == m_errorLine ? theme.alarm.fill
-               : numberOf(block) == current           ? theme.accent.fill
-               : numberOf(block) == selected          ? theme.border
-                                                      : theme.panel;
+        return m_faults.contains(numberOf(block)) ? theme.alarm.fill
+               : numberOf(block) == current       ? theme.accent.fill
+               : numberOf(block) == selected      ? theme.border
+                                                  : theme.panel;
     };
     {
         QPainter painter(viewport());
@@ -388,7 +442,7 @@ void SourceView::paintGutter() {
             return;
         }
         paintLabel(painter, theme.code,
-                   block.blockNumber() + 1 == m_errorLine ? theme.alarm.ink : theme.faint,
+                   m_faults.contains(numberOf(block)) ? theme.alarm.ink : theme.faint,
                    {0, area.top(), width - theme.px(11), area.height()},
                    QString::number(numberOf(block)), Qt::AlignRight);
         if (m_file == nullptr) {
@@ -397,6 +451,9 @@ void SourceView::paintGutter() {
         if (const auto tone = controlOn(numberOf(block)); tone > Tone::Precise) {
             painter.fillRect(QRectF(width - theme.px(5), area.top(), theme.px(3), area.height()),
                              theme.tone(*tone).ink);
+        }
+        if (!warningOn(numberOf(block)).isEmpty()) {
+            paintWarning(painter, theme, {1.0 * theme.px(10), area.center().y()});
         }
         for (const OperationId operation :
              m_file->operationsOn(numberOf(block)) | std::views::take(operationsAsked)) {

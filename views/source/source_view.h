@@ -1,6 +1,8 @@
 #pragma once
 
 #include "views/document.h"
+#include "views/search_bar.h"
+#include "views/source/faults.h"
 #include "views/source/source_map.h"
 
 #include <QPlainTextEdit>
@@ -15,8 +17,14 @@ public:
     /// `file` must last until the next call. Without one, no facts are shown.
     void setFacts(const SourceFile* file);
     void setText(QTextDocument* text);
-    /// Marks a line as faulty, or with 0 none.
-    void setError(int line, const QString& cause);
+    /// Marks the lines of those faults that are in the file at `path`.
+    void setFaults(std::span<const Fault> faults, const std::string& path);
+    /// The cause of each, by its line.
+    const std::map<std::uint32_t, QString>& faults() const { return m_faults; }
+    /// What a check has against a line. Empty if nothing.
+    QString warningOn(std::uint32_t line) const;
+    /// Selects the nearest match in that direction, going round the end. False if there is none.
+    bool search(const QString& query, SearchBar::From from);
     /// Scrolls to a line, if it is out of sight, and leaves the caret where it is.
     void bringIntoSight(std::uint32_t line);
     /// The line that an operation is on, or 0.
@@ -48,7 +56,7 @@ private:
 
     const Line& line(const QTextBlock& block) const;
     /// The operation that stands for the variable at a place, or else for its line.
-    OperationId operationAt(const QTextCursor& place, bool onlyVariables = false) const;
+    OperationId operationAt(const QTextCursor& place) const;
     /// How the blocks that a line is in stand: the worst of them.
     std::optional<Tone> controlOn(std::uint32_t line) const;
     void pick();
@@ -63,8 +71,7 @@ private:
     QWidget* m_gutter;
     const SourceFile* m_file = nullptr;
     mutable std::unordered_map<int, Line> m_lines;
-    int m_errorLine = 0;
-    QString m_error;
+    std::map<std::uint32_t, QString> m_faults;
     bool m_isPicking = false;
 };
 

@@ -2,7 +2,7 @@
 
 #include "core/debug/narrator.h"
 #include "core/session/lessons/block_story.h"
-#include "views/panels/step_panel.h"
+#include "views/panels/set_changes.h"
 #include "views/row_list.h"
 #include "views/teaching/feature.h"
 #include "views/text.h"
@@ -13,71 +13,24 @@
 #include <QScrollArea>
 #include <QToolButton>
 #include <QVBoxLayout>
-#include <ranges>
 
 namespace fixscope {
 namespace {
 
-constexpr std::size_t membersNamed = 8;
-
-/// "+ a, b  − c", and for a binding that is replaced, "i=0 → [0,1]".
-QString addedAndRemoved(const std::vector<std::string>& added,
-                        const std::vector<std::string>& removed) {
-    const auto firstOf = [](const std::vector<std::string>& members) {
-        QStringList names;
-        for (const std::string& member : members | std::views::take(membersNamed)) {
-            names << toQt(member);
-        }
-        return members.size() > membersNamed ? names << "…" : names;
-    };
-    QStringList gained = firstOf(added);
-    QStringList lost;
-    QStringList moved;
-    for (const QString& old : firstOf(removed)) {
-        const QString variable = old.left(old.indexOf('=') + 1);
-        const auto found = std::ranges::find_if(gained, [&](const QString& member) {
-            return !variable.isEmpty() && member.startsWith(variable);
-        });
-        if (found == gained.end()) {
-            lost << old;
-        } else {
-            moved << old + " → " + gained.takeAt(found - gained.begin()).mid(variable.size());
-        }
-    }
-    QStringList parts;
-    for (const auto& [sign, names] : {std::pair{"", moved}, {"+ ", gained}, {"− ", lost}}) {
-        if (!names.isEmpty()) {
-            parts << sign + names.join(", ");
-        }
-    }
-    return parts.join("  ");
-}
-
-/// A line for each fact that the step changed.
-QString describeDifferences(const History& history, Moment step) {
-    QStringList lines;
-    for (const auto& [cell, added, removed] : differencesAt(history, step, membersNamed + 1)) {
-        const std::string& part = history.trace().partOf(history.trace().cells[cell].anchor);
-        if (!added.empty() || !removed.empty()) {
-            lines << toQt(part).trimmed().leftJustified(4) + addedAndRemoved(added, removed);
-        }
-    }
-    return lines.join('\n');
-}
+/// A longer block is gone through in the background.
+constexpr std::uint32_t longestToldAtOnce = 1000;
 
 class BlockPanel : public Panel {
 public:
-    explicit BlockPanel(Document& document)
+    /// `maySolve` is whether it may offer to solve a recorded run again.
+    BlockPanel(Document& document, bool maySolve)
         : Panel(document, "Block"), m_title(makeParagraph({}, "muted")),
-          m_equations(new QVBoxLayout), m_card(new QScrollArea),
+          m_equations(new QVBoxLayout), m_card(makeCard(m_equations)),
           m_solve(makeButton("Solve it again", "",
                              [&document] { document.setOptions(document.run()->options); })),
-          m_list(new RowList(document, "Facts at each instruction")) {
+          m_list(new RowList(document, "Facts at each instruction")), m_maySolve(maySolve) {
         m_title->setAccessibleName("Block");
         m_title->setContentsMargins(11, 8, 11, 6);
-        auto* frame = new QFrame;
-        frame->setProperty("role", "card");
-        frame->setLayout(m_equations);
         m_equations->setSpacing(2);
         for (QLabel*& label : m_labels) {
             m_equations->addWidget(label = makeParagraph());
@@ -86,26 +39,24 @@ public:
         m_equations->addStretch(1);
         m_labels[1]->setAccessibleName("Join equation");
         m_labels[3]->setAccessibleName("Transfer equation");
-        // A long equation scrolls, so that the instructions stay where they are while stepping.
-        m_card->setWidget(frame);
-        m_card->setWidgetResizable(true);
-        m_card->setFocusPolicy(Qt::NoFocus);
-        m_card->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         auto* inset = new QVBoxLayout;
         inset->setContentsMargins(11, 0, 11, 8);
         inset->addWidget(m_card);
         inset->addWidget(m_solve);
         column().addWidget(m_title);
-        column().addLayout(inset, 1);
-        column().addWidget(m_list, 1);
+        column().addLayout(inset, 4);
+        column().addWidget(m_list, 5);
         refreshOn({&Document::cursorChanged, &Document::selectionChanged,
                    &Document::functionChanged, &Document::lookChanged});
+        connect(&document, &Document::sessionOpened, &m_job, &Job::cancel);
         connect(m_list, &RowList::picked, this, [this, &document](int position) {
             if (const OperationId operation = m_list->rows().at(position).row.operation) {
                 document.goTo(operation);
             }
         });
     }
+
+    Job& job() { return m_job; }
 
 private:
     /// The selected block, or else the one that the step visited, or else the one that is next.
@@ -122,12 +73,27 @@ private:
     }
 
     void refresh() override {
+        const BlockId block = chosenBlock();
+        m_job.cancel();
+        if (denseProblemOf(document().trace()) == nullptr) {
+            showStory(block, {});
+        } else if (document().program().blocks[block].operations.size() <= longestToldAtOnce) {
+            showStory(block, tellBlock(document().history(), block, document().cursor()));
+        } else {
+            m_job.start({}, [this, block, run = document().run(),
+                             moment = document().cursor()](const std::stop_token&) {
+                return
+                    [this, block,
+                     story = std::make_shared<BlockStory>(tellBlock(run->history, block, moment))] {
+                        showStory(block, std::move(*story));
+                    };
+            });
+        }
+    }
+
+    void showStory(BlockId block, BlockStory story) {
         const dense::Problem* problem = denseProblemOf(document().trace());
         const bool isRecorded = problem == nullptr && hasBlockFacts(document().trace());
-        const BlockId block = chosenBlock();
-        BlockStory story = problem == nullptr
-                               ? BlockStory()
-                               : tellBlock(document().history(), block, document().cursor());
         const QString name = toQt(document().program().name(document().program().label(block)));
         QString title = isRecorded           ? "This run was recorded, which keeps no equations."
                         : problem == nullptr ? "This analysis keeps no facts on blocks."
@@ -143,7 +109,7 @@ private:
                 '.';
         }
         m_title->setText(title);
-        m_solve->setVisible(isRecorded);
+        m_solve->setVisible(isRecorded && m_maySolve);
         m_card->setVisible(!story.equations.empty());
         showEquations(story);
         showPoints(std::move(story.points), countsRegisters);
@@ -199,29 +165,12 @@ private:
     QScrollArea* m_card;
     QToolButton* m_solve;
     RowList* m_list;
+    bool m_maySolve;
+    Job m_job;
 };
 
-void addDifferences(Workbench& bench) {
-    Document& document = bench.document();
-    QLabel* label = makeParagraph();
-    label->setAccessibleName("Added and removed");
-    label->hide();
-    bench.part<StepPanel>().card().insertWidget(1, label);
-    const auto refresh = [label, &document] {
-        const bool applies = document.hasRun() && hasBlockFacts(document.trace());
-        label->setFont(document.theme().code);
-        label->setText(applies ? describeDifferences(document.history(), document.cursor()) : "");
-        label->setVisible(!label->text().isEmpty());
-    };
-    QObject::connect(&document, &Document::runChanged, label, refresh);
-    QObject::connect(&document, &Document::cursorChanged, label, refresh);
-    QObject::connect(&document, &Document::lookChanged, label, refresh);
-}
-
 void addPressure(Workbench& bench, BlockPanel& panel) {
-    auto* job = new Job;
-    job->setParent(&panel);
-    bench.watch(*job, "Counting");
+    Job* job = &bench.addJob("Counting");
     QAction* command =
         bench.addCommand(Workbench::Menu::Run, "Go to Highest Register Pressure", {}, [&, job] {
             Document& document = bench.document();
@@ -229,25 +178,27 @@ void addPressure(Workbench& bench, BlockPanel& panel) {
                             moment = document.cursor()](const std::stop_token& stop) {
                 return [&, peak = findPeak(run->history, function, moment, stop)] {
                     document.goTo(peak.operation);
-                    bench.raisePanel(panel);
+                    Docks::raise(panel);
                     bench.showStatus("At most " + counted(peak.registers, "variable") +
                                      " live at once in this function, first here.");
                 };
             });
         });
+    command->setVisible(false);
     QObject::connect(&bench.document(), &Document::runChanged, &panel, [&bench, job, command] {
         const dense::Problem* problem = denseProblemOf(bench.document().trace());
         job->cancel();
-        command->setEnabled(problem != nullptr && problem->traits.countsRegisters);
+        command->setVisible(problem != nullptr && problem->traits.countsRegisters);
     });
 }
 
 } // namespace
 
 void addBlockPanel(Workbench& bench) {
-    auto* panel = new BlockPanel(bench.document());
+    auto* panel = new BlockPanel(bench.document(), true);
     bench.addPanel(panel, Workbench::Side::LeftTab, false);
-    addDifferences(bench);
+    bench.docks().addTwin(*panel, [](Document& other) { return new BlockPanel(other, false); });
+    bench.watch(panel->job(), "Going through the block");
     addPressure(bench, *panel);
     QObject::connect(&bench.document(), &Document::runChanged, panel,
                      [&bench, panel, wasDense = false]() mutable {
@@ -256,7 +207,7 @@ void addBlockPanel(Workbench& bench) {
                          if (!isDense) {
                              panel->parentWidget()->setVisible(hasBlockFacts(trace));
                          } else if (!wasDense) {
-                             bench.raisePanel(*panel);
+                             Docks::raise(*panel);
                          }
                          wasDense = isDense;
                      });

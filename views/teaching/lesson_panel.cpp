@@ -3,12 +3,13 @@
 #include "core/ir/error.h"
 #include "core/session/lessons/prediction.h"
 #include "core/session/lessons/scene.h"
+#include "views/file_watcher.h"
 #include "views/start_page.h"
 #include "views/teaching/feature.h"
 #include "views/teaching/prose.h"
 #include "views/teaching/question_card.h"
-#include "views/teaching/user_files.h"
 #include "views/text.h"
+#include "views/user_files.h"
 #include "views/widgets.h"
 
 #include <QBoxLayout>
@@ -30,10 +31,10 @@ public:
     explicit LessonPanel(Workbench& bench)
         : Panel(bench.document(), "Lesson"), m_bench(bench), m_caption(makeParagraph({}, "muted")),
           m_title(makeParagraph()), m_text(makeParagraph()), m_card(new QuestionCard(bench)),
-          m_answer(makeParagraph()), m_scroller(new QScrollArea), m_count(makeLabel({}, "muted")),
-          m_back(makeButton("Back", "", [this] { turn(-1); })),
+          m_answer(makeParagraph()), m_scroller(makeScroller(new QWidget)),
+          m_count(makeLabel({}, "muted")), m_back(makeButton("Back", "", [this] { turn(-1); })),
           m_next(makeButton("Next", "primary", [this] { turn(1); })),
-          m_watcher([this] { open(m_watcher.path(), m_page); }) {
+          m_watcher([this] { open(m_path, m_page); }) {
         layOut();
         addCommands();
         connect(m_card, &QuestionCard::revealed, this, &LessonPanel::showAnswer);
@@ -46,7 +47,8 @@ public:
     }
 
     void open(const QString& path, std::size_t page = 0) {
-        m_watcher.watch(path);
+        m_path = path;
+        m_watcher.watch({path});
         try {
             const auto lesson =
                 std::make_shared<const Lesson>(parseLesson(readText(path), path.toStdString()));
@@ -61,8 +63,7 @@ private:
         m_title->setAccessibleName("Lesson page");
         m_text->setAccessibleName("Lesson text");
         m_answer->setAccessibleName("Lesson answer");
-        auto* sheet = new QWidget;
-        auto* rows = new QVBoxLayout(sheet);
+        auto* rows = new QVBoxLayout(m_scroller->widget());
         rows->setContentsMargins(12, 10, 12, 8);
         rows->setSpacing(8);
         for (QWidget* part :
@@ -70,10 +71,6 @@ private:
             rows->addWidget(part);
         }
         rows->addStretch(1);
-        m_scroller->setWidget(sheet);
-        m_scroller->setWidgetResizable(true);
-        m_scroller->setFocusPolicy(Qt::NoFocus);
-        m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         auto* turning = new QHBoxLayout;
         turning->setContentsMargins(12, 6, 12, 10);
         turning->addWidget(m_back);
@@ -166,7 +163,7 @@ private:
         const LessonPage& page = m_lesson->pages[m_page];
         m_card->clear();
         m_scene = {0, {}, page.text, page.answer};
-        m_bench.raisePanel(*this);
+        Docks::raise(*this);
         try {
             m_scene = findScene(*m_lesson, page, document().history());
             m_bench.showBanner("error", {});
@@ -242,7 +239,8 @@ private:
     QToolButton* m_back;
     QToolButton* m_next;
     std::vector<QAction*> m_commands;
-    SaveWatcher m_watcher;
+    FileWatcher m_watcher;
+    QString m_path;
 
     std::shared_ptr<const Lesson> m_lesson;
     std::size_t m_page = 0;

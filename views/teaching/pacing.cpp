@@ -22,9 +22,10 @@ public:
         bench.addCommand(menu, "Next Block", QKeySequence("F7"), [this] { stepBlock(true); });
         bench.addCommand(menu, "Previous Block", QKeySequence("Shift+F7"),
                          [this] { stepBlock(false); });
-        m_runNext = bench.addCommand(menu, "Run Selected Task Next", QKeySequence("F8"),
-                                     [this] { runNext(); });
-        m_forget = bench.addCommand(menu, "Forget Chosen Tasks", {}, [this] {
+        bench.menu(Workbench::Menu::Debug).addSeparator();
+        m_runNext = bench.addCommand(Workbench::Menu::Debug, "Run Selected Task Next",
+                                     QKeySequence("F8"), [this] { runNext(); });
+        m_forget = bench.addCommand(Workbench::Menu::Debug, "Forget Chosen Tasks", {}, [this] {
             RunOptions options = m_document.run()->options;
             options.choices.clear();
             m_document.setOptions(options);

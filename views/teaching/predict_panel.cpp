@@ -104,7 +104,7 @@ void addPredicting(Workbench& bench) {
     QAction* mode = bench.addCommand(Workbench::Menu::Lessons, "Predict Each Step", {}, [] {});
     mode->setCheckable(true);
     QObject::connect(mode, &QAction::toggled, panel, [&bench, &dock, panel](bool isOn) {
-        isOn ? bench.raisePanel(*panel) : dock.hide();
+        isOn ? Docks::raise(*panel) : dock.hide();
         panel->setOn(isOn);
     });
     QObject::connect(&dock, &QDockWidget::visibilityChanged, panel, [&dock, mode] {

@@ -17,14 +17,6 @@ namespace {
 
 constexpr std::size_t longestAnswer = 2000;
 
-QString listed(const std::vector<std::string>& members) {
-    QStringList names;
-    for (const std::string& member : members) {
-        names << toQt(member);
-    }
-    return names.join(", ");
-}
-
 /// What a guess may be, for a lattice whose values are not sets.
 QString hintFor(const Domain& domain) {
     QStringList words;
@@ -40,7 +32,7 @@ QString hintFor(const Domain& domain) {
 QuestionCard::QuestionCard(Workbench& bench)
     : m_document(bench.document()), m_question(makeParagraph()), m_guess(new QLineEdit),
       m_buttons(new QWidget), m_verdict(makeParagraph()), m_explanation(makeParagraph({}, "muted")),
-      m_cover(makeLabel("Hidden until you have answered", "muted")) {
+      m_cover(makeLabel("Hidden until you answer", "muted")) {
     setProperty("role", "card");
     m_question->setAccessibleName("Question");
     m_guess->setAccessibleName("Your prediction");
@@ -128,8 +120,8 @@ void QuestionCard::reveal(bool hasGuess) {
         toQt(narrator.name(m_cell) + " is " + narrator.value(m_cell, value, longestAnswer)) + '.';
     if (hasGuess) {
         text.prepend(verdict.isRight ? "Right: " : "Not quite: ");
-        text += verdict.missing.empty() ? "" : " You left out " + listed(verdict.missing) + '.';
-        text += verdict.extra.empty() ? "" : " It does not have " + listed(verdict.extra) + '.';
+        text += verdict.missing.empty() ? "" : " You left out " + joined(verdict.missing) + '.';
+        text += verdict.extra.empty() ? "" : " It does not have " + joined(verdict.extra) + '.';
     }
     m_verdict->setFont(m_document.theme().heading);
     m_verdict->setText(text);

@@ -1,13 +1,14 @@
 // Running a user's script on what is open, and again each time it is saved.
 
+#include "views/dialogs.h"
 #include "views/features/features.h"
+#include "views/file_watcher.h"
 #include "views/teaching/feature.h"
-#include "views/teaching/user_files.h"
 #include "views/text.h"
+#include "views/user_files.h"
 
-#include <QFileDialog>
+#include <QDir>
 #include <QMenu>
-#include <QRegularExpression>
 
 namespace fixscope {
 namespace {
@@ -16,11 +17,11 @@ class Scripts : public QObject {
 public:
     explicit Scripts(Workbench& bench)
         : QObject(&bench), m_bench(bench), m_document(bench.document()),
-          m_watcher([this] { run(m_watcher.path()); }) {
+          m_watcher([this] { run(m_script); }) {
+        bench.menu(Workbench::Menu::Run).addSeparator();
         QMenu* menu = bench.menu(Workbench::Menu::Run).addMenu("Script");
         menu->addAction("Open Script…", this, [&bench] {
-            const QString path =
-                QFileDialog::getOpenFileName(&bench, "Open Script", {}, "Scripts (*.js)");
+            const QString path = askWhichFile(bench, "Open Script", "Scripts (*.js)");
             if (!path.isEmpty()) {
                 bench.openPath(path);
             }
@@ -45,18 +46,29 @@ public:
             const Run& run = *m_document.run();
             const QString script =
                 run.options.namesScript() && !run.isRecorded ? toQt(run.options.analysis) : "";
-            m_watcher.watch(script);
+            watch(script);
             m_copy->setEnabled(QFileInfo(script).isFile());
-            m_module.clear();
         });
-        connect(&bench, &Workbench::errorShown, this, &Scripts::watchFailedStart);
+        connect(&bench, &Workbench::openingFailed, this, [this] {
+            // If the script that came with the file has an error, nothing opens until that is
+            // mended.
+            if (!m_document.hasRun() && m_bench.request().options.namesScript()) {
+                m_failed = m_bench.request();
+                watch(toQt(m_failed.options.analysis));
+            }
+        });
     }
 
 private:
+    void watch(const QString& script) {
+        m_script = script;
+        m_watcher.watch({script});
+    }
+
     void run(const QString& script) {
         // From now, so that saving a script which fails tries it again.
-        m_watcher.watch(script);
-        RunOptions options = m_document.hasRun() ? m_document.run()->options : RunOptions();
+        watch(script);
+        RunOptions options = m_document.hasRun() ? m_document.run()->options : m_failed.options;
         if (options.analysis != script.toStdString()) {
             options.rules = "default";
             options.pins.clear();
@@ -66,27 +78,19 @@ private:
         options.choices.clear();
         if (m_document.hasRun()) {
             m_document.setOptions(options);
-        } else if (!m_module.isEmpty()) {
-            m_document.open(m_module.toStdString(), {}, options);
+        } else if (!m_failed.path.isEmpty()) {
+            m_bench.open({m_failed.path, m_failed.read, options});
         } else {
             openBuiltIn(m_bench, ":/examples/live-variables.bril", options);
         }
     }
 
-    /// If the script given on the command line has an error, nothing opens until that is mended.
-    void watchFailedStart(const QString& error) {
-        const auto match = QRegularExpression(R"(^(.*?\.js):\d+:\d+: error: )").match(error);
-        if (!m_document.hasRun() && m_watcher.path().isEmpty() && match.hasMatch()) {
-            m_module = m_bench.openedPath();
-            m_watcher.watch(match.captured(1));
-        }
-    }
-
     Workbench& m_bench;
     Document& m_document;
-    SaveWatcher m_watcher;
+    FileWatcher m_watcher;
     QAction* m_copy;
-    QString m_module;
+    QString m_script;
+    Workbench::Request m_failed;
 };
 
 } // namespace

@@ -1,0 +1,106 @@
+#include "views/source/edited_text.h"
+
+#include "core/formats/replace_file.h"
+#include "core/ir/error.h"
+#include "views/dialogs.h"
+#include "views/file_watcher.h"
+#include "views/source/highlighter.h"
+#include "views/text.h"
+#include "views/workbench.h"
+
+#include <QFile>
+#include <QPlainTextDocumentLayout>
+#include <QScopedValueRollback>
+
+namespace fixscope {
+namespace {
+
+/// Colouring more than this at once would be felt.
+constexpr std::size_t longestColoured = 200'000;
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
+std::optional<std::string> bytesOnDisk(const std::string& path) {
+    QFile file(toQt(path));
+    // Edits may have made a text longer than any that is opened.
+    const bool isOpen = isOnDisk(toQt(path)) &&
+                        std::cmp_less_equal(file.size(), 4 * SourceFile::longestText) &&
+                        file.open(QIODevice::ReadOnly);
+    return isOpen ? std::optional(file.readAll().toStdString()) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> plainTextOf(const std::string& path) {
+    std::optional<std::string> text = bytesOnDisk(path);
+    if (text && text->starts_with(byteOrderMark)) {
+        text->erase(0, byteOrderMark.size());
+    }
+    return text;
+}
+
+EditedText::EditedText(const Document& document, const SourceFile& file, std::string_view format)
+    : m_path(file.path) {
+    m_editorText.setDocumentLayout(new QPlainTextDocumentLayout(&m_editorText));
+    load(file.text);
+    if (file.text.size() <= longestColoured) {
+        new Highlighter(document, m_editorText, toQt(file.path), format);
+    }
+    connect(&m_editorText, &QTextDocument::contentsChange, this, &EditedText::takeEdit);
+}
+
+bool EditedText::isEditable(const SourceFile& file) {
+    // Text in another encoding would not survive the editor.
+    return file.kind != SourceFile::Kind::Recorded && file.absence.isEmpty() &&
+           toQt(file.text).toStdString() == file.text;
+}
+
+bool EditedText::matchesDisk() const {
+    return plainTextOf(m_path) == m_saved;
+}
+
+void EditedText::load(const std::string& text) {
+    const QScopedValueRollback loading(m_isLoading, true);
+    m_saved = m_current = text;
+    m_editorText.setPlainText(toQt(text));
+}
+
+void EditedText::takeEdit() {
+    // Colouring changes the contents too, but is no edit.
+    if (m_isLoading || (!m_editorText.isUndoAvailable() && !m_editorText.isRedoAvailable())) {
+        return;
+    }
+    const char* lineEnd = m_saved.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+    std::string text = m_editorText.toRawText()
+                           .replace(QChar::ParagraphSeparator, lineEnd)
+                           .replace(QChar::LineSeparator, lineEnd)
+                           .toStdString();
+    if (text != m_current) {
+        m_current = std::move(text);
+        emit edited();
+    }
+}
+
+bool EditedText::save(Workbench& bench) {
+    return matchesDisk() ? write(bench, m_path, bytesOnDisk(m_path) == m_saved ? "" : byteOrderMark)
+                         : saveAs(bench);
+}
+
+bool EditedText::saveAs(Workbench& bench) {
+    const QString chosen = askWhereToSave(bench, "Save Text As", toQt(m_path));
+    return !chosen.isEmpty() && write(bench, chosen.toStdString(), {});
+}
+
+bool EditedText::write(Workbench& bench, const std::string& path, std::string_view prefix) {
+    try {
+        replaceFile(path, std::string(prefix) + m_current);
+    } catch (const InputError& error) {
+        bench.showError(toQt(error.describe(path)));
+        return false;
+    }
+    m_saved = m_current;
+    m_path = path;
+    bench.showStatus("Saved " + toQt(path));
+    return true;
+}
+
+} // namespace fixscope

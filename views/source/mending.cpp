@@ -1,0 +1,182 @@
+#include "views/source/mending.h"
+
+#include "core/formats/formats.h"
+#include "core/formats/shader/read.h"
+#include "views/dialogs.h"
+#include "views/row_list.h"
+#include "views/source/edited_text.h"
+#include "views/source/shader_settings.h"
+#include "views/source/source_view.h"
+#include "views/text.h"
+#include "views/widgets.h"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QFileInfo>
+#include <QTextBlock>
+#include <QTimer>
+#include <QToolButton>
+
+namespace fixscope {
+namespace {
+
+constexpr int mendingPauseMilliseconds = 300;
+
+/// None for a file that the editor cannot hold.
+std::optional<SourceFile> editableFile(const std::string& path) {
+    const SourceFile file{path, SourceFile::Kind::Input, plainTextOf(path).value_or("")};
+    const bool fits = !file.text.empty() && file.text.size() <= SourceFile::longestText &&
+                      file.text.find('\0') == std::string::npos && EditedText::isEditable(file);
+    return fits ? std::optional(file) : std::nullopt;
+}
+
+class MendDialog : public QDialog {
+public:
+    MendDialog(Workbench& bench, Workbench::Request request, const SourceFile& file)
+        : QDialog(&bench), m_bench(bench), m_request(std::move(request)),
+          m_view(new SourceView(bench.document())), m_settings(new ShaderSettings),
+          m_list(new RowList(bench.document(), "Errors")),
+          m_open(makeButton("Open", "primary", [this] { saveAndOpen(); })) {
+        setAttribute(Qt::WA_DeleteOnClose);
+        resize(bench.size() * 0.8);
+        m_view->setAccessibleName("Text to mend");
+        m_settings->present(true, m_request.read, nullptr, {});
+        m_settings->readOptionsEdited = [this] { check(); };
+        auto* top = new QHBoxLayout;
+        top->addWidget(m_view, 2);
+        top->addWidget(m_settings, 1);
+        m_settings->setVisible(shader::recognises(file.text));
+        auto* column = new QVBoxLayout(this);
+        column->addLayout(top, 4);
+        column->addWidget(m_list, 1);
+        column->addWidget(m_open, 0, Qt::AlignRight);
+
+        m_pause.setSingleShot(true);
+        m_pause.setInterval(mendingPauseMilliseconds);
+        connect(&m_pause, &QTimer::timeout, this, &MendDialog::check);
+        connect(&m_job, &Job::failed, this,
+                [this](const QString& error) { list(faultsIn(error)); });
+        connect(m_list, &RowList::picked, this,
+                [this](int position) { goTo(m_faults[static_cast<std::size_t>(position)]); });
+        showFile(file);
+    }
+
+    /// The editor goes before the texts that it shows.
+    ~MendDialog() override { delete m_view; }
+
+    void list(std::vector<Fault> faults) {
+        m_faults = std::move(faults);
+        std::vector<ListRow> rows;
+        for (const auto& [file, line, cause] : m_faults) {
+            ListRow& item = rows.emplace_back();
+            item.row.aside = item.toolTip = cause;
+            item.row.note =
+                line == 0 ? "" : QFileInfo(toQt(file)).fileName() + ':' + QString::number(line);
+            item.row.stripe = m_bench.document().theme().alarm.ink;
+        }
+        m_list->setPlaceholder("No errors are left.");
+        m_list->rows().reset(std::move(rows));
+        m_view->setFaults(m_faults, m_shown);
+    }
+
+    void goTo(const Fault& fault) {
+        if (const auto file = editableFile(fault.file)) {
+            showFile(*file);
+            m_view->setTextCursor(QTextCursor(m_view->document()->findBlockByNumber(
+                std::min(fault.line, m_view->blockCount()) - 1)));
+            m_view->centerCursor();
+        }
+        m_view->setFocus();
+    }
+
+    void reject() override {
+        const auto answer =
+            isModified() ? askWhetherToSave(*this, "Save your edits?") : QMessageBox::Discard;
+        if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save())) {
+            QDialog::reject();
+        }
+    }
+
+private:
+    void showFile(const SourceFile& file) {
+        std::unique_ptr<EditedText>& draft = m_drafts[m_shown = file.path];
+        if (!draft) {
+            draft = std::make_unique<EditedText>(m_bench.document(), file, "");
+            connect(draft.get(), &EditedText::edited, this, [this] {
+                m_open->setText(isModified() ? "Save and Open" : "Open");
+                m_pause.start();
+            });
+        }
+        setWindowTitle(QFileInfo(toQt(file.path)).fileName());
+        m_view->setText(&draft->editorText());
+        m_view->setFaults(m_faults, m_shown);
+    }
+
+    bool isModified() const {
+        return std::ranges::any_of(m_drafts,
+                                   [](const auto& entry) { return entry.second->isModified(); });
+    }
+
+    void check() {
+        Input input{{}, m_request.path.toStdString(), m_settings->readOptions()};
+        for (const auto& [path, draft] : m_drafts) {
+            (path == input.path ? input.bytes : input.includes[path]) = draft->text();
+        }
+        m_job.start(input.path, [this, input](const std::stop_token&) {
+            readProgram(input);
+            return [this] { list({}); };
+        });
+    }
+
+    bool save() {
+        return std::ranges::all_of(m_drafts, [this](const auto& entry) {
+            return !entry.second->isModified() || entry.second->save(m_bench);
+        });
+    }
+
+    void saveAndOpen() {
+        if (save()) {
+            accept();
+            m_bench.open({toQt(m_drafts.at(m_request.path.toStdString())->path()),
+                          m_settings->readOptions(), m_request.options});
+        }
+    }
+
+    Workbench& m_bench;
+    Workbench::Request m_request;
+    SourceView* m_view;
+    ShaderSettings* m_settings;
+    RowList* m_list;
+    QToolButton* m_open;
+    /// The text that was opened, and each included one that has been shown.
+    std::map<std::string, std::unique_ptr<EditedText>> m_drafts;
+    std::string m_shown;
+    std::vector<Fault> m_faults;
+    QTimer m_pause;
+    Job m_job;
+};
+
+} // namespace
+
+void addMending(Workbench& bench) {
+    QObject::connect(&bench, &Workbench::openingFailed, &bench, [&bench](const QString& error) {
+        const std::string path = bench.request().path.toStdString();
+        const auto file = editableFile(path);
+        const std::vector<Fault> faults = faultsIn(error);
+        if (!file || isRecording(file->text) ||
+            (faults.front().file != path && !shader::recognises(file->text))) {
+            return;
+        }
+        const auto edit = [&bench, path, faults, request = bench.request()] {
+            if (const auto present = editableFile(path)) {
+                auto* dialog = new MendDialog(bench, request, *present);
+                dialog->list(faults);
+                dialog->open();
+                dialog->goTo(faults.front());
+            }
+        };
+        bench.showBanner("error", error, true, {{"Edit…", edit}});
+    });
+}
+
+} // namespace fixscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <mutex>

@@ -116,6 +116,9 @@ private:
         ::mlir::Block top;
         check(::mlir::parseAsmSourceFile(sources, &top, m_config, hasLocations ? &state : nullptr));
         copier.copy(top, piece);
+        // Left to itself, each block would go through all the blocks inside it once more.
+        top.dropAllReferences();
+        top.walk([](::mlir::Operation* innermostFirst) { innermostFirst->erase(); });
     }
 
     InputError::Place placeOf(::mlir::Location location) const {

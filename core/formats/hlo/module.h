@@ -118,6 +118,10 @@ public:
         return FunctionId(operations[operation].block.value);
     }
     std::span<const FunctionId> calleesOf(OperationId operation) const {
+        // Most have none, and this saves the analyses a look into the larger table.
+        if (operations[operation].kind == OperationKind::Ordinary) {
+            return {};
+        }
         const Instruction& instruction = instructions[operation];
         return std::span(calleePool).subspan(instruction.firstCallee, instruction.calleeCount);
     }

@@ -73,7 +73,7 @@ QJSValue evaluateOwn(QJSEngine& engine, const QString& name) {
 
 int main(int count, char** arguments) {
     const rlimit limit{memoryLimit, memoryLimit};
-#ifndef __SANITIZE_ADDRESS__
+#ifndef FIXSCOPE_SANITIZED
     setrlimit(RLIMIT_DATA, &limit);
 #endif
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext& context, const QString& text) {

@@ -53,6 +53,15 @@ Camera lookAtAll(const Scene& scene, QSizeF widget, double scale) {
     return camera;
 }
 
+Camera keptOver(const Scene& scene, QSizeF widget, const Camera& camera) {
+    const QSizeF spare = scene.bounds().size() - widget / camera.zoom;
+    const auto within = [](double origin, double most) {
+        return most < 0 ? most / 2 : std::clamp(origin, 0.0, most);
+    };
+    return {{within(camera.origin.x(), spare.width()), within(camera.origin.y(), spare.height())},
+            camera.zoom};
+}
+
 Camera firstLookAt(const Scene& scene, QSizeF widget, double scale) {
     std::vector<BoxId> highest;
     std::ranges::copy_if(scene.drawing.boxes.ids(), std::back_inserter(highest),

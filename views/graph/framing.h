@@ -11,4 +11,7 @@ Camera lookAtAll(const Scene& scene, QSizeF widget, double scale);
 /// All of the scene if that can still be read, and otherwise the fullest view of its start.
 Camera firstLookAt(const Scene& scene, QSizeF widget, double scale);
 
+/// The nearest camera of the same zoom that shows no more empty canvas than it must.
+Camera keptOver(const Scene& scene, QSizeF widget, const Camera& camera);
+
 } // namespace fixscope

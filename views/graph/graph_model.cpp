@@ -45,6 +45,7 @@ void GraphModel::startRun(Document::Place place) {
     } else if (!isSameProgram) {
         m_request.options.focus.clear();
         m_request.unabridged.clear();
+        m_request.followsEdit = true;
     }
     if (m_savedFolds) {
         m_request.open = std::exchange(m_savedFolds, {});
@@ -168,6 +169,7 @@ void GraphModel::rebuild(bool isContinued) {
                         m_request.open = m_request.open.value_or(open);
                         m_request.open->insert(open.begin(), open.end());
                         m_request.revealed = {};
+                        m_request.followsEdit = false;
                         emit sceneChanged(m_isContinued);
                     };
                 });

@@ -1,6 +1,7 @@
 #include "views/graph/graph_panel.h"
 
 #include "core/ir/text.h"
+#include "views/choice_button.h"
 #include "views/graph/minimap.h"
 #include "views/text.h"
 #include "views/widgets.h"
@@ -41,6 +42,8 @@ GraphPanel::GraphPanel(Document& document, Arranger& arranger)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    // The tabs give way to a menu, so they must not hold the panel wide.
+    setMinimumWidth(m_view->minimumWidth());
     layout->addLayout(bar);
     layout->addWidget(m_view, 1);
 
@@ -64,23 +67,57 @@ GraphPanel::~GraphPanel() {
 }
 
 void GraphPanel::resizeEvent(QResizeEvent* /*event*/) {
+    if (m_document.hasRun() && m_hasRoomForTabs != hasRoomForTabs()) {
+        refreshTabs();
+    }
     refreshBreadcrumbs();
+}
+
+std::vector<GraphKindInfo> GraphPanel::kindsWithTabs() const {
+    // The rarer graphs are in the View menu, and get a tab only while they are shown.
+    std::vector<GraphKindInfo> kinds;
+    std::ranges::copy_if(graphKindsFor(m_document.history()), std::back_inserter(kinds),
+                         [&](const GraphKindInfo& info) {
+                             return info.kind != GraphKind::Dominators ||
+                                    m_model.options().kind == info.kind;
+                         });
+    return kinds;
+}
+
+bool GraphPanel::hasRoomForTabs() const {
+    const Theme& theme = m_document.theme();
+    int needed = theme.px(m_document.program().hasControlFlow() ? 100 : 160);
+    for (const GraphKindInfo& info : kindsWithTabs()) {
+        needed += QFontMetrics(theme.prose).horizontalAdvance(toQt(info.title)) + theme.px(34);
+    }
+    return needed <= width();
 }
 
 void GraphPanel::refreshTabs() {
     clearLayout(*m_tabs);
-    for (const GraphKindInfo& info : graphKindsFor(m_document.history())) {
-        // The rarer graphs are in the View menu, and get a tab only while they are shown.
-        if (info.kind == GraphKind::Dominators && m_model.options().kind != info.kind) {
-            continue;
-        }
-        QToolButton* tab = makeButton(toQt(info.title), "tab", [this, kind = info.kind] {
+    m_hasRoomForTabs = hasRoomForTabs();
+    ChoiceButton* choice = nullptr;
+    if (!m_hasRoomForTabs) {
+        auto* menu = new QMenu(this);
+        choice = new ChoiceButton(m_document, "Graph", *menu);
+        connect(choice, &QObject::destroyed, menu, &QObject::deleteLater);
+        m_tabs->addWidget(choice);
+    }
+    for (const GraphKindInfo& info : kindsWithTabs()) {
+        const bool isShown = m_model.options().kind == info.kind;
+        const auto choose = [this, kind = info.kind] {
             m_model.setOptions({kind, m_document.function()});
             refreshTabs();
-        });
-        tab->setCheckable(true);
-        tab->setChecked(m_model.options().kind == info.kind);
-        m_tabs->addWidget(tab);
+        };
+        if (choice == nullptr) {
+            QToolButton* tab = makeButton(toQt(info.title), "tab", choose);
+            tab->setCheckable(true);
+            tab->setChecked(isShown);
+            m_tabs->addWidget(tab);
+        } else {
+            choice->menu()->addAction(toQt(info.title), this, choose);
+            choice->setChoice(isShown ? toQt(info.title) : choice->accessibleDescription());
+        }
     }
     const GraphOptions& options = m_model.options();
     const bool isFiltered = options.hidesAbsent || options.hidesConstants ||
@@ -119,7 +156,7 @@ void GraphPanel::refreshBreadcrumbs() {
                            m_view->setCamera({corner - QPointF(20, 20), m_view->camera().zoom});
                        });
     }
-    // With little room the outer regions go first, then the file, and then names are cut short.
+    // With little room the file's name is cut short. Then the outer regions go, and then the file.
     const int room = width() - m_tabs->sizeHint().width() - 3 * m_document.theme().padding();
     const int gap = m_document.theme().px(22);
     const auto needed = [&] {
@@ -129,6 +166,11 @@ void GraphPanel::refreshBreadcrumbs() {
         }
         return total;
     };
+    const QString file = crumbs.front().first;
+    crumbs.front().first =
+        fontMetrics().elidedText(file, Qt::ElideMiddle,
+                                 std::max(fontMetrics().horizontalAdvance(file) + room - needed(),
+                                          m_document.theme().px(110)));
     while (crumbs.size() > 1 && needed() > room) {
         crumbs.erase(crumbs.begin() + (crumbs.size() > 2 ? 2 : 0));
     }
@@ -138,7 +180,8 @@ void GraphPanel::refreshBreadcrumbs() {
         }
         QToolButton* crumb =
             makeButton(fontMetrics().elidedText(text, Qt::ElideMiddle, room - gap), "link", action);
-        crumb->setToolTip(plainToolTip(text));
+        crumb->setToolTip(
+            plainToolTip(m_breadcrumbs->count() == 0 && crumbs.size() > 1 ? file : text));
         m_breadcrumbs->addWidget(crumb);
     }
     m_breadcrumbs->addStretch();

@@ -21,6 +21,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    std::vector<GraphKindInfo> kindsWithTabs() const;
+    bool hasRoomForTabs() const;
     void refreshTabs();
     void refreshBreadcrumbs();
 
@@ -32,6 +34,7 @@ private:
     /// The selection before this one: the other end of "paths between".
     OperationId m_earlierSelection;
     OperationId m_selection;
+    bool m_hasRoomForTabs = true;
 };
 
 } // namespace fixscope

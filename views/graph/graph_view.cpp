@@ -113,7 +113,12 @@ void GraphView::takeScene(bool isContinued) {
         Camera camera = m_camera;
         camera.hold(scene.bounds(scene.drawing.boxOf[held->node]).topLeft(), held->corner);
         setCamera(camera);
+    } else if (m_program.lock() != scene.run->program) {
+        // After an edit or a pass, what the camera looked at may have moved or gone.
+        setCamera(keptOver(scene, size(), m_camera));
+        m_awaited = m_awaited ? m_awaited : m_document.selection();
     }
+    m_program = scene.run->program;
     bringIntoSight(std::exchange(m_awaited, {}));
     update();
     emit cameraChanged();
@@ -181,6 +186,7 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
     Shot shot{m_theme, scene->run->trace.end(), m_camera.visible(size()), m_camera.zoom};
     if (m_model.isCurrent()) {
         shot.moment = m_document.cursor();
+        shot.marksStep = !m_document.showsResult();
         shot.selection = m_document.selection();
         shot.isLit = [this](OperationId operation) {
             return receivesSelection(m_document, operation);

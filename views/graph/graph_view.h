@@ -60,6 +60,8 @@ private:
     Theme m_theme;
     Camera m_camera;
     std::optional<Camera> m_savedCamera;
+    /// That of the last scene.
+    std::weak_ptr<const Program> m_program;
     bool m_isFollowing = true;
     /// Whether the camera is still where the view put it, and so may be put again.
     bool m_isUntouched = true;

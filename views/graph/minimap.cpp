@@ -21,12 +21,18 @@ Minimap::Minimap(GraphView& view) : QWidget(&view), m_view(view) {
 void Minimap::place() {
     const auto& scene = m_view.model().scene();
     const Theme& theme = m_view.model().document().theme();
-    const QRect corner(0, 0, theme.px(104), theme.px(116));
+    const QSize largest(theme.px(104), theme.px(116));
+    const QRect corner({},
+                       largest.scaled(largest.boundedTo(m_view.size() / 7), Qt::KeepAspectRatio));
+    if (corner.size() != size()) {
+        m_boxes = {};
+    }
     setGeometry(corner.translated(m_view.rect().bottomRight() - corner.bottomRight() -
                                   QPoint(theme.padding(), theme.padding())));
-    setVisible(
-        scene &&
-        !m_view.camera().visible(m_view.size()).contains(scene->bounds().adjusted(8, 8, -8, -8)));
+    const QRectF whole = scene ? scene->bounds() : QRectF();
+    const QRectF seen = whole & m_view.camera().visible(m_view.size());
+    // It would cover more than it tells of a graph that is nearly all in sight.
+    setVisible(seen.width() * seen.height() < 0.8 * whole.width() * whole.height());
     update();
 }
 

@@ -1,5 +1,6 @@
 #include "views/graph/scene.h"
 
+#include "core/debug/carrier.h"
 #include "views/graph/box_contents.h"
 #include "views/row.h"
 
@@ -35,6 +36,27 @@ Folds foldsFromPaths(const Program& program, const Graph& graph,
     return folds;
 }
 
+/// Regions are named after their blocks, which a compiler numbers afresh after every edit.
+void revealSameBlocks(Folds& folds, const Graph& graph, const Program& program,
+                      const Scene& earlier) {
+    const Program& old = *earlier.run->program;
+    Carrier carrier(old, program);
+    for (const BoxId box : earlier.drawing.boxes.ids()) {
+        if (earlier.node(box).kind != Node::Kind::Block) {
+            continue;
+        }
+        for (const Line& line : earlier.contents[box].lines) {
+            const OperationId now = old.source(line.operation).line == 0
+                                        ? OperationId()
+                                        : carrier.carry(line.operation);
+            if (now && graph.nodeOf[now]) {
+                folds.reveal(graph, graph.nodeOf[now]);
+                break;
+            }
+        }
+    }
+}
+
 } // namespace
 
 Scene::Scene(const SceneRequest& request, const Scene* earlier, double characterWidth,
@@ -48,6 +70,9 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
     Folds folds = request.opensAll ? Folds(*graph, true)
                   : request.open   ? foldsFromPaths(program, *graph, *request.open)
                                    : Folds::firstLook(*graph);
+    if (request.followsEdit && earlier != nullptr) {
+        revealSameBlocks(folds, *graph, program, *earlier);
+    }
     if (request.revealed && graph->nodeOf[request.revealed]) {
         folds.reveal(*graph, graph->nodeOf[request.revealed]);
     }

@@ -50,6 +50,8 @@ struct SceneRequest {
     bool showsEveryLine = false;
     /// An operation whose regions must be opened.
     OperationId revealed = {};
+    /// The module is an edited version of the earlier scene's, whose blocks must stay in sight.
+    bool followsEdit = false;
 };
 
 /// A graph that is ready to paint at any moment of its run. It is immutable.

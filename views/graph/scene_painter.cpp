@@ -144,6 +144,14 @@ private:
                                    m_shot.row ? m_shot.row(line.operation)
                                               : rowOf(m_history, line.operation, m_shot.moment),
                                    m_shot.moment);
+        if (contents.lines[number].kind == Line::Kind::More) {
+            // Dashes show that lines are left out around the one that stands in.
+            m_painter.setPen(QPen(m_theme.accent.ink, 1, Qt::DashLine));
+            m_painter.drawLine(whole.topLeft() - QPointF(0, 0.5),
+                               whole.topRight() - QPointF(0, 0.5));
+            m_painter.drawLine(whole.bottomLeft() + QPointF(0, 0.5),
+                               whole.bottomRight() + QPointF(0, 0.5));
+        }
         if (m_scene.node(box).kind == Node::Kind::Block && number > 0 && !line.cell) {
             if (line.operation == m_current) {
                 m_painter.fillRect(whole, m_theme.accent.fill);

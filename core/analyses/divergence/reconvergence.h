@@ -12,7 +12,7 @@
 //     }                   here, as divergent as c and d; without the return, as before the `if`
 
 #include "core/analyses/divergence/control.h"
-#include "core/analyses/flow/dominator_tree.h"
+#include "core/ir/dominator_tree.h"
 
 namespace fixscope::divergence {
 
@@ -58,7 +58,7 @@ private:
     FunctionId m_function;
     IndexRange<BlockId> m_blocks;
     Digraph m_graph;
-    flow::DominatorTree m_dominators;
+    DominatorTree m_dominators;
     /// For a merge block or a continue target, the header that declares it.
     Table<Vertex, BlockId> m_headers;
     /// For a loop's header, where the influences that come round the loop begin.

@@ -3,25 +3,6 @@
 #include <algorithm>
 
 namespace fixscope::flow {
-namespace {
-
-/// For each block, those where its dominance ends (Cooper, Harvey and Kennedy, 2001).
-Lists<Vertex, Vertex> frontiersOf(const Digraph& graph, const DominatorTree& dominators) {
-    return {graph.size, [&](auto add) {
-                Table<Vertex, Vertex> lastAdded(graph.size);
-                for (const Vertex join : dominators.preorder()) {
-                    for (Vertex runner : graph.predecessors[join]) {
-                        for (; runner && runner != dominators.parent(join) &&
-                               std::exchange(lastAdded[runner], join) != join;
-                             runner = dominators.parent(runner)) {
-                            add(runner, join);
-                        }
-                    }
-                }
-            }};
-}
-
-} // namespace
 
 Renamer::Renamer(Versions& versions, const Program& program, const Storage& storage,
                  const CallGraph& calls, const Variables& variables)
@@ -134,9 +115,10 @@ void Renamer::addExits() {
 /// A slot needs a merge wherever the dominance of a block that writes it ends, within its scope.
 Lists<Vertex, VersionId> Renamer::placeMerges(const Graph& graph) {
     const std::uint32_t blockCount = graph.flow.graph().size;
-    const Lists<Vertex, Vertex> frontiers = frontiersOf(graph.flow.graph(), graph.dominators);
+    const Lists<Vertex, Vertex> frontiers = graph.dominators.frontiers(graph.flow.graph());
     Table<Vertex, SlotId> lastMerged(blockCount);
     const std::uint32_t first = m_versions.size();
+    std::size_t inputCount = 0;
     for (const SlotId slot : m_used) {
         const Vertex scope = m_usage[slot].scope;
         for (std::vector<Vertex>& pending = m_usage[slot].writers; !pending.empty();) {
@@ -147,6 +129,7 @@ Lists<Vertex, VersionId> Renamer::placeMerges(const Graph& graph) {
                     !scope || (join != scope && graph.dominators.dominates(scope, join));
                 if (isInScope && std::exchange(lastMerged[join], slot) != slot) {
                     const BlockId block = graph.flow.block(join);
+                    checkMeetings(inputCount += m_program.predecessors[block].size());
                     add(Version::Kind::Merge, slot, m_program.label(block),
                         m_program.predecessors[block].size());
                     pending.push_back(join);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analyses/flow/dominator_tree.h"
 #include "core/analyses/flow/versions.h"
 #include "core/ir/control_flow.h"
+#include "core/ir/dominator_tree.h"
 
 namespace fixscope::flow {
 

@@ -1,22 +1,19 @@
 #include "core/formats/bril/ssa.h"
 
-#include "core/ir/error.h"
+#include "core/ir/dominator_tree.h"
 
 #include <algorithm>
 
 namespace fixscope::bril {
 namespace {
 
-/// In entries of dominance frontiers and inputs of merges. Both can grow as the square of a
-/// function's size; real functions need a few for each block.
-constexpr std::size_t ssaBudget = 20'000'000;
-
 class SsaBuilder {
 public:
     SsaBuilder(const Digraph& graph, const Table<SourceId, Access>& accesses,
                std::uint32_t variableCount)
-        : m_graph(graph), m_accesses(accesses), m_dominator(immediateDominators(graph, Vertex(0))),
-          m_current(variableCount), m_mergesOf(graph.size), m_mergedFor(graph.size),
+        : m_graph(graph), m_accesses(accesses), m_dominators(immediateDominators(graph, Vertex(0))),
+          m_frontiers(m_dominators.frontiers(graph)), m_current(variableCount),
+          m_mergesOf(graph.size), m_mergedFor(graph.size),
           m_form{Table<SourceId, SourceId>(accesses.size()), {}} {
         m_accessesIn = Lists<Vertex, SourceId>(graph.size, [&](auto add) {
             for (const SourceId access : accesses.ids()) {
@@ -26,10 +23,8 @@ public:
     }
 
     SsaForm build() && {
-        numberDominatorTree();
-        findFrontiers();
         const Lists<VariableId, SourceId> accessesOf(m_current.size(), [&](auto add) {
-            for (const Vertex block : m_preorder) {
+            for (const Vertex block : m_dominators.preorder()) {
                 for (const SourceId access : m_accessesIn[block]) {
                     add(m_accesses[access].variable, access);
                 }
@@ -44,54 +39,6 @@ public:
     }
 
 private:
-    bool isReachable(Vertex block) const { return block == Vertex(0) || m_dominator[block]; }
-    bool dominates(Vertex above, Vertex block) const {
-        return m_subtree[above].contains(at(block));
-    }
-    Vertex at(Vertex block) const { return m_subtree[block].front(); }
-
-    void spend(std::size_t entries) {
-        m_spent += entries;
-        if (m_spent > ssaBudget) {
-            throw InputError("a function's assignments meet in over 20 million ways, the limit");
-        }
-    }
-
-    /// In preorder, the blocks that a block dominates are consecutive.
-    void numberDominatorTree() {
-        std::vector<Digraph::Arc> arcs;
-        for (const Vertex block : m_dominator.ids()) {
-            if (m_dominator[block]) {
-                arcs.push_back({m_dominator[block], block});
-            }
-        }
-        DepthFirstSearch search(Digraph(m_graph.size, arcs), Vertex(0));
-        m_preorder = std::move(search.preorder);
-        m_subtree = Table<Vertex, IndexRange<Vertex>>(m_graph.size);
-        for (std::uint32_t position = 0; position < m_preorder.size(); ++position) {
-            m_subtree[m_preorder[position]] = {position, position + 1};
-        }
-        for (const Vertex block : search.postorder) {
-            if (const Vertex above = m_dominator[block]) {
-                m_subtree[above].last = std::max(m_subtree[above].last, m_subtree[block].last);
-            }
-        }
-    }
-
-    void findFrontiers() {
-        m_frontier = Table<Vertex, std::vector<Vertex>>(m_graph.size);
-        for (const Vertex block : m_preorder) {
-            for (Vertex on : m_graph.predecessors[block]) {
-                for (; isReachable(on) && on != m_dominator[block] &&
-                       (m_frontier[on].empty() || m_frontier[on].back() != block);
-                     on = m_dominator[on]) {
-                    spend(1);
-                    m_frontier[on].push_back(block);
-                }
-            }
-        }
-    }
-
     /// `accesses` are in the preorder of the dominator tree.
     void placeMerges(VariableId variable, std::span<const SourceId> accesses) {
         std::vector<Vertex> pending;
@@ -111,15 +58,16 @@ private:
         // that assignment dominates. This keeps a loop's counter out of the loops around it.
         const Access& first = m_accesses[accesses.front()];
         const Vertex home =
-            first.isWrite && dominates(first.block, m_accesses[accesses.back()].block) ? first.block
-                                                                                       : Vertex(0);
+            first.isWrite && m_dominators.dominates(first.block, m_accesses[accesses.back()].block)
+                ? first.block
+                : Vertex(0);
         while (!pending.empty()) {
             const Vertex assigning = pending.back();
             pending.pop_back();
-            for (const Vertex block : m_frontier[assigning]) {
-                if (block != home && dominates(home, block) &&
+            for (const Vertex block : m_frontiers[assigning]) {
+                if (block != home && m_dominators.dominates(home, block) &&
                     std::exchange(m_mergedFor[block], variable) != variable) {
-                    spend(m_graph.predecessors[block].size());
+                    checkMeetings(m_inputCount += m_graph.predecessors[block].size());
                     m_mergesOf[block].emplace_back(m_accesses.size() + m_form.merges.size());
                     m_form.merges.push_back({block, variable, {}});
                     pending.push_back(block);
@@ -129,8 +77,8 @@ private:
     }
 
     void rename() {
-        for (const Vertex block : m_preorder) {
-            while (!m_undo.empty() && !dominates(m_undo.back().block, block)) {
+        for (const Vertex block : m_dominators.preorder()) {
+            while (!m_undo.empty() && !m_dominators.dominates(m_undo.back().block, block)) {
                 undo();
             }
             renameIn(block);
@@ -142,8 +90,8 @@ private:
                 }
             }
         }
-        for (const Vertex block : m_dominator.ids()) {
-            if (!isReachable(block)) {
+        for (const Vertex block : m_mergesOf.ids()) {
+            if (!m_dominators.dominates(Vertex(0), block)) {
                 while (!m_undo.empty()) {
                     undo();
                 }
@@ -199,17 +147,14 @@ private:
     const Digraph& m_graph;
     const Table<SourceId, Access>& m_accesses;
     Lists<Vertex, SourceId> m_accessesIn;
-    Table<Vertex, Vertex> m_dominator;
-    std::vector<Vertex> m_preorder;
-    /// As positions in m_preorder.
-    Table<Vertex, IndexRange<Vertex>> m_subtree;
-    Table<Vertex, std::vector<Vertex>> m_frontier;
+    DominatorTree m_dominators;
+    Lists<Vertex, Vertex> m_frontiers;
     Table<VariableId, SourceId> m_current;
     std::vector<Overwritten> m_undo;
     Table<Vertex, std::vector<SourceId>> m_mergesOf;
     /// The last variable that was given a merge in each block.
     Table<Vertex, VariableId> m_mergedFor;
-    std::size_t m_spent = 0;
+    std::size_t m_inputCount = 0;
     SsaForm m_form;
 };
 

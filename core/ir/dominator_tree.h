@@ -2,7 +2,7 @@
 
 #include "core/ir/dominators.h"
 
-namespace fixscope::flow {
+namespace fixscope {
 
 /// Answers questions of dominance in constant time. Vertex 0 is the root.
 class DominatorTree {
@@ -17,6 +17,9 @@ public:
     bool dominates(Vertex above, Vertex below) const {
         return m_positions[below] - m_positions[above] < m_sizes[above];
     }
+    /// For each vertex of `graph`, those where its dominance ends (Cooper, Harvey and Kennedy,
+    /// 2001). Throws InputError, as checkMeetings() does.
+    Lists<Vertex, Vertex> frontiers(const Digraph& graph) const;
 
 private:
     Table<Vertex, Vertex> m_parents;
@@ -25,4 +28,8 @@ private:
     Table<Vertex, std::uint32_t> m_sizes;
 };
 
-} // namespace fixscope::flow
+/// SSA form can grow as the square of a function's size, where real functions need a few entries of
+/// frontiers and inputs of merges for each block. Throws InputError for a count that is absurd.
+void checkMeetings(std::size_t count);
+
+} // namespace fixscope

@@ -1,7 +1,7 @@
 #include "core/formats/file.h"
+#include "core/formats/replacement.h"
 #include "core/session/column.h"
 #include "core/session/packed_trace.h"
-#include "core/session/replacement.h"
 #include "core/session/session_file.h"
 #include "core/session/session_schema.h"
 #include "core/session/stored_module.h"

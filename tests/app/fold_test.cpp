@@ -76,7 +76,7 @@ private slots:
         const test::Exit exit =
             test::runFixscope({"fold", "-", "-o", output + "/no"}, assembly("").c_str());
         QCOMPARE(exit.status, 2);
-        QVERIFY(exit.errors.startsWith(output + "/no: error: cannot write it"));
+        QVERIFY(exit.errors.startsWith(output + "/no: error: cannot save"));
     }
 
 private:

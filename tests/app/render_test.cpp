@@ -83,7 +83,7 @@ private slots:
         QTest::newRow("range") << QStringList{"render", m_example, "--steps", "5..2", "-o", out}
                                << "--steps";
         QTest::newRow("folder") << QStringList{"render", m_example, "-o", out + "/a.svg"}
-                                << "cannot write";
+                                << "cannot save";
         QTest::newRow("empty") << QStringList{"-", "--screenshot", out}
                                << ":1:1: error: the file is empty";
         QTest::newRow("no display") << QStringList{m_example} << "no display";

@@ -1,4 +1,4 @@
-#include "core/session/replacement.h"
+#include "core/formats/replacement.h"
 
 #include "core/ir/error.h"
 

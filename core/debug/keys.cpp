@@ -22,7 +22,7 @@ Keys::Keys(const Program& program, Naming naming)
                 name = word + '~' + std::to_string(suffix++);
             }
             m_scopeOfFunction[function] = number;
-            m_scopes.push_back({std::move(name), {}, {}});
+            m_scopes.push_back({std::move(name), {}});
         }
     }
     std::uint32_t covered = 0;
@@ -49,12 +49,11 @@ std::string Keys::wordFor(OperationId operation) const {
 }
 
 void Keys::fill(Scope& scope) {
-    if (!scope.byName.empty()) {
+    if (std::exchange(scope.isFilled, true)) {
         return;
     }
     std::unordered_map<std::string, std::uint32_t> repeats;
     for (const IndexRange<OperationId> range : scope.operations) {
-        scope.byName.reserve(range.size());
         std::string_view lastNamed;
         std::uint32_t distance = 0;
         for (const OperationId operation : range) {
@@ -65,7 +64,7 @@ void Keys::fill(Scope& scope) {
             if (!isNamed) {
                 name = std::string(lastNamed) + '+' + std::to_string(++distance);
             }
-            while (!scope.byName.try_emplace(name, operation).second) {
+            while (!scope.byName.insert(name, operation)) {
                 name += '~' + std::to_string(++repeats[name] + 1);
             }
             if (isNamed) {
@@ -102,8 +101,7 @@ OperationId Keys::find(std::string_view scopeName, const std::string& name) {
     }
     Scope& scope = m_scopes[number->second];
     fill(scope);
-    const auto found = scope.byName.find(name);
-    return found == scope.byName.end() ? OperationId() : found->second;
+    return scope.byName.find(name);
 }
 
 } // namespace fixscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/text_table.h"
 #include "core/solver/trace.h"
 
 #include <unordered_map>
@@ -42,7 +43,8 @@ private:
     struct Scope {
         std::string name;
         std::vector<IndexRange<OperationId>> operations;
-        std::unordered_map<std::string_view, OperationId> byName;
+        TextTable<OperationId> byName = {};
+        bool isFilled = false;
     };
 
     Scope& scopeAround(OperationId operation);

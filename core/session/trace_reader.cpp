@@ -82,35 +82,15 @@ RunOptions optionsIn(const Record& header) {
     return options;
 }
 
-/// A trace's own graph is kept as a trace of no steps, which is what a session then stores.
-Module ownGraphOf(const Input& trace) {
-    std::shared_ptr<const Program> program = readTraceGraph(trace.bytes);
-    Input graph{fmt::format("{{\"{}\":{}}}\n", headerField, traceVersion), trace.path, {}};
-    forEachRecord(trace.bytes, [&](const Record& record, const JsonLine& line) {
-        if (isOfGraph(record)) {
-            graph.bytes.append(line.text) += '\n';
-        }
-        return true;
-    });
-    return {std::make_shared<Input>(std::move(graph)), std::move(program)};
-}
-
-} // namespace
-
-bool isTrace(std::string_view bytes) {
-    bytes.remove_prefix(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
-    return bytes.starts_with('{') &&
-           bytes.substr(0, bytes.find('\n')).find(fmt::format("\"{}\"", headerField)) !=
-               std::string_view::npos;
-}
-
-std::unique_ptr<Program> readTraceGraph(std::string_view bytes) {
+/// Adds to `lines` those that it is made of.
+std::unique_ptr<Program> graphIn(std::string_view bytes, std::string& lines) {
     std::vector<GraphItem> items;
     forEachRecord(bytes, [&](const Record& record, const JsonLine& line) {
         using enum GraphItem::Kind;
         if (!isOfGraph(record)) {
             return true;
         }
+        lines.append(line.text) += '\n';
         if (record.has("node")) {
             items.push_back({Node, record.text("node"), record.text("text"), record.texts("uses"),
                              line.number});
@@ -125,6 +105,27 @@ std::unique_ptr<Program> readTraceGraph(std::string_view bytes) {
         return true;
     });
     return buildGraphProgram(std::move(items));
+}
+
+/// A trace's own graph is kept as a trace of no steps, which is what a session then stores.
+Module ownGraphOf(const Input& trace) {
+    Input graph{fmt::format("{{\"{}\":{}}}\n", headerField, traceVersion), trace.path, {}};
+    std::shared_ptr<const Program> program = graphIn(trace.bytes, graph.bytes);
+    return {std::make_shared<Input>(std::move(graph)), std::move(program)};
+}
+
+} // namespace
+
+bool isTrace(std::string_view bytes) {
+    bytes.remove_prefix(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
+    return bytes.starts_with('{') &&
+           bytes.substr(0, bytes.find('\n')).find(fmt::format("\"{}\"", headerField)) !=
+               std::string_view::npos;
+}
+
+std::unique_ptr<Program> readTraceGraph(std::string_view bytes) {
+    std::string lines;
+    return graphIn(bytes, lines);
 }
 
 std::shared_ptr<const Run> readTrace(const Input& input, const std::stop_token& stop) {

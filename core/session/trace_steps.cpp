@@ -2,29 +2,17 @@
 
 #include "core/session/vocabulary.h"
 
-#include <bit>
-
 namespace fixscope {
 namespace {
 
 constexpr std::size_t mostWorklists = 16;
 
-constexpr Rule startsAt{"start", "its first value", "{self} starts as {new}."};
-constexpr Rule becomes{"transfer", "was {old}", "{self} goes from {old} to {new}{causes.aside}."};
-constexpr Rule stays{"transfer", "unchanged", "{self} stays {new}{causes.aside}."};
-constexpr Rule staysAsExplained{stays.name, stays.brief, stays.sentence, Rule::Role::Idle};
-constexpr Rule onlyVisited{"visit", "visited", "{self} is visited, and nothing changes."};
-
-std::string bytesOf(const Anchor& anchor) {
-    const auto bytes = std::bit_cast<std::array<char, sizeof(Anchor)>>(anchor);
-    return {bytes.begin(), bytes.end()};
-}
-
 } // namespace
 
-TraceSteps::TraceSteps(const Program& program) : m_names(program, m_trace) {
+TraceSteps::TraceSteps(const Program& program)
+    : m_names(program, m_trace), m_cells(program), m_tasks(program) {
     m_trace.imported = true;
-    m_trace.ruleStorage = m_rules;
+    m_trace.ruleStorage = m_rules.storage();
 }
 
 void TraceSteps::read(const Record& record) {
@@ -43,7 +31,7 @@ void TraceSteps::read(const Record& record) {
     } else if (record.has("lattice")) {
         declareLattice(record);
     } else if (record.has("rule")) {
-        declareRule(record);
+        m_rules.declare(record);
     } else if (record.has("phase")) {
         readPhase(record);
     } else if (record.has("queue")) {
@@ -132,13 +120,15 @@ void TraceSteps::conclude(CellId cell, const Json* value, const Record& words,
     const Value before = cell ? m_trace.finalValues[cell] : Value();
     const Value after =
         value != nullptr ? m_lattices[m_latticeOfCell[cell]].valueOf(*value) : before;
-    const Rule* usual = &onlyVisited;
+    const Rule* usual = &TraceRules::onlyVisited;
     if (cell) {
-        usual = before != after ? &becomes : m_changedAt[cell] > 0 ? &staysAsExplained : &stays;
+        usual = before != after         ? &TraceRules::becomes
+                : m_changedAt[cell] > 0 ? &TraceRules::staysAsExplained
+                                        : &TraceRules::stays;
         m_trace.finalValues[cell] = after;
         m_changedAt[cell] = before != after ? now() : m_changedAt[cell];
     }
-    m_trace.updates.add({ruleIn(words, usual), cell, before, after, now(),
+    m_trace.updates.add({m_rules.in(words, usual), cell, before, after, now(),
                          static_cast<std::uint32_t>(m_trace.causePool.size()), about});
     m_trace.causePool.insert(m_trace.causePool.end(), causes.begin(), causes.end());
 }
@@ -226,9 +216,7 @@ Anchor TraceSteps::anchorIn(const Record& record, const std::string& name) {
 void TraceSteps::declareCell(const Record& record) {
     const std::string name = record.text("cell");
     const Anchor anchor = anchorIn(record, name);
-    const bool isNew = record.has("id") ? !m_cells.byName.contains(name)
-                                        : !m_cells.byAnchor.contains(bytesOf(anchor));
-    if (!isNew) {
+    if (record.has("id") ? m_cells.named(name) : m_cells.at(anchor)) {
         throw InputError("the cell `" + name + "` has been declared or used already");
     }
     const Json* value = record.find("value");
@@ -236,9 +224,9 @@ void TraceSteps::declareCell(const Record& record) {
     TraceLattice& lattice = m_lattices[number];
     const CellId cell =
         addCell(anchor, number, value != nullptr ? lattice.valueOf(*value) : lattice.bottom(),
-                *ruleIn(record, &startsAt));
+                *m_rules.in(record, &TraceRules::startsAt));
     if (record.has("id")) {
-        m_cells.byName[name] = cell;
+        m_cells.setName(name, cell);
     }
     if (record.flag("pinned")) {
         m_trace.pinned.push_back(cell);
@@ -246,16 +234,15 @@ void TraceSteps::declareCell(const Record& record) {
 }
 
 CellId TraceSteps::cellNamed(const std::string& name) {
-    if (const auto found = m_cells.byName.find(name); found != m_cells.byName.end()) {
-        return found->second;
+    if (const CellId found = m_cells.named(name)) {
+        return found;
     }
     const Anchor anchor = m_names.parse(name);
-    if (const auto found = m_cells.byAnchor.find(bytesOf(anchor));
-        found != m_cells.byAnchor.end()) {
-        return found->second;
+    if (const CellId found = m_cells.at(anchor)) {
+        return found;
     }
     const std::size_t lattice = latticeIn(Record(Json::object()));
-    return addCell(anchor, lattice, m_lattices[lattice].bottom(), startsAt);
+    return addCell(anchor, lattice, m_lattices[lattice].bottom(), TraceRules::startsAt);
 }
 
 CellId TraceSteps::addCell(const Anchor& anchor, std::size_t lattice, Value initial,
@@ -264,21 +251,19 @@ CellId TraceSteps::addCell(const Anchor& anchor, std::size_t lattice, Value init
     m_latticeOfCell.add(lattice);
     m_changedAt.add(0);
     const CellId cell = m_trace.cells.add({anchor, initial, &rule, &m_lattices[lattice].domain()});
-    m_cells.byAnchor.try_emplace(bytesOf(anchor), cell);
+    m_cells.put(anchor, cell);
     return cell;
 }
 
 void TraceSteps::declareTask(const Record& record) {
     const std::string name = record.text("task");
     const Anchor anchor = anchorIn(record, name);
-    const bool isNew = record.has("id") ? !m_tasks.byName.contains(name)
-                                        : !m_tasks.byAnchor.contains(bytesOf(anchor));
-    if (!isNew) {
+    if (record.has("id") ? m_tasks.named(name) : m_tasks.at(anchor)) {
         throw InputError("the task `" + name + "` has been declared or used already");
     }
     const TaskId task = addTask(anchor, record.text("worklist", "task"));
     if (record.has("id")) {
-        m_tasks.byName[name] = task;
+        m_tasks.setName(name, task);
     }
     if (record.flag("settled")) {
         m_trace.settledTasks.push_back(task);
@@ -286,12 +271,12 @@ void TraceSteps::declareTask(const Record& record) {
 }
 
 TaskId TraceSteps::taskNamed(const std::string& name) {
-    if (const auto found = m_tasks.byName.find(name); found != m_tasks.byName.end()) {
-        return found->second;
+    if (const TaskId found = m_tasks.named(name)) {
+        return found;
     }
     const Anchor anchor = m_names.parse(name);
-    const auto found = m_tasks.byAnchor.find(bytesOf(anchor));
-    return found != m_tasks.byAnchor.end() ? found->second : addTask(anchor, "task");
+    const TaskId found = m_tasks.at(anchor);
+    return found ? found : addTask(anchor, "task");
 }
 
 TaskId TraceSteps::addTask(const Anchor& anchor, const std::string& worklist) {
@@ -306,34 +291,8 @@ TaskId TraceSteps::addTask(const Anchor& anchor, const std::string& worklist) {
     }
     m_taskStates.add({});
     const TaskId task = m_trace.tasks.add({anchor, position});
-    m_tasks.byAnchor.try_emplace(bytesOf(anchor), task);
+    m_tasks.put(anchor, task);
     return task;
-}
-
-void TraceSteps::declareRule(const Record& record) {
-    const std::string handle = record.text("rule");
-    const std::string name = record.text("name", handle);
-    m_rulesByName[handle] =
-        &m_rules->add(name, record.text("brief", name), record.text("why", becomes.sentence),
-                      roleWords.parse(record.text("role", "explains")));
-}
-
-const Rule* TraceSteps::ruleIn(const Record& record, const Rule* otherwise) {
-    if (!record.has("rule") && !record.has("why")) {
-        return otherwise;
-    }
-    const std::string name = record.text("rule", otherwise->name);
-    if (const auto found = m_rulesByName.find(name);
-        found != m_rulesByName.end() && !record.has("why")) {
-        return found->second;
-    }
-    const std::string sentence = record.text("why", otherwise->sentence);
-    const Rule*& rule = m_rulesByName[fmt::format("{}\n{}\n{}", name, sentence,
-                                                  roleWords.wordFor(otherwise->role))];
-    if (rule == nullptr) {
-        rule = &m_rules->add(name, record.has("rule") ? name : sentence, sentence, otherwise->role);
-    }
-    return rule;
 }
 
 void TraceSteps::markBoundary() {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/session/trace_directory.h"
 #include "core/session/trace_lattice.h"
 #include "core/session/trace_names.h"
+#include "core/session/trace_rules.h"
 
 namespace fixscope {
 
@@ -21,13 +23,6 @@ private:
         Moment lastVisit = 0;
     };
 
-    /// A name means what it was declared as. Any other is read in the present scope.
-    template <typename Id>
-    struct Directory {
-        std::unordered_map<std::string, Id> byName;
-        std::unordered_map<std::string, Id> byAnchor;
-    };
-
     void readStep(const Record& record);
     void readUpdate(const Record& update, const Record& step);
     void readPhase(const Record& record);
@@ -35,7 +30,6 @@ private:
     void declareLattice(const Record& record);
     void declareCell(const Record& record);
     void declareTask(const Record& record);
-    void declareRule(const Record& record);
 
     Anchor anchorIn(const Record& record, const std::string& name);
     std::size_t latticeIn(const Record& record);
@@ -43,7 +37,6 @@ private:
     CellId addCell(const Anchor& anchor, std::size_t lattice, Value initial, const Rule& rule);
     TaskId taskNamed(const std::string& name);
     TaskId addTask(const Anchor& anchor, const std::string& worklist);
-    const Rule* ruleIn(const Record& record, const Rule* otherwise);
     void conclude(CellId cell, const Json* value, const Record& words,
                   std::span<const CellId> causes, OperationId about);
     void queue(const Record& record, bool isInStep);
@@ -53,12 +46,12 @@ private:
 
     Trace m_trace;
     TraceNames m_names;
-    std::shared_ptr<StoredRules> m_rules = std::make_shared<StoredRules>();
-    std::unordered_map<std::string, const Rule*> m_rulesByName;
+    TraceRules m_rules;
     std::deque<TraceLattice> m_lattices;
     std::unordered_map<std::string, std::size_t> m_latticesByName;
-    Directory<CellId> m_cells;
-    Directory<TaskId> m_tasks;
+    // A name means what it was declared as. Any other is read in the present scope.
+    TraceDirectory<CellId> m_cells;
+    TraceDirectory<TaskId> m_tasks;
     Table<CellId, std::size_t> m_latticeOfCell;
     /// For each cell, the step that last changed it.
     Table<CellId, Moment> m_changedAt;

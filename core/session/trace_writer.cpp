@@ -1,82 +1,18 @@
 #include "core/session/trace_writer.h"
 
 #include "core/debug/wakeups.h"
+#include "core/session/lattice_writer.h"
 #include "core/session/snapshot.h"
 #include "core/session/stored_module.h"
 #include "core/session/trace_reader.h"
 #include "core/session/vocabulary.h"
 
-#include <nlohmann/json.hpp>
 #include <unordered_set>
 
 namespace fixscope {
 namespace {
 
 constexpr std::size_t pieceBytes = std::size_t{1} << 16U;
-
-std::string quote(std::string_view text) {
-    const auto isPlain = [](char byte) {
-        return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-    };
-    if (std::ranges::all_of(text, isPlain)) {
-        return '"' + std::string(text) + '"';
-    }
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-/// The text of an object. Steps are many, so they are put together from text that is made once.
-class ObjectText {
-public:
-    ObjectText& json(std::string_view field, std::string_view value) {
-        m_text.append(m_text.size() == 1 ? "\"" : ",\"").append(field).append("\":").append(value);
-        return *this;
-    }
-    ObjectText& text(std::string_view field, std::string_view value) {
-        return json(field, quote(value));
-    }
-    ObjectText& textIfAny(std::string_view field, std::string_view value) {
-        return value.empty() ? *this : text(field, value);
-    }
-    ObjectText& flagIf(std::string_view field, bool isSet) {
-        return isSet ? json(field, "true") : *this;
-    }
-    /// Left out if there are no items.
-    template <typename Items, typename Write>
-    ObjectText& list(std::string_view field, const Items& items, Write write) {
-        bool isFirst = true;
-        for (const auto& item : items) {
-            if (std::exchange(isFirst, false)) {
-                json(field, "[");
-            } else {
-                m_text += ',';
-            }
-            m_text += write(item);
-        }
-        m_text += isFirst ? "" : "]";
-        return *this;
-    }
-    ObjectText& bytes(std::string_view content) {
-        // Only UTF-8 comes out the same whether its faults are replaced or dropped.
-        const std::string quoted = quote(content);
-        const bool isText = content.find('\0') == std::string_view::npos &&
-                            quoted == nlohmann::json(content).dump(
-                                          -1, ' ', false, nlohmann::json::error_handler_t::ignore);
-        if (isText) {
-            return json("text", quoted);
-        }
-        constexpr std::string_view digits = "0123456789abcdef";
-        std::string hex;
-        for (const char byte : content) {
-            hex += digits[static_cast<unsigned char>(byte) / 16];
-            hex += digits[static_cast<unsigned char>(byte) % 16];
-        }
-        return text("hex", hex);
-    }
-    std::string done() { return std::move(m_text += '}'); }
-
-private:
-    std::string m_text = "{";
-};
 
 /// Gives each of some things a quoted name of its own.
 class Handles {
@@ -105,14 +41,16 @@ public:
     void writeAll() {
         writeOpening();
         for (std::size_t domain = 0; domain < m_snapshot.domainCount(); ++domain) {
-            writeLattice(domain);
+            emit(m_lattices.emplace_back(m_snapshot.domain(domain), domain, m_keys).declaration());
         }
         writeRules();
         writeCells();
         writeTasks();
         writeSteps();
-        for (std::size_t domain = 0; domain < m_snapshot.domainCount(); ++domain) {
-            writeExceptions(domain);
+        for (LatticeWriter& lattice : m_lattices) {
+            for (const auto& [pair, holds] : lattice.domain().exceptions) {
+                emit(lattice.exception(pair, holds));
+            }
         }
         for (const std::string& warning : m_trace.warnings) {
             emit(ObjectText().text("warning", warning));
@@ -122,13 +60,7 @@ public:
     }
 
 private:
-    struct LatticeText {
-        std::optional<std::uint32_t> usualState;
-        std::vector<bool> isIntroduced;
-        /// How many earlier values read the same, as a signed and an unsigned 1 do.
-        std::vector<std::uint32_t> variants;
-    };
-
+    void emit(ObjectText&& record) { emit(record); }
     void emit(ObjectText& record) {
         m_pending.append(record.done()) += '\n';
         if (m_pending.size() >= pieceBytes) {
@@ -169,90 +101,8 @@ private:
         emit(module);
     }
 
-    void writeLattice(std::size_t number) {
-        const StoredDomain& domain = m_snapshot.domain(number);
-        LatticeText& lattice = m_lattices.emplace_back();
-        lattice.isIntroduced.resize(domain.values.size());
-        std::vector<std::size_t> detailed(domain.states().size());
-        std::vector<std::unordered_map<std::string_view, std::uint32_t>> alike(detailed.size());
-        for (const StoredValue& value : domain.values) {
-            lattice.variants.push_back(alike[value.state][value.detail]++);
-            detailed[value.state] += value.detail.empty() ? 0 : 1;
-        }
-        if (const auto most = std::ranges::max_element(detailed); *most > 0) {
-            lattice.usualState = static_cast<std::uint32_t>(most - detailed.begin());
-        }
-        const auto value = [&](Value stored) { return valueText(number, stored); };
-        emit(ObjectText()
-                 .json("lattice", std::to_string(number))
-                 .text("order", orderingWords.wordFor(domain.ordering))
-                 .text("report", reportWords.wordFor(domain.report()))
-                 .list("states", domain.states(),
-                       [](const State& state) {
-                           return ObjectText()
-                               .text("name", state.name)
-                               .text("tone", toneWords.wordFor(state.tone))
-                               .done();
-                       })
-                 .textIfAny("usual", lattice.usualState ? domain.states()[*lattice.usualState].name
-                                                        : std::string_view())
-                 .textIfAny("fresh", domain.mark)
-                 .list("landmarks", domain.landmarkValues, value));
-    }
-
-    void writeExceptions(std::size_t number) {
-        const auto value = [&](Value stored) { return valueText(number, stored); };
-        for (const auto& [pair, holds] : m_snapshot.domain(number).exceptions) {
-            emit(ObjectText()
-                     .list("ordered", std::array{pair.first, pair.second}, value)
-                     .json("lattice", std::to_string(number))
-                     .json("holds", holds ? "true" : "false"));
-        }
-    }
-
-    /// The shortest form that reads back. What else a value has is told at its first mention.
-    std::string valueText(std::size_t number, Value handle) {
-        const StoredDomain& domain = m_snapshot.domain(number);
-        const StoredValue& value = domain.at(handle);
-        auto isIntroduced = m_lattices[number].isIntroduced[static_cast<std::size_t>(handle)];
-        const bool hasNews = !isIntroduced && (value.shown || !value.links.empty());
-        isIntroduced = true;
-        const std::uint32_t variant = m_lattices[number].variants[static_cast<std::size_t>(handle)];
-        const bool isPlain = !hasNews && variant == 0;
-        if (isPlain && value.detail.empty()) {
-            return quote(domain.state(handle).name);
-        }
-        if (isPlain && value.state == m_lattices[number].usualState &&
-            !domain.findState(value.detail)) {
-            return quote(value.detail);
-        }
-        ObjectText object;
-        object.text("state", domain.state(handle).name).textIfAny("detail", value.detail);
-        if (variant > 0) {
-            object.json("variant", std::to_string(variant));
-        }
-        if (hasNews && value.shown) {
-            object.text("shown", *value.shown);
-        }
-        if (hasNews) {
-            object.list("links", value.links, [&](const Link& link) {
-                return mention(link.operation)
-                    .textIfAny("label", link.label)
-                    .textIfAny("group", link.group)
-                    .done();
-            });
-        }
-        return object.done();
-    }
-
     std::string valueText(CellId cell, Value value) {
-        return valueText(m_snapshot.domainOf(cell), m_snapshot.stored(cell, value));
-    }
-
-    ObjectText mention(OperationId operation) {
-        ObjectText object;
-        object.textIfAny("scope", m_keys.scopeOf(operation)).text("id", m_keys.nameOf(operation));
-        return object;
+        return m_lattices[m_snapshot.domainOf(cell)].text(m_snapshot.stored(cell, value));
     }
 
     ObjectText declare(std::string_view kind, Handles& handles, const Anchor& anchor) {
@@ -318,7 +168,7 @@ private:
         object.json("rule", m_rules[m_snapshot.numberOf(update.rule)])
             .list("causes", m_trace.causesOf(id), [&](CellId cell) { return m_cells[cell.value]; });
         if (update.about) {
-            object.json("about", mention(update.about).done());
+            object.json("about", mention(m_keys, update.about).done());
         }
         return object.done();
     }
@@ -380,7 +230,7 @@ private:
     const std::function<void(std::string_view)>& m_write;
     Snapshot m_snapshot;
     Keys m_keys;
-    std::vector<LatticeText> m_lattices;
+    std::vector<LatticeWriter> m_lattices;
     Handles m_rules;
     Handles m_cells;
     Handles m_tasks;

@@ -9,6 +9,14 @@ namespace fixscope {
 /// An object with the `scope` and the `id` of an operation.
 ObjectText mention(Keys& keys, OperationId operation);
 
+/// For each value, about how many bytes it takes when it is written out whole. Finding that takes
+/// no longer than reading the domain as it is stored.
+struct WrittenSize {
+    std::size_t eachTime = 0;
+    std::size_t firstTime = 0;
+};
+std::vector<WrittenSize> writtenSizes(const StoredDomain& domain);
+
 /// Writes a lattice and its values for a trace, as TraceLattice reads them.
 class LatticeWriter {
 public:

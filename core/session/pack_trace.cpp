@@ -71,6 +71,7 @@ private:
         column(lattice + "link.operation", links, &Link::operation);
         column(lattice + "link.label", links, &Link::label);
         column(lattice + "link.group", links, &Link::group);
+        packSharing(domain, lattice);
         column(lattice + "landmark", domain.landmarkValues, positionOf);
         column(lattice + "exception.lower", domain.exceptions,
                [](const auto& exception) { return positionOf(exception.first.first); });
@@ -78,6 +79,35 @@ private:
                [](const auto& exception) { return positionOf(exception.first.second); });
         column(lattice + "exception.holds", domain.exceptions,
                [](const auto& exception) { return exception.second ? 1U : 0U; });
+    }
+
+    void packSharing(const StoredDomain& domain, const std::string& lattice) {
+        if (std::ranges::none_of(
+                domain.values, [](const StoredValue& value) { return value.set || value.base; })) {
+            return;
+        }
+        column(lattice + "member.printed", domain.sets.members(), &StoredSets::Member::printed);
+        column(lattice + "member.shown", domain.sets.members(), &StoredSets::Member::shown);
+        column(lattice + "value.base", domain.values, [](const StoredValue& value) {
+            return value.base ? positionOf(*value.base) + 1 : 0;
+        });
+        column(lattice + "value.is_set", domain.values,
+               [](const StoredValue& value) { return value.set ? 1U : 0U; });
+        std::vector<StoredSets::Difference> differences;
+        for (const StoredValue& value : domain.values) {
+            if (value.set) {
+                differences.push_back(domain.sets.between(domain.baseSet(value), *value.set));
+            }
+        }
+        for (const auto& [name, side] : {std::pair{"gained", &StoredSets::Difference::gained},
+                                         std::pair{"lost", &StoredSets::Difference::lost}}) {
+            std::vector<Powerset::Item> members;
+            column(lattice + "set." + name, differences, [&, side = side](const auto& difference) {
+                std::ranges::copy(difference.*side, std::back_inserter(members));
+                return (difference.*side).size();
+            });
+            column(lattice + name, members);
+        }
     }
 
     template <typename Rows>

@@ -8,7 +8,7 @@
 namespace fixscope {
 
 constexpr std::uint32_t sessionApplicationId = 0x46495853; // "FIXS"
-constexpr std::uint32_t sessionVersion = 1;
+constexpr std::uint32_t sessionVersion = 2;
 
 /// Someone else has saved to the file since it was read.
 class SaveConflict : public InputError {

@@ -119,9 +119,9 @@ std::string revisionOf(Database& database) {
         throw InputError("this is an SQLite database, but not a Fixscope session");
     }
     if (const std::string version = onlyValueOf(database, "PRAGMA user_version");
-        version != std::to_string(sessionVersion)) {
+        version != "1" && version != std::to_string(sessionVersion)) {
         throw InputError(fmt::format("this session has version {} of the format, from a newer "
-                                     "Fixscope; this release reads version {}",
+                                     "Fixscope; this release reads versions 1 to {}",
                                      version, sessionVersion));
     }
     return onlyValueOf(database, "SELECT revision FROM session");

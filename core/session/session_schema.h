@@ -2,7 +2,8 @@
 
 namespace fixscope {
 
-/// Version 1. A later version may add to it, but must go on reading this one.
+/// Versions 1 and 2 have the same tables. A later one may add to them, but must go on reading
+/// these.
 inline constexpr const char* sessionSchema = R"(
 CREATE TABLE session (revision TEXT NOT NULL, cursor INTEGER);
 CREATE TABLE modules (

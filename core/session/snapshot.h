@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/stored_domain.h"
+#include "core/session/domain_copy.h"
 
 #include <unordered_map>
 
@@ -14,37 +14,21 @@ public:
 
     /// These run parallel to Trace::domains.
     std::size_t domainCount() const { return m_copies.size(); }
-    const StoredDomain& domain(std::size_t position) const { return *m_copies[position].stored; }
+    const StoredDomain& domain(std::size_t position) const { return m_copies[position].domain(); }
     std::uint32_t domainOf(CellId cell) const { return m_domainOfCell[cell]; }
     /// The stored form of a value that the cell holds at some moment.
-    Value stored(CellId cell, Value value) const;
+    Value stored(CellId cell, Value value) const { return m_copies[domainOf(cell)].stored(value); }
 
     const std::vector<const Rule*>& rules() const { return m_rules; }
     std::uint32_t numberOf(const Rule* rule) const { return m_ruleNumbers.at(rule); }
 
 private:
-    struct Copy {
-        const Domain* live = nullptr;
-        const StoredDomain* stored = nullptr;
-        /// None if the live domain is a stored one already.
-        std::unique_ptr<StoredDomain> owned;
-        std::unordered_map<Value, Value> numbers;
-        std::vector<Value> originals;
-        /// Pairs of stored values whose order must come out right.
-        std::vector<std::pair<Value, Value>> moves;
-    };
-
-    void beginCopy(const Domain& live);
-    static Value take(Copy& copy, Value value);
     void take(const Rule* rule);
-    void copyValues(Copy& copy);
-    static void copyOrder(Copy& copy);
 
-    std::vector<Copy> m_copies;
+    std::vector<DomainCopy> m_copies;
     Table<CellId, std::uint32_t> m_domainOfCell;
     std::vector<const Rule*> m_rules;
     std::unordered_map<const Rule*, std::uint32_t> m_ruleNumbers;
-    std::size_t m_textBytes = 0;
 };
 
 } // namespace fixscope

@@ -37,10 +37,30 @@ std::optional<std::uint32_t> StoredDomain::findState(std::string_view name) cons
 
 std::string StoredDomain::detail(Value value, std::size_t limit) const {
     const StoredValue& stored = at(value);
+    if (stored.set) {
+        return sets.text(*stored.set, limit);
+    }
     if (limit == std::string::npos) {
         return stored.detail;
     }
     return oneLine(stored.shown ? *stored.shown : stored.detail, limit);
+}
+
+std::vector<Link> StoredDomain::links(Value value) const {
+    std::vector<Link> all;
+    for (std::optional next = value; next; next = at(*next).set ? std::nullopt : at(*next).base) {
+        all.insert(all.end(), at(*next).links.rbegin(), at(*next).links.rend());
+    }
+    std::ranges::reverse(all);
+    return all;
+}
+
+bool StoredDomain::includes(Value whole, Value part) const {
+    if (const auto large = at(whole).set, small = at(part).set; large && small) {
+        return sets.includes(*large, *small);
+    }
+    return std::ranges::includes(membersOf(detail(whole, std::string::npos)),
+                                 membersOf(detail(part, std::string::npos)));
 }
 
 bool StoredDomain::lessOrEqual(Value left, Value right) const {
@@ -52,16 +72,15 @@ bool StoredDomain::lessOrEqual(Value left, Value right) const {
     }
     const StoredValue& lower = at(left);
     const StoredValue& upper = at(right);
-    const bool wordsDecide =
-        lower.state == upper.state || (!lower.detail.empty() && !upper.detail.empty());
+    const bool wordsDecide = lower.state == upper.state || (lower.hasDetail() && upper.hasDetail());
     if (ordering == Ordering::Flat || (ordering != Ordering::Listed && !wordsDecide)) {
         return lower.state < upper.state;
     }
     switch (ordering) {
     case Ordering::Subset:
-        return std::ranges::includes(membersOf(upper.detail), membersOf(lower.detail));
+        return includes(right, left);
     case Ordering::Superset:
-        return std::ranges::includes(membersOf(lower.detail), membersOf(upper.detail));
+        return includes(left, right);
     case Ordering::Intervals: {
         const auto inner = boundsOf(lower.detail);
         const auto outer = boundsOf(upper.detail);

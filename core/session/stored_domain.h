@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/stored_sets.h"
 #include "core/solver/trace.h"
 
 #include <deque>
@@ -23,7 +24,17 @@ struct StoredValue {
     /// As views show it, where that is otherwise.
     std::optional<std::string> shown = {};
     std::vector<Link> links = {};
+    /// Stands in for the two texts.
+    std::optional<StoredSets::Set> set = {};
+    /// An earlier value: for a set, one that it differs little from, and otherwise one whose links
+    /// come before these.
+    std::optional<Value> base = {};
+
+    bool hasDetail() const { return set ? *set != Powerset::bottom() : !detail.empty(); }
 };
+
+/// More than any view shows of a value.
+constexpr std::size_t shownWidth = 600;
 
 /// A lattice that is data: what is left of one when the analysis that made it is not at hand.
 class StoredDomain final : public Domain {
@@ -33,6 +44,7 @@ public:
     std::string mark;
     /// A Value is a position here.
     std::vector<StoredValue> values;
+    StoredSets sets;
     std::vector<Value> landmarkValues;
     /// Whether the first is below the second, for pairs that `ordering` would get wrong.
     std::map<std::pair<Value, Value>, bool> exceptions;
@@ -42,6 +54,10 @@ public:
     }
     std::optional<std::uint32_t> findState(std::string_view name) const;
     const StoredValue& at(Value value) const { return values[static_cast<std::size_t>(value)]; }
+    /// The set that a value's own is told as a difference from.
+    StoredSets::Set baseSet(const StoredValue& value) const {
+        return value.base ? at(*value.base).set.value_or(Powerset::bottom()) : Powerset::bottom();
+    }
 
     Report report() const override { return howReported; }
     std::span<const State> states() const override { return m_states; }
@@ -49,10 +65,12 @@ public:
     std::string detail(Value value, std::size_t limit) const override;
     bool lessOrEqual(Value left, Value right) const override;
     std::vector<Value> landmarks() const override { return landmarkValues; }
-    std::vector<Link> links(Value value) const override { return at(value).links; }
+    std::vector<Link> links(Value value) const override;
     std::string_view freshMark() const override { return mark; }
 
 private:
+    bool includes(Value whole, Value part) const;
+
     std::deque<std::string> m_stateNames;
     std::vector<State> m_states;
 };

@@ -1,6 +1,7 @@
 #include "core/session/trace_writer.h"
 
 #include "core/debug/wakeups.h"
+#include "core/formats/file.h"
 #include "core/session/lattice_writer.h"
 #include "core/session/snapshot.h"
 #include "core/session/stored_module.h"
@@ -39,6 +40,7 @@ public:
           m_keys(*run.program, Keys::Naming::Ids) {}
 
     void writeAll() {
+        checkSize();
         writeOpening();
         for (std::size_t domain = 0; domain < m_snapshot.domainCount(); ++domain) {
             emit(m_lattices.emplace_back(m_snapshot.domain(domain), domain, m_keys).declaration());
@@ -66,6 +68,37 @@ private:
         if (m_pending.size() >= pieceBytes) {
             m_write(m_pending);
             m_pending.clear();
+        }
+    }
+
+    /// A trace spells out each value wherever it stands, however little that differs from the last.
+    void checkSize() const {
+        std::size_t bytes = 0;
+        std::vector<std::vector<WrittenSize>> sizes;
+        const auto count = [&](std::size_t domain, Value stored) {
+            WrittenSize& size = sizes[domain][static_cast<std::size_t>(stored)];
+            bytes += size.eachTime + std::exchange(size.firstTime, 0);
+        };
+        for (std::size_t domain = 0; domain < m_snapshot.domainCount(); ++domain) {
+            sizes.push_back(writtenSizes(m_snapshot.domain(domain)));
+            for (const auto& [pair, holds] : m_snapshot.domain(domain).exceptions) {
+                count(domain, pair.first);
+                count(domain, pair.second);
+            }
+        }
+        for (const CellId cell : m_trace.cells.ids()) {
+            count(m_snapshot.domainOf(cell), m_snapshot.stored(cell, m_trace.cells[cell].initial));
+        }
+        for (const Update& update : m_trace.updates) {
+            if (update.changed()) {
+                count(m_snapshot.domainOf(update.cell),
+                      m_snapshot.stored(update.cell, update.after));
+            }
+        }
+        if (bytes > maxFileBytes) {
+            throw InputError(fmt::format("written out, the values of this run take {} MiB, and a "
+                                         "trace may have 1 GiB; save a session instead",
+                                         bytes >> 20U));
         }
     }
 

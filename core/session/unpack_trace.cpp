@@ -137,12 +137,48 @@ private:
             }
             domain.values.push_back(std::move(value));
         }
+        if (m_columns.contains(lattice + "value.base")) {
+            unpackSharing(domain, lattice);
+        }
         const std::size_t count = domain.values.size();
         domain.landmarkValues = indices<Value>(lattice + "landmark", count);
         ColumnReader higher = column(lattice + "exception.higher");
         ColumnReader holds = column(lattice + "exception.holds");
         for (const Value lower : indices<Value>(lattice + "exception.lower", count)) {
             domain.exceptions[{lower, Value{higher.number(count)}}] = holds.number(2) == 1;
+        }
+    }
+
+    void unpackSharing(StoredDomain& domain, const std::string& lattice) {
+        std::vector<StoredSets::Member> members;
+        ColumnReader shown = column(lattice + "member.shown");
+        for (ColumnReader printed = column(lattice + "member.printed"); printed.hasMore();) {
+            members.push_back({printed.text(), shown.text()});
+        }
+        domain.sets = StoredSets(std::move(members));
+        const auto takeMembers = [&](ColumnReader& counts, ColumnReader& numbers) {
+            std::vector<Powerset::Item> items;
+            const std::size_t bound = domain.sets.members().size();
+            for (std::uint32_t left = counts.number(bound + 1); left > 0; --left) {
+                items.push_back(numbers.number(bound));
+            }
+            return items;
+        };
+        ColumnReader base = column(lattice + "value.base");
+        ColumnReader isSet = column(lattice + "value.is_set");
+        ColumnReader gainedCount = column(lattice + "set.gained");
+        ColumnReader lostCount = column(lattice + "set.lost");
+        ColumnReader gained = column(lattice + "gained");
+        ColumnReader lost = column(lattice + "lost");
+        for (std::size_t earlier = 0; StoredValue & value : domain.values) {
+            if (const std::uint32_t number = base.number(++earlier); number != 0) {
+                value.base = Value{number - 1};
+            }
+            if (isSet.number(2) == 1) {
+                value.set =
+                    domain.sets.apply(domain.baseSet(value), {takeMembers(gainedCount, gained),
+                                                              takeMembers(lostCount, lost)});
+            }
         }
     }
 

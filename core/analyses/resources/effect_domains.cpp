@@ -21,6 +21,7 @@ constexpr std::array<State, 7> orderStates{{{"pending", Tone::Absent},
                                             {side_effects::barrierState, Tone::Coarse},
                                             {"closing", Tone::Partial}}};
 
+constexpr const char* readerLabel = "reader";
 constexpr std::string_view anything = "anything";
 constexpr std::string_view anythingInFull = "any use of unknown";
 
@@ -120,6 +121,9 @@ const State& AccessDomain::state(Value value) const {
 }
 
 std::string AccessDomain::detail(Value value, std::size_t limit) const {
+    // No fact prints this, and the links name every reader.
+    constexpr std::size_t longest = 600;
+    limit = std::min(limit, longest);
     const OperationId last = writer(element(value));
     std::string text = last ? "written by " + m_program.id(last) : "";
     if (hasReaders(element(value))) {
@@ -139,9 +143,16 @@ std::vector<Link> AccessDomain::links(Value value) const {
         all.push_back({last, std::string(side_effects::writerLabel), {}});
     }
     for (const OperationId reader : readers(element(value))) {
-        all.push_back({reader, "reader", {}});
+        all.push_back({reader, readerLabel, {}});
     }
     return all;
+}
+
+std::optional<Link> AccessDomain::linkAfter(Value earlier, Value value) const {
+    const Row& latest = row(element(value));
+    return latest.reader && latest.before == element(earlier)
+               ? std::optional(Link{latest.reader, readerLabel, {}})
+               : std::nullopt;
 }
 
 OrderDomain::OrderDomain(const Program& program) : m_program(program) {

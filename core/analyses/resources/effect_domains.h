@@ -3,6 +3,7 @@
 // The values of the side-effect analysis, and how they look.
 
 #include "core/analyses/resources/identities.h"
+#include "core/solver/sharing.h"
 
 namespace fixscope::resources {
 
@@ -57,7 +58,7 @@ struct Rows {
 };
 
 /// A resource's last writer, and its readers since.
-class AccessDomain final : public LatticeDomain<Rows> {
+class AccessDomain final : public LatticeDomain<Rows>, public SharesLinks {
 public:
     explicit AccessDomain(const Program& program) : m_program(program) {}
 
@@ -76,6 +77,7 @@ public:
     std::string detail(Value value, std::size_t limit) const override;
     std::vector<Value> landmarks() const override { return {erase(Rows::bottom())}; }
     std::vector<Link> links(Value value) const override;
+    std::optional<Link> linkAfter(Value earlier, Value value) const override;
 
 private:
     /// The readers are a chain of rows, so one more costs one row.

@@ -3,14 +3,17 @@
 #include "core/session/column.h"
 #include "core/session/database.h"
 #include "core/session/session_file.h"
+#include "core/session/trace_writer.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"
+#include "tests/support/tensorflow.h"
 
 #include <QTemporaryDir>
 #include <csignal>
 #include <filesystem>
+#include <fmt/core.h>
 #include <fstream>
 #include <random>
 #include <sqlite3.h>
@@ -65,6 +68,57 @@ private slots:
         QCOMPARE(diagnose(session.runs[2]->history).kind, Diagnosis::Kind::Cycle);
     }
 
+    void setsOpenWholeFromEveryVersion() {
+        for (const char* file : {"version-1-sets.fixscope", "version-2.fixscope"}) {
+            const Session session = openFile(test::projectFile("tests/fixtures/") + file, {}, {});
+            saveSession(session, m_path);
+            for (const auto& run : {session.runs[0], reopen().runs[0]}) {
+                QVERIFY(run->isRecorded);
+                QCOMPARE(session.cursor, 3U);
+                COMPARE_TEXT(test::factsAt(run->history, 3),
+                             readFile(test::projectFile("tests/fixtures/sets.step-3.tsv")));
+                const CellId cell = test::cellNamed(run->history, "loop in");
+                COMPARE_TEXT(run->trace.cells[cell].domain->text(run->trace.finalValues[cell], 99),
+                             "{i, n, one, sum}");
+                QVERIFY(!diagnose(run->history).firstNotMonotone);
+            }
+        }
+    }
+
+    void largeSetsTakeRoomOnlyForTheirDifferences() {
+        for (const char* analysis : {"live-variables", "reaching-definitions",
+                                     "available-expressions", "dominators", "intervals"}) {
+            const auto run = test::runOn(growingSets(2000), {analysis});
+            saveSession({{run}}, m_path);
+            // Whole, the sets have some 20 MB.
+            QVERIFY2(columnBytes() < 1'000'000, analysis);
+            checkMiddleComesBack(*run);
+        }
+    }
+
+    void readersTakeRoomOnce() {
+        SKIP_WITHOUT_PLUGIN("mlir")
+        const std::string reads = QString("READ %a ").repeated(2000).toStdString();
+        const auto run =
+            test::runOn(test::tensorflow("func.func @f(%a: !r) { WRITE %a " + reads + "return }"));
+        saveSession({{run}}, m_path);
+        QVERIFY(columnBytes() < 2'000'000);
+        const Session session = reopen();
+        const Trace& back = session.runs[0]->trace;
+        const CellId record = back.cells.ids().back();
+        const auto links = back.cells[record].domain->links(back.finalValues[record]);
+        QCOMPARE(links.size(), 2001U);
+        QVERIFY(std::ranges::is_sorted(links, {}, &Link::operation));
+    }
+
+    void aRunThatIsTooLargeForATraceIsRefusedUnwritten() {
+        const auto run = test::runOn(growingSets(20'000), {"live-variables"});
+        bool hasWritten = false;
+        const QString error =
+            test::errorOf([&] { writeTrace(*run, [&](std::string_view) { hasWritten = true; }); });
+        QVERIFY2(error.contains("save a session") && !hasWritten, qPrintable(error));
+    }
+
     void optionsThatAreGivenOverrideThoseThatWereSaved() {
         saveSession(fullSession(), m_path);
         QVERIFY(openFile(m_path, {}, {"ccp"}).runs[0]->isRecorded);
@@ -101,7 +155,7 @@ private slots:
 
     void whatIsNotOursIsNeverReplaced() {
         saveSession(fullSession(), m_path);
-        alter("PRAGMA user_version = 2");
+        alter("PRAGMA user_version = 3");
         QVERIFY(test::errorOf([&] { reopen(); }).contains("newer"));
         checkSaveIsRefused("newer");
         alter("PRAGMA application_id = 7");
@@ -192,8 +246,14 @@ private slots:
                 }).contains("damaged"));
     }
 
+    void columnsThatDoNotFitAreRefusedOrHarmless_data() {
+        QTest::addColumn<QString>("analysis");
+        QTest::newRow("texts") << "ccp";
+        QTest::newRow("sets") << "intervals";
+    }
     void columnsThatDoNotFitAreRefusedOrHarmless() {
-        saveSession({{test::runOn(test::optimisticLoop)}}, m_path);
+        QFETCH(const QString, analysis);
+        saveSession({{test::runOn(test::optimisticLoop, {analysis.toStdString()})}}, m_path);
         const std::string whole = readFile(m_path);
         Database original(whole);
         std::mt19937 random(2);
@@ -216,6 +276,35 @@ private slots:
     }
 
 private:
+    /// Each block adds a variable to those that are live, and so on.
+    static std::string growingSets(int blockCount) {
+        std::string text = "@main { value0: int = const 1;";
+        std::string all;
+        for (int block = 1; block <= blockCount; ++block) {
+            text += fmt::format(".b{0}: value{0}: int = add value{1} value0;", block, block - 1);
+            all += fmt::format(" value{}", block);
+        }
+        return text + ".end: print" + all + "; }";
+    }
+
+    std::size_t columnBytes() const {
+        Database database(readFile(m_path));
+        std::size_t bytes = 0;
+        for (Statement row = database.query("SELECT data FROM columns"); row.next();) {
+            bytes += expand(row.text()).size();
+        }
+        return bytes;
+    }
+
+    void checkMiddleComesBack(const Run& run) const {
+        const auto back = reopen().runs.front();
+        const CellId cell = test::cellNamed(run.history, "b1000 in");
+        for (const std::size_t limit : {std::size_t{40}, std::size_t{600}, std::string::npos}) {
+            COMPARE_TEXT(back->trace.cells[cell].domain->text(back->trace.finalValues[cell], limit),
+                         run.trace.cells[cell].domain->text(run.trace.finalValues[cell], limit));
+        }
+    }
+
     static Marks fullMarks() {
         using enum Breakpoint::Kind;
         return {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/lattices/powerset.h"
+
+#include <string>
+
+namespace fixscope {
+
+/// The sets of a stored lattice. They share their structure in memory, as they did in the run, and
+/// a file holds each as its difference from an earlier one.
+class StoredSets {
+public:
+    using Set = Powerset::Element;
+
+    struct Member {
+        std::string printed;
+        std::string shown;
+    };
+
+    /// As positions in members().
+    struct Difference {
+        std::vector<Powerset::Item> gained;
+        std::vector<Powerset::Item> lost;
+    };
+
+    explicit StoredSets(std::vector<Member> members = {})
+        : m_members(std::move(members)), m_sets(m_members.size()) {}
+
+    const std::vector<Member>& members() const { return m_members; }
+    Set apply(Set base, Difference difference);
+    Difference between(Set base, Set set) const {
+        return {m_sets.items(set, base), m_sets.items(base, set)};
+    }
+    bool includes(Set whole, Set part) const { return m_sets.lessOrEqual(part, whole); }
+    /// As Domain::detail().
+    std::string text(Set set, std::size_t limit) const;
+
+private:
+    std::vector<Member> m_members;
+    Powerset m_sets;
+};
+
+} // namespace fixscope

@@ -19,8 +19,7 @@ class SideEffects final : public Analysis {
 public:
     SideEffects(Solver& solver, const Request& request)
         : m_functions(resources::namedFunctions(request)),
-          m_suspects(resources::findSuspects(dynamic_cast<const mlir::Module&>(request.program),
-                                             m_functions)),
+          m_suspects(resources::findSuspects(request, m_functions)),
           m_order(solver, request, m_functions, m_suspects), m_flow(solver, request, m_functions),
           m_summaries(solver, request, m_flow.domain().identities),
           m_effects(solver, request, m_functions, m_suspects, m_flow, m_summaries),

@@ -2,6 +2,8 @@
 
 #include "core/analyses/resources/identity_rules.h"
 
+#include <charconv>
+
 #include <fmt/core.h>
 
 namespace fixscope::resources {
@@ -97,7 +99,7 @@ void IdentityFlow::declare(ValueId value, FunctionId function) {
     const Anchor anchor{
         operation,
         m_parts(isAlone ? " resource" : fmt::format("#{} resource", m_module.position(value)))};
-    if (m_module.operations[operation].kind != OperationKind::Parameter || isCarried(value)) {
+    if (m_module.operations[operation].kind != OperationKind::Parameter || isPassedIn(value)) {
         m_cell[value] = m_solver.addCell(m_domain, anchor, IdentitySets::bottom(), notFollowed);
         m_solver.addTask(anchor, m_worklist, m_tasks.size());
         m_tasks.add({m_cell[value], equationOf(value, function)});
@@ -105,6 +107,11 @@ void IdentityFlow::declare(ValueId value, FunctionId function) {
     }
     if (!m_module.bodies[m_module.functionOf(operation)].arguments.contains(value)) {
         m_cell[value] = m_solver.addCell(m_domain, anchor, m_domain.lattice.top, blockArgument);
+        return;
+    }
+    // TensorFlow takes a region's argument for a resource of its own, as if it were a function's.
+    if (!m_followsUpstream && m_module.functions[m_module.functionOf(operation)].owner) {
+        m_cell[value] = m_solver.addCell(m_domain, anchor, m_domain.lattice.top, regionArgument);
         return;
     }
     const std::string_view mark = m_module.attribute(operation, "tf._resource_arg_unique_id");
@@ -115,12 +122,12 @@ void IdentityFlow::declare(ValueId value, FunctionId function) {
                                      mark.empty() ? argument : markedArgument);
 }
 
-/// TensorFlow takes the argument of a loop's region for a resource of its own, and so misses that
-/// the loop touches what was passed in.
-bool IdentityFlow::isCarried(ValueId argument) const {
+/// Whether we know what the owner of an argument's region passes in.
+bool IdentityFlow::isPassedIn(ValueId argument) const {
     const FunctionId region = m_module.functionOf(m_module.values[argument].definition);
     const OperationId owner = m_module.functions[region].owner;
-    return !m_followsUpstream && owner && m_module.meaning(owner).role == Role::WhileRegion &&
+    const Role role = owner ? m_module.meaning(owner).role : Role::Plain;
+    return !m_followsUpstream && (role == Role::WhileRegion || role == Role::Replicate) &&
            m_module.bodies[region].arguments.contains(argument);
 }
 
@@ -133,8 +140,10 @@ IdentityFlow::Equation IdentityFlow::equationOf(ValueId value, FunctionId functi
     const mlir::Details& details = m_module.details[operation];
     const std::uint32_t position = m_module.position(value);
     if (m_module.operations[operation].kind == OperationKind::Parameter) {
-        return roundRegions(m_module.functions[m_module.functionOf(operation)].owner,
-                            details.number);
+        const OperationId owner = m_module.functions[m_module.functionOf(operation)].owner;
+        return m_module.meaning(owner).role == Role::Replicate
+                   ? ofReplicas(owner, details.number)
+                   : roundRegions(owner, details.number);
     }
     const Role role = m_module.meaning(operation).role;
     if (const Identity shared = m_domain.identities.shared(value)) {
@@ -202,6 +211,27 @@ IdentityFlow::Equation IdentityFlow::roundLoop(OperationId loop, std::uint32_t p
         equation.sources.push_back(m_module.input(loop, position));
     }
     return equation;
+}
+
+/// The operands of a tf_device.replicate are `n` for each replicated argument, and then one for
+/// each packed argument.
+IdentityFlow::Equation IdentityFlow::ofReplicas(OperationId replicate,
+                                                std::uint32_t position) const {
+    const std::string_view text = m_module.attribute(replicate, "n");
+    std::size_t replicas = 0;
+    std::from_chars(text.begin(), text.end(), replicas);
+    const auto inputs = m_module.inputs(replicate);
+    const std::size_t arguments =
+        m_module.bodies[m_module.details[replicate].regions.front()].arguments.size();
+    if (replicas == 0 || inputs.size() < arguments || position >= arguments) {
+        return {&opaqueHandle, unknown};
+    }
+    const std::size_t replicatedCount =
+        replicas == 1 ? 0 : (inputs.size() - arguments) / (replicas - 1);
+    const auto sources = position < replicatedCount && replicatedCount <= arguments
+                             ? inputs.subspan(position * replicas, replicas)
+                             : inputs.last(arguments - position).first(1);
+    return {&replicated, {}, {sources.begin(), sources.end()}};
 }
 
 /// What a tf.WhileRegion carries in a position: its operand, and what its regions yield there.

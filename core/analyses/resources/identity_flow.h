@@ -50,11 +50,12 @@ private:
     };
 
     void declare(mlir::ValueId value, FunctionId function);
-    bool isCarried(mlir::ValueId argument) const;
+    bool isPassedIn(mlir::ValueId argument) const;
     Identity freshIdentity(mlir::ValueId value, FunctionId function);
     Equation equationOf(mlir::ValueId value, FunctionId function);
     Equation throughCallees(OperationId operation, std::uint32_t position);
     Equation roundLoop(OperationId loop, std::uint32_t position);
+    Equation ofReplicas(OperationId replicate, std::uint32_t position) const;
     Equation roundRegions(OperationId loop, std::uint32_t position) const;
 
     Solver& m_solver;

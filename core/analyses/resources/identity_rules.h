@@ -18,6 +18,9 @@ inline constexpr Rule markedArgument{
 inline constexpr Rule blockArgument{
     "block-argument", "passed by a branch",
     "{self} is passed by a branch between blocks, which is not followed, so it may be anything."};
+inline constexpr Rule regionArgument{
+    "region-argument", "passed in by an operation that is not known",
+    "Nothing says what the owner of this region passes as {self}, so it may be anything."};
 
 // Where identities come from.
 inline constexpr Rule freshHandle{"fresh-handle", "a new resource",
@@ -42,9 +45,8 @@ inline constexpr Rule tooMany{
 // How they flow.
 inline constexpr Rule forwarded{"forwarded", "{op} hands it on",
                                 "{op} hands on its operand, so {self} is {new}."};
-inline constexpr Rule replicated{
-    "replicated", "one for each replica",
-    "Each replica gets another of the operands of {op}, so {self} is {new}."};
+inline constexpr Rule replicated{"replicated", "one for each replica",
+                                 "Each replica gets its own operand here, so {self} is {new}."};
 inline constexpr Rule yielded{"yielded", "returned from inside {op}",
                               "{op} returns what its code does, so {self} is {new}."};
 inline constexpr Rule passedThrough{

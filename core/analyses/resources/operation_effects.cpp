@@ -4,14 +4,15 @@
 
 namespace fixscope::resources {
 
-Suspects findSuspects(const mlir::Module& module, std::span<const FunctionId> functions) {
+Suspects findSuspects(const Request& request, std::span<const FunctionId> functions) {
+    const auto& module = dynamic_cast<const mlir::Module&>(request.program);
     Suspects suspects(module.operations.size());
     std::vector<bool> holdsSuspect(module.functions.size());
     for (const FunctionId function : functions) {
         for (const OperationId operation : module.postOrder(function)) {
             const mlir::Meaning& meaning = module.meaning(operation);
             const FunctionId home = module.functionOf(operation);
-            if (module.isQuiet(operation)) {
+            if (module.isQuiet(operation, request.followsUpstream())) {
                 continue;
             }
             if (meaning.isTerminator()) {
@@ -86,9 +87,10 @@ const Rule& OperationEffects::gather(OperationId operation) {
     }
 
     const bool isDeclared = meaning.effects == mlir::Meaning::Effects::Declared;
+    const bool isUndeclared = meaning.effects == mlir::Meaning::Effects::Undeclared;
     if (OwnEffects& own = m_summaries.own(); !own.isOverlooked(operation)) {
         own.addOperationBased(operation, m_effects);
-        const bool isOpaque = !isDeclared && !m_effects.empty();
+        const bool isOpaque = isUndeclared && !m_effects.empty();
         for (const FunctionId source : own.risesFrom(operation)) {
             addFrom(m_summaries.effectsOf(source));
         }
@@ -105,7 +107,7 @@ const Rule& OperationEffects::gather(OperationId operation) {
     });
     const std::size_t risenCount = m_effects.size();
     const bool hasUnknownResource = addValueBased(operation);
-    if (!isDeclared && nothingRose && m_effects.size() == risenCount) {
+    if (isUndeclared && nothingRose && m_effects.size() == risenCount) {
         addEveryAction(m_effects, unknown);
         return undeclared;
     }

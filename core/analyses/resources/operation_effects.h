@@ -7,7 +7,7 @@ namespace fixscope::resources {
 /// For each operation, whether its effects need looking into. The rest plainly have none, or none
 /// that matter.
 using Suspects = std::vector<bool>;
-Suspects findSuspects(const mlir::Module& module, std::span<const FunctionId> functions);
+Suspects findSuspects(const Request& request, std::span<const FunctionId> functions);
 
 /// What each operation does to each resource. With the identities and the summaries known, one
 /// pass from the inside out finds them.

@@ -27,7 +27,7 @@ OwnEffects::OwnEffects(const mlir::Module& module, Identities& identities, bool 
             const bool isCondition = meaning.role == mlir::Role::WhileRegion &&
                                      region == module.details[owner].regions.front();
             m_isOverlooked[region.value] =
-                isOverlooked(owner) || isCondition || module.isQuiet(owner) ||
+                isOverlooked(owner) || isCondition || module.isQuiet(owner, followsUpstream) ||
                 (!meaning.isTransparent() && meaning.effects != mlir::Meaning::Effects::Declared);
         }
     }

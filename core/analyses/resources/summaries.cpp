@@ -46,7 +46,7 @@ void Summaries::require(OperationId operation) {
             continue;
         }
         for (const OperationId inner : m_module.functions[function].operations) {
-            if (!m_module.isQuiet(inner)) {
+            if (!m_module.isQuiet(inner, m_followsUpstream)) {
                 for (const FunctionId source : m_own.risesFrom(inner)) {
                     requireEffects(source);
                 }
@@ -104,12 +104,14 @@ void Summaries::gatherEffects(FunctionId function) {
     OperationId firstSource;
     const auto gather = [&](std::uint32_t offset) {
         const OperationId operation = operations[offset];
-        if (m_module.isQuiet(operation) || operation == operations.front()) {
-            return;
+        addOwnHandles(operation, effects);
+        const bool acts =
+            !m_module.isQuiet(operation, m_followsUpstream) && operation != operations.front();
+        if (acts) {
+            m_own.addOperationBased(operation, effects);
         }
-        m_own.addOperationBased(operation, effects);
-        addSharedHandles(operation, effects);
-        for (const FunctionId source : m_own.risesFrom(operation)) {
+        for (const FunctionId source :
+             acts ? m_own.risesFrom(operation) : std::vector<FunctionId>()) {
             const auto rising = m_solver.read(m_effectCell[source], offset);
             if (rising != Powerset::bottom()) {
                 found = m_effects.lattice.join(found, rising);
@@ -132,21 +134,30 @@ void Summaries::gatherEffects(FunctionId function) {
                    {isNew ? risen : noneRisen, causes, firstSource});
 }
 
-/// A callee that looks a resource up by name can touch it without being passed it. TensorFlow
-/// does not let that rise.
-void Summaries::addSharedHandles(OperationId operation, EffectList& effects) {
+/// A callee that looks a resource up by name, or takes a handle out of other data, can touch it
+/// without being passed it. TensorFlow does not let that rise.
+void Summaries::addOwnHandles(OperationId operation, EffectList& effects) {
+    if (m_followsUpstream || m_module.operations[operation].kind == OperationKind::Parameter) {
+        return;
+    }
+    const mlir::Role role = m_module.meaning(operation).role;
     for (const mlir::ValueId result : m_module.details[operation].results) {
-        if (!m_followsUpstream && m_module.isResource(result)) {
-            if (const Identity shared = m_identities.shared(result)) {
-                addEveryAction(effects, shared);
-            }
+        if (!m_module.isResource(result)) {
+            continue;
+        }
+        const mlir::ValueId source = m_module.input(operation, m_module.position(result));
+        if (const Identity shared = m_identities.shared(result)) {
+            addEveryAction(effects, shared);
+        } else if (role == mlir::Role::Plain ||
+                   (role == mlir::Role::Cast && !(source && m_module.isResource(source)))) {
+            addEveryAction(effects, unknown);
         }
     }
 }
 
 std::optional<std::vector<FunctionId>> Summaries::cleanIf(OperationId operation) const {
     const mlir::Meaning& meaning = m_module.meaning(operation);
-    if (m_module.isQuiet(operation) || meaning.isTerminator() ||
+    if (m_module.isQuiet(operation, m_followsUpstream) || meaning.isTerminator() ||
         meaning.role == mlir::Role::Assert) {
         return std::vector<FunctionId>();
     }

@@ -35,7 +35,7 @@ private:
     void requireEffects(FunctionId function);
     void requireCleanness(FunctionId function);
     void gatherEffects(FunctionId function);
-    void addSharedHandles(OperationId operation, EffectList& effects);
+    void addOwnHandles(OperationId operation, EffectList& effects);
     void judgeCleanness(FunctionId function);
     /// The functions whose cleanness decides the operation's. Nothing if it is unclean anyway.
     std::optional<std::vector<FunctionId>> cleanIf(OperationId operation) const;

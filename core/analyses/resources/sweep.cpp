@@ -23,7 +23,8 @@ OrderCells::OrderCells(Solver& solver, const Request& request,
                     swept.push_back(operation);
                 } else if (kind != OperationKind::Label && kind != OperationKind::Parameter) {
                     solver.addCell(domain, {operation}, OrderDomain::plain(Standing::Quiet),
-                                   module.isQuiet(operation) || kind != OperationKind::Terminator
+                                   module.isQuiet(operation, request.followsUpstream()) ||
+                                           kind != OperationKind::Terminator
                                        ? quiet
                                        : alone);
                 }

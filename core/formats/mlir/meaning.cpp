@@ -20,11 +20,12 @@ struct Structure {
     bool isPure = false;
 };
 
-constexpr std::array<Structure, 26> structures{{
+constexpr std::array<Structure, 27> structures{{
     {"tf.Identity", Role::Identity},
     {"tf.IdentityN", Role::Identity},
     {"tf.Cast", Role::Cast},
     {"tf.TPUReplicatedInput", Role::ReplicatedInput},
+    {"tf_device.replicate", Role::Replicate},
     {"tf.Assert", Role::Assert},
     {"func.call", Role::Call, "callee"},
     {"tf_device.cluster_func", Role::Call, "func"},

@@ -33,6 +33,7 @@ enum class Role : std::uint8_t {
     Identity,
     Cast,
     ReplicatedInput,
+    Replicate,
     Assert,
     Call,
     CallModule,

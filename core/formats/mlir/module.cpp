@@ -120,10 +120,12 @@ void Module::numberOperations() {
     });
 }
 
-bool Module::isQuiet(OperationId operation) const {
+bool Module::isQuiet(OperationId operation, bool trustsCalls) const {
     const Meaning& known = meaning(operation);
     if (known.effects == Meaning::Effects::None) {
-        return true;
+        const FunctionId callee =
+            known.role == Role::Call && !trustsCalls ? called(operation).front() : FunctionId();
+        return !callee || functions[callee].blocks.empty();
     }
     if (known.role == Role::CallModule && called(operation).empty()) {
         return true;

@@ -93,8 +93,9 @@ public:
         const NameId name = details[operation].name;
         return name ? m_meanings[name] : m_nothing;
     }
-    /// Whether it is pure, or says that it is stateless.
-    bool isQuiet(OperationId operation) const;
+    /// Whether it is pure, or says that it is stateless. TensorFlow defines some calls as pure
+    /// whatever they call, and only `trustsCalls` takes its word where the callee is at hand.
+    bool isQuiet(OperationId operation, bool trustsCalls) const;
     bool isResource(ValueId value) const { return m_isResourceType[values[value].type.value]; }
     std::span<const ValueId> inputs(OperationId operation) const {
         return std::span(inputPool).subspan(operations[operation].firstOperand,

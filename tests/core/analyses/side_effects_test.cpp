@@ -70,6 +70,19 @@ private slots:
             "", "", "4<0");
         add("a callee's own handle", "%v = VAR v READ %v call @f(%a) : (!r) -> ()",
             "func.func @f(%x: !r) { %w = VAR v WRITE %w return }", "", "2<1");
+        add("a resource passed into any other region",
+            R"("other.loop"(%a) ({ ^b(%x: !r): WRITE %x READ %a }) : (!r) -> ())", "", "", "1<0");
+        add("a resource passed to replicas",
+            R"(%v = VAR v %w = VAR w tf_device.replicate([%a, %b] as %x: !r, %v as %y: !r) {n = 2 : i32}
+               { WRITE %x WRITE %y READ %b READ %v READ %w tf_device.return })",
+            "", "", "4<2 5<3");
+        add("a handle that a callee takes out of other data", "READ %b call @f(%a) : (!r) -> ()",
+            R"(func.func @f(%x: !r) { %h = "tf.TensorListGetItem"() : () -> !r WRITE %h return })",
+            "", "1<0");
+        add("a call that TensorFlow defines as pure",
+            R"(READ %a READ %b "tf.LegacyCall"(%a) {f = @f} : (!r) -> ()
+               "tf.PartitionedCall"(%b) {f = @g} : (!r) -> ())",
+            "func.func @f(%x: !r) { WRITE %x return } func.func @g(%x: !r) { return }", "", "2<0");
         add("a callee without a body", "READ %a call @f() : () -> ()", "func.func private @f()", "",
             "1<0");
         add("a fetch after a private access",

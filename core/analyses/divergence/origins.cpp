@@ -130,8 +130,8 @@ Origin Origins::of(OperationId operation) {
         return {};
     }
     if (isPure(operation)) {
-        const bool isCoarse = isIn(opcode, spv::OpDPdxCoarse, spv::OpFwidthCoarse);
-        return {.operands = operands, .ceiling = isCoarse ? Level::Quad : Level::Divergent};
+        // Even a coarse derivative: a device may compute it as it does a fine one.
+        return {.operands = operands};
     }
     if (opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) {
         return ofImageRead(operation);

@@ -126,6 +126,9 @@ private:
                 m_loads.emplace_back(operation, stretch);
             } else if (isShared(operand)) {
                 m_writes[stretch] |= variablesAt(operand);
+            } else if (role != Storage::Role::Load &&
+                       spirv::storageClassOf(m_module, operand) == spv::StorageClassGeneric) {
+                m_writes[stretch] = everything;
             }
         }
     }

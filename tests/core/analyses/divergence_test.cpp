@@ -84,6 +84,27 @@ private slots:
                      "U");
     }
 
+    void aCoarseDerivativeMayDifferWithinAQuad() {
+        const std::string module = assembly(R"(%x = OpLoad %int %varying
+            %real = OpConvertSToF %float %x  %slope = OpDPdxCoarse %float %real)");
+        COMPARE_TEXT(levels(module, {"%slope"}), "D");
+    }
+
+    void aGenericPointerMayWriteWorkgroupMemory() {
+        const auto readAfter = [](const std::string& access) {
+            return levels(assembly("%any = OpPtrCastToGeneric %generic %shared "
+                                   "OpControlBarrier %2i %2i %semantics " +
+                                       access + " %read = OpLoad %int %shared",
+                                   R"(%place = OpTypePointer Workgroup %int
+                                      %generic = OpTypePointer Generic %int
+                                      %shared = OpVariable %place Workgroup
+                                      %semantics = OpConstant %int 264)"),
+                          {"%read"});
+        };
+        COMPARE_TEXT(readAfter("%seen = OpLoad %int %any"), "U");
+        COMPARE_TEXT(readAfter("%old = OpAtomicIIncrement %int %any %2i %0i"), "D");
+    }
+
     void onlySpecializationPrunes() {
         const std::string module =
             assembly(onVarying + std::string(R"(

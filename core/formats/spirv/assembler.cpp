@@ -49,6 +49,7 @@ public:
                 m_lastId = std::max(m_lastId, numberOf(lexer.peek().text));
             }
         }
+        m_spelling.firstNamedId = m_lastId + 1;
     }
 
     std::unique_ptr<Module> assemble() && {
@@ -161,7 +162,7 @@ private:
             const auto [known, isNew] = m_ids.try_emplace(lexeme.text, m_lastId + 1);
             id = known->second;
             if (isNew) {
-                m_spelling.ids.resize(++m_lastId);
+                ++m_lastId;
                 m_spelling.ids.emplace_back(lexeme.text.substr(1));
             }
         }

@@ -24,7 +24,7 @@ bool Constants::Constant::operator<(const Constant& other) const {
 }
 
 Constants::Constants(const Module& module, bool keepNullsApart)
-    : m_module(module), m_globals(module.globals().size()) {
+    : m_module(module), m_globals(module.globals().size()), m_hasTriedZero(m_globals.size()) {
     for (const OperationId operation : module.globals()) {
         if (mayBeFixed(module, operation)) {
             m_globals[operation] = evaluate(operation, keepNullsApart);
@@ -127,6 +127,10 @@ ConstantId Constants::zeroOf(Word type) {
     }
     for (std::vector<OperationId> pending{root}; !pending.empty();) {
         const OperationId next = pending.back();
+        if (m_hasTriedZero[next.value]) {
+            pending.pop_back();
+            continue;
+        }
         const Instruction declaration = m_module.instruction(next);
         const bool isStruct = declaration.opcode == spv::OpTypeStruct;
         const std::size_t memberTypes = memberCount(declaration) == 0 ? 0
@@ -136,11 +140,8 @@ ConstantId Constants::zeroOf(Word type) {
         for (const Word memberType : declaration.arguments.first(memberTypes)) {
             // A member's type is declared before it is used, so this cannot go round in circles.
             const OperationId member = m_module.definition(memberType);
-            if (member >= next) {
-                return {};
-            }
-            members.push_back(m_globals[member]);
-            if (!members.back()) {
+            members.push_back(member < next ? m_globals[member] : ConstantId());
+            if (member < next && !m_hasTriedZero[member.value]) {
                 pending.push_back(member);
             }
         }
@@ -152,15 +153,21 @@ ConstantId Constants::zeroOf(Word type) {
         } else if (!members.empty()) {
             m_globals[next] = isStruct ? add(members) : addRepeated(declaration.result, members[0]);
         }
-        if (!m_globals[next]) {
-            return {};
-        }
-        pending.pop_back();
+        m_hasTriedZero[next.value] = true;
     }
     return m_globals[root];
 }
 
+bool Constants::hasRoomFor(std::size_t memberCount) const {
+    constexpr std::size_t longestVector = 16;
+    return memberCount <= longestVector ||
+           (memberCount <= maxScalars && m_memberCount < maxMembers);
+}
+
 ConstantId Constants::add(std::vector<ConstantId> members) {
+    if (!hasRoomFor(members.size())) {
+        return {};
+    }
     std::size_t scalarCount = 0;
     for (const ConstantId member : members) {
         if (!member) {
@@ -174,12 +181,13 @@ ConstantId Constants::add(std::vector<ConstantId> members) {
 
 ConstantId Constants::addRepeated(Word type, ConstantId member) {
     const std::size_t count = memberCount(m_module.definingInstruction(type));
-    return count <= maxScalars ? add(std::vector(count, member)) : ConstantId();
+    return hasRoomFor(count) ? add(std::vector(count, member)) : ConstantId();
 }
 
 ConstantId Constants::intern(Constant constant) {
     const auto [entry, isNew] = m_ids.try_emplace(std::move(constant));
     if (isNew) {
+        m_memberCount += entry->first.members.size();
         entry->second = m_constants.add(&entry->first);
     }
     return entry->second;

@@ -16,6 +16,9 @@ class Constants {
 public:
     /// A constant with more scalars than this is treated as varying.
     static constexpr std::size_t maxScalars = 1U << 16U;
+    /// So are further long ones, once all together have this many members. One short instruction
+    /// can make the longest, so without this a small module could fill the memory.
+    static constexpr std::size_t maxMembers = 1U << 24U;
 
     /// With `keepNullsApart`, an OpConstantNull differs from a zero that is written out.
     Constants(const Module& module, bool keepNullsApart);
@@ -52,6 +55,7 @@ private:
         bool operator<(const Constant& other) const;
     };
 
+    bool hasRoomFor(std::size_t memberCount) const;
     ConstantId intern(Constant constant);
     ConstantId evaluate(OperationId operation, bool keepNullsApart);
     ConstantId zeroOf(Word type);
@@ -62,6 +66,9 @@ private:
     Table<ConstantId, const Constant*> m_constants;
     /// By global operation: the value of a constant, or the zero of a type once it is needed.
     Table<OperationId, ConstantId> m_globals;
+    /// The types whose zero has been looked for.
+    std::vector<bool> m_hasTriedZero;
+    std::size_t m_memberCount = 0;
 };
 
 /// The constants of a Folder that a Module made.

@@ -108,7 +108,7 @@ public:
         case newer::opCompositeConstructReplicate:
             return {m_constants.addRepeated(type, operands[0])};
         case spv::OpVectorShuffle:
-            if (m_upstream && (!operands[0] || !operands[1])) {
+            if (lengthOf(arguments[0]) == 0 || (m_upstream && (!operands[0] || !operands[1]))) {
                 return {};
             }
             return shuffle(m_constants, operands, lengthOf(arguments[0]), arguments.subspan(2));
@@ -180,7 +180,7 @@ public:
     const Constants& constants() const { return m_constants; }
 
 private:
-    /// The number of components in the vector `id`.
+    /// The number of components in the vector `id`, or 0 if we do not know its type.
     std::size_t lengthOf(Word id) const {
         const auto type = m_module.definingInstruction(m_module.definingInstruction(id).type);
         return type.opcode == spv::OpTypeVector ? type.arguments[1] : 0;

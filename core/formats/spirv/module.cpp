@@ -51,8 +51,8 @@ std::uint32_t Module::line(OperationId operation) const {
 }
 
 std::string Module::idText(Word id) const {
-    const bool isTyped = id < m_spelling.ids.size() && !m_spelling.ids[id].empty();
-    return '%' + (isTyped ? m_spelling.ids[id] : std::to_string(id));
+    const Word named = id - m_spelling.firstNamedId;
+    return '%' + (named < m_spelling.ids.size() ? m_spelling.ids[named] : std::to_string(id));
 }
 
 std::string Module::id(OperationId operation) const {

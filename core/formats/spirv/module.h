@@ -20,7 +20,8 @@ constexpr Word maxId = 1U << 24U;
 
 /// What assembly text says beyond its words. Empty for a binary module.
 struct Spelling {
-    /// By id. Empty for an id that was typed as its own number.
+    /// The names that ids were typed with, from this id on. Those below were typed as numbers.
+    Word firstNamedId = 0;
     std::vector<std::string> ids;
     /// By instruction.
     std::vector<InputError::Place> places;

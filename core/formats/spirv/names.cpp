@@ -44,7 +44,8 @@ void Names::collectDebugNames() {
 }
 
 void Names::collect() {
-    for (Word id = 0; const std::string& typed : m_module.spelling().ids) {
+    for (Word id = m_module.spelling().firstNamedId;
+         const std::string& typed : m_module.spelling().ids) {
         offer(id++, typed);
     }
     for (const OperationId operation : m_module.globals()) {

@@ -67,6 +67,13 @@ private slots:
                {"Select %v2float %false %u %v", "{3.0, 1.0}"}});
     }
 
+    void aShuffleNeedsTheLengthOfItsFirstVector() {
+        const test::Solved solved(test::assembly(
+            "%first = OpNewerThanUs %newer %result = OpVectorShuffle %v2float %first %pair 0 1",
+            "%newer = OpTypeNewerThanUs %pair = OpConstantComposite %v2float %1f %2f"));
+        COMPARE_TEXT(solved.fact("%result"), "varying");
+    }
+
     void foldsWhatOneOperandDecides() {
         check({{"IMul %int %any %0i", "0"},
                {"BitwiseOr %int %any int:-1", "-1"},

@@ -30,7 +30,7 @@ std::string readBytes(const std::string& path) {
     std::string bytes;
     for (std::size_t filled = 0; filled == bytes.size(); chunk = filled) {
         if (std::max(filled, chunk - 1) > maxFileBytes) {
-            throw InputError("the file holds more than the limit of 1 GiB");
+            throw InputError({1, maxFileBytes + 1}, "the file holds more than the limit of 1 GiB");
         }
         const std::size_t wanted = std::min(filled + chunk, maxFileBytes + 1);
         reserveLarge(bytes, wanted);

@@ -5,6 +5,7 @@
 #include "core/formats/hlo/read.h"
 #include "core/formats/llvm/read.h"
 #include "core/formats/mlir/read.h"
+#include "core/formats/place.h"
 #include "core/formats/shader/read.h"
 #include "core/formats/spirv/read.h"
 #include "core/ir/error.h"
@@ -44,9 +45,7 @@ std::unique_ptr<Program> readProgram(Input input) {
     }
     const std::string_view text = input.bytes;
     if (const std::size_t code = text.find("\x1B["); code < text.find('\0')) {
-        const std::string_view before = text.substr(0, code);
-        throw InputError({static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
-                          code - before.rfind('\n')},
+        throw InputError(placeIn(text, code),
                          "the text has a terminal's colour codes; save it with colour turned off");
     }
     throw InputError({1, 1}, "this is none of the formats that Fixscope reads: " + titles);

@@ -1,6 +1,6 @@
 #include "core/formats/prescan.h"
 
-#include "core/ir/error.h"
+#include "core/formats/place.h"
 
 #include <algorithm>
 #include <array>
@@ -30,7 +30,8 @@ std::string_view afterComments(std::string_view text, std::string_view comment) 
 }
 
 void checkNesting(std::string_view text, std::string_view comment) {
-    std::size_t depth = 0;
+    // A `<` or a `>` may be a comparison, so only the other brackets are sure to pair.
+    std::string open;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char byte = text[at];
         if (!mattersToNesting[static_cast<unsigned char>(byte)]) {
@@ -45,13 +46,15 @@ void checkNesting(std::string_view text, std::string_view comment) {
             if (text.substr(at).starts_with(comment)) {
                 at = std::min(text.find_first_of("\r\n", at), text.size());
             }
-        } else if (byte == ')' || byte == ']' || byte == '}' || byte == '>') {
-            const bool isArrow = byte == '>' && at > 0 && text[at - 1] == '-';
-            depth -= depth > 0 && !isArrow ? 1U : 0U;
-        } else if (++depth > maxBracketDepth) {
-            const std::string_view before = text.substr(0, at);
-            const auto line = static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1;
-            throw InputError({line, at - before.rfind('\n')},
+        } else if (byte == '>') {
+            if (open.ends_with('<') && text[at - 1] != '-') {
+                open.pop_back();
+            }
+        } else if (byte == ')' || byte == ']' || byte == '}') {
+            const std::size_t partner = open.find_last_not_of('<');
+            open.resize(partner == std::string::npos ? 0 : partner);
+        } else if (!text.substr(at).starts_with("<=") && (open += byte).size() > maxBracketDepth) {
+            throw InputError(placeIn(text, at),
                              fmt::format("brackets nest more than {} deep", maxBracketDepth));
         }
     }

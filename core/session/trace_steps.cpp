@@ -6,6 +6,7 @@ namespace fixscope {
 namespace {
 
 constexpr std::size_t mostWorklists = 16;
+constexpr std::size_t mostCauses = 100'000'000;
 
 } // namespace
 
@@ -131,6 +132,10 @@ void TraceSteps::conclude(CellId cell, const Json* value, const Record& words,
     m_trace.updates.add({m_rules.in(words, usual), cell, before, after, now(),
                          static_cast<std::uint32_t>(m_trace.causePool.size()), about});
     m_trace.causePool.insert(m_trace.causePool.end(), causes.begin(), causes.end());
+    // Each cell that a step sets has all of its reads for causes, so this can outgrow the file.
+    if (m_trace.causePool.size() > mostCauses) {
+        throw InputError("the steps have more than the limit of 100 million causes");
+    }
 }
 
 void TraceSteps::queue(const Record& record, bool isInStep) {

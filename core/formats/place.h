@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/ir/error.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace fixscope {
+
+/// The line of a byte of text, and its column in characters.
+inline InputError::Place placeIn(std::string_view text, std::size_t offset) {
+    const std::string_view before = text.substr(0, offset);
+    const std::string_view line = before.substr(before.rfind('\n') + 1);
+    const auto beginsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
+    return {static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
+            static_cast<std::size_t>(std::ranges::count_if(line, beginsCharacter)) + 1};
+}
+
+} // namespace fixscope

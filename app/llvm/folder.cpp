@@ -33,6 +33,19 @@ bool isDefinite(const ::llvm::Constant& whole) {
     return true;
 }
 
+/// A few bytes can name a type of gigabytes, and the folder would build a constant of it.
+bool isSmall(::llvm::Type* type, const ::llvm::DataLayout& layout) {
+    constexpr std::uint64_t widestInteger = 4096;
+    constexpr std::uint64_t mostElements = 4096;
+    if (type->isIntegerTy() || !type->isSized()) {
+        return type->getScalarSizeInBits() <= widestInteger;
+    }
+    const auto* vector = ::llvm::dyn_cast<::llvm::FixedVectorType>(type);
+    return layout.getTypeSizeInBits(type).getKnownMinValue() <= 64 * mostElements &&
+           type->getScalarSizeInBits() <= widestInteger &&
+           (vector == nullptr || vector->getNumElements() <= mostElements);
+}
+
 bool readsConstantGlobal(const ::llvm::LoadInst& load) {
     const auto* global = ::llvm::dyn_cast<::llvm::GlobalVariable>(
         ::llvm::getUnderlyingObject(load.getPointerOperand()));
@@ -72,6 +85,11 @@ public:
     Result fold(OperationId operation, std::span<const ConstantId> operands) override {
         auto& instruction = ::llvm::cast<::llvm::Instruction>(m_module.value(operation));
         const auto held = m_module.lock();
+        if (!isSmall(instruction.getType(), instruction.getDataLayout()) ||
+            (!operands.empty() && ::llvm::isa<::llvm::CastInst, ::llvm::CallBase>(instruction) &&
+             !isSmall(instruction.getOperand(0)->getType(), instruction.getDataLayout()))) {
+            return {};
+        }
         if (::llvm::is_contained(operands, ConstantId())) {
             return {absorb(instruction, operands)};
         }

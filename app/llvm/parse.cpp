@@ -3,7 +3,7 @@
 #include "app/llvm/crash_guard.h"
 #include "app/llvm/module.h"
 #include "core/formats/llvm/read.h"
-#include "core/ir/error.h"
+#include "core/formats/place.h"
 #include "core/ir/text.h"
 
 #include <llvm/AsmParser/Parser.h>
@@ -46,8 +46,7 @@ InputError invalid(::llvm::StringRef complaint, ::llvm::StringRef text) {
     if (offset == ::llvm::StringRef::npos) {
         return {{1, 1}, cause};
     }
-    const ::llvm::StringRef before = text.take_front(offset);
-    return {{before.count('\n') + 1, offset - before.rfind('\n')}, cause};
+    return {placeIn(text, offset), cause};
 }
 
 /// LLVM is built without exceptions, so an error is returned to be thrown further out.
@@ -87,7 +86,9 @@ Parsed parse(const std::string& bytes) {
     std::optional<InputError> error;
     if (!survives([&] { error = parseInto(*parsed, bytes); })) {
         std::ignore = parsed.release();
-        throw InputError({1, 1}, "the file is damaged: LLVM's reader gave up on it");
+        throw InputError(
+            {1, 1},
+            "LLVM's reader gave up: the file is damaged, nests too deeply or needs more memory");
     }
     if (error) {
         throw *error;

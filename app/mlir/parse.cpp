@@ -53,6 +53,9 @@ std::string reword(const std::string& message) {
            (advice.empty() ? "" : "; but " + advice);
 }
 
+/// MLIR's reader crashed, and the Parser is not safe to take apart.
+struct GaveUp : std::exception {};
+
 class Parser {
 public:
     explicit Parser(Module& module) : m_module(module) {
@@ -74,8 +77,7 @@ public:
     }
 
     /// Bytecode has no lines to show and no names for its values, so it is read as its text.
-    /// Nothing if the reader crashed.
-    std::optional<std::string> disassemble() {
+    std::string disassemble() {
         std::string text;
         bool isRead = false;
         const bool hasSurvived = survives([&] {
@@ -91,7 +93,7 @@ public:
             }
         });
         if (!hasSurvived) {
-            return std::nullopt;
+            throw GaveUp();
         }
         check(llvm::success(isRead));
         return text;
@@ -113,12 +115,20 @@ private:
         ::mlir::AsmParserState state;
         const bool hasLocations = piece.text.find("loc(") != std::string_view::npos;
         piece.state = hasLocations ? &state : nullptr;
-        ::mlir::Block top;
-        check(::mlir::parseAsmSourceFile(sources, &top, m_config, hasLocations ? &state : nullptr));
-        copier.copy(top, piece);
+        auto top = std::make_unique<::mlir::Block>();
+        auto result = llvm::failure();
+        if (!survives([&] {
+                result = ::mlir::parseAsmSourceFile(sources, top.get(), m_config,
+                                                    hasLocations ? &state : nullptr);
+            })) {
+            std::ignore = top.release();
+            throw GaveUp();
+        }
+        check(result);
+        copier.copy(*top, piece);
         // Left to itself, each block would go through all the blocks inside it once more.
-        top.dropAllReferences();
-        top.walk([](::mlir::Operation* innermostFirst) { innermostFirst->erase(); });
+        top->dropAllReferences();
+        top->walk([](::mlir::Operation* innermostFirst) { innermostFirst->erase(); });
     }
 
     InputError::Place placeOf(::mlir::Location location) const {
@@ -149,16 +159,18 @@ private:
 } // namespace
 
 extern "C" [[gnu::visibility("default")]] void fixscopeParseMlir(Module& module) {
-    if (module.file.starts_with(bytecodeMagic)) {
-        auto reader = std::make_unique<Parser>(module);
-        std::optional<std::string> text = reader->disassemble();
-        if (!text) {
-            std::ignore = reader.release();
-            throw InputError({1, 1}, "the file is damaged: MLIR's reader gave up on it");
+    auto parser = std::make_unique<Parser>(module);
+    try {
+        if (module.file.starts_with(bytecodeMagic)) {
+            module.file = parser->disassemble();
+            parser = std::make_unique<Parser>(module);
         }
-        module.file = std::move(*text);
+        parser->run();
+    } catch (const GaveUp&) {
+        std::ignore = parser.release();
+        throw InputError({1, 1}, "MLIR's reader gave up: the file is damaged, nests too deeply or "
+                                 "needs more memory");
     }
-    Parser(module).run();
 }
 
 } // namespace fixscope::mlir

@@ -1,5 +1,7 @@
 #include "core/formats/hlo/scanner.h"
 
+#include "core/formats/place.h"
+
 #include "core/ir/text.h"
 
 #include <algorithm>
@@ -167,10 +169,7 @@ void Scanner::skipRestOfValue() {
 
 InputError::Place Scanner::placeOf(const char* where) const {
     const std::string_view before(m_begin, where);
-    const std::string_view line = before.substr(before.rfind('\n') + 1);
-    const auto beginsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
-    return {static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
-            static_cast<std::size_t>(std::ranges::count_if(line, beginsCharacter)) + 1};
+    return placeIn(before, before.size());
 }
 
 void Scanner::fail(const char* where, const std::string& cause) const {

@@ -16,7 +16,9 @@ ExitStatus foldCommand(const Invocation& invocation) {
         throw InputError("fold always uses the analysis `ccp`");
     }
     options.analysis = ccp::info.name;
-    auto run = openFile(invocation.file, invocation.read, options).runs.front();
+    auto run = openFile(invocation.file, invocation.read, options, {},
+                        {invocation.statesRules, invocation.statesOrder})
+                   .runs.front();
     if (run->isRecorded) {
         run = solveAgain(*run, run->options);
     }

@@ -219,6 +219,17 @@ std::string displayName(const Invocation& invocation) {
                                     : invocation.file;
 }
 
+/// Libraries allocate in destructors and in code that no exception can pass, so std::bad_alloc is
+/// not sure to arrive here.
+void exitWhenMemoryEnds(const std::string& file) {
+    static const std::string message =
+        InputError("there is not enough memory").describe(file) + '\n';
+    std::set_new_handler([] {
+        std::fputs(message.c_str(), stderr);
+        std::_Exit(static_cast<int>(ExitStatus::BadInput));
+    });
+}
+
 void chooseFileOfFolder(Invocation& invocation) {
     if (std::string file = hlo::fileToOpen(invocation.file); file != invocation.file) {
         if (invocation.command != Command::Window) {
@@ -239,6 +250,9 @@ int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&,
             app.parse(count, arguments);
         } catch (const CLI::Success& answered) {
             return app.exit(answered);
+        }
+        if (invocation.command != Command::Window) {
+            exitWhenMemoryEnds(displayName(invocation));
         }
         if (invocation.command != Command::Passes) {
             chooseFileOfFolder(invocation);

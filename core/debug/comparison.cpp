@@ -39,20 +39,24 @@ Comparison::Comparison(const History& left, const History& right)
     findDifferences();
 }
 
-bool Comparison::agree(Both<CellId> cells, Both<Value> values) const {
+bool Comparison::agree(Both<CellId> cells, Both<Value> values) {
     const Domain& left = *m_runs.left->trace().cells[cells.left].domain;
     const Domain& right = *m_runs.right->trace().cells[cells.right].domain;
     if (!left.freshMark().empty() && !right.freshMark().empty()) {
         return outlineOf(left, values.left).text == outlineOf(right, values.right).text;
     }
-    const std::string detail = left.detail(values.left, std::string::npos);
-    if (detail != right.detail(values.right, std::string::npos)) {
+    const auto leftSet = m_fingerprints.of(left, values.left);
+    const auto rightSet = m_fingerprints.of(right, values.right);
+    const bool areSets = leftSet && rightSet;
+    const std::string detail = areSets ? "" : left.detail(values.left, std::string::npos);
+    if (areSets ? leftSet != rightSet : detail != right.detail(values.right, std::string::npos)) {
         return false;
     }
     // Two analyses may have different words for the same value.
+    const bool isBare = areSets ? leftSet == 0 : detail.empty();
     const bool statesCount = printsState(left) && printsState(right) &&
-                             (detail.empty() || std::ranges::equal(left.states(), right.states(),
-                                                                   {}, &State::name, &State::name));
+                             (isBare || std::ranges::equal(left.states(), right.states(), {},
+                                                           &State::name, &State::name));
     return !statesCount || left.state(values.left).name == right.state(values.right).name;
 }
 
@@ -72,7 +76,7 @@ bool Comparison::visitSameTask(Moment step) const {
            leftTrace.contexts[left.context] == rightTrace.contexts[right.context];
 }
 
-std::optional<Parting> Comparison::findParting() const {
+std::optional<Parting> Comparison::findParting() {
     const Trace& left = m_runs.left->trace();
     const Trace& right = m_runs.right->trace();
     const auto pairOf = [&](Side side, CellId cell) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debug/fingerprints.h"
 #include "core/debug/pairing.h"
 
 namespace fixscope {
@@ -38,13 +39,14 @@ public:
     std::string tellParting(const Both<std::string>& names) const;
 
 private:
-    bool agree(Both<CellId> cells, Both<Value> values) const;
+    bool agree(Both<CellId> cells, Both<Value> values);
     bool visitSameTask(Moment step) const;
-    std::optional<Parting> findParting() const;
+    std::optional<Parting> findParting();
     void findDifferences();
 
     Both<const History*> m_runs;
     Pairing m_pairing;
+    Fingerprints m_fingerprints;
     std::vector<Difference> m_differences;
     std::optional<Parting> m_parting;
 };

@@ -55,6 +55,20 @@ std::vector<Link> StoredDomain::links(Value value) const {
     return all;
 }
 
+std::vector<StoredDomain::Member>
+StoredDomain::membersBeyond(Value value, std::optional<Value> except, std::size_t most) const {
+    std::vector<Member> found;
+    for (const Powerset::Item item : sets.beyond(setOf(value), setOf(except), most)) {
+        found.push_back(Member{item});
+    }
+    return found;
+}
+
+std::string StoredDomain::memberText(Member member, Naming naming) const {
+    const auto& [printed, shown] = sets.members()[static_cast<std::size_t>(member)];
+    return naming == Naming::Ids ? printed : shown;
+}
+
 bool StoredDomain::includes(Value whole, Value part) const {
     if (const auto large = at(whole).set, small = at(part).set; large && small) {
         return sets.includes(*large, *small);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/session/stored_sets.h"
-#include "core/solver/trace.h"
+#include "core/solver/sharing.h"
 
 #include <deque>
 #include <map>
@@ -37,7 +37,7 @@ struct StoredValue {
 constexpr std::size_t shownWidth = 600;
 
 /// A lattice that is data: what is left of one when the analysis that made it is not at hand.
-class StoredDomain final : public Domain {
+class StoredDomain final : public Domain, public SharesMembers {
 public:
     Report howReported = Report::WithValue;
     Ordering ordering = Ordering::Flat;
@@ -55,9 +55,7 @@ public:
     std::optional<std::uint32_t> findState(std::string_view name) const;
     const StoredValue& at(Value value) const { return values[static_cast<std::size_t>(value)]; }
     /// The set that a value's own is told as a difference from.
-    StoredSets::Set baseSet(const StoredValue& value) const {
-        return value.base ? at(*value.base).set.value_or(Powerset::bottom()) : Powerset::bottom();
-    }
+    StoredSets::Set baseSet(const StoredValue& value) const { return setOf(value.base); }
 
     Report report() const override { return howReported; }
     std::span<const State> states() const override { return m_states; }
@@ -68,7 +66,15 @@ public:
     std::vector<Link> links(Value value) const override;
     std::string_view freshMark() const override { return mark; }
 
+    bool isSet(Value value) const override { return at(value).set.has_value(); }
+    std::vector<Member> membersBeyond(Value value, std::optional<Value> except,
+                                      std::size_t most) const override;
+    std::string memberText(Member member, Naming naming) const override;
+
 private:
+    StoredSets::Set setOf(std::optional<Value> value) const {
+        return value ? at(*value).set.value_or(Powerset::bottom()) : Powerset::bottom();
+    }
     bool includes(Value whole, Value part) const;
 
     std::deque<std::string> m_stateNames;

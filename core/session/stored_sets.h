@@ -28,9 +28,10 @@ public:
 
     const std::vector<Member>& members() const { return m_members; }
     Set apply(Set base, Difference difference);
-    Difference between(Set base, Set set) const {
-        return {m_sets.items(set, base), m_sets.items(base, set)};
+    std::vector<Powerset::Item> beyond(Set set, Set except, std::size_t most = SIZE_MAX) const {
+        return m_sets.items(set, except, most);
     }
+    Difference between(Set base, Set set) const { return {beyond(set, base), beyond(base, set)}; }
     bool includes(Set whole, Set part) const { return m_sets.lessOrEqual(part, whole); }
     /// As Domain::detail().
     std::string text(Set set, std::size_t limit) const;

@@ -38,6 +38,18 @@ private slots:
         }
     }
 
+    void setsAreComparedByTheirMembers() {
+        const auto liveIn = [](const std::string& body) {
+            return test::runOn("@main(a: int, b: int, c: int) { .x: nop; .y: " + body + " }",
+                               {"live-variables"});
+        };
+        const auto both = liveIn("print a b;");
+        const auto swapped = liveIn("print b a;");
+        const auto other = liveIn("print a c;");
+        QVERIFY(Comparison(both->history, swapped->history).differences().empty());
+        QCOMPARE(Comparison(both->history, other->history).differences().size(), 3U);
+    }
+
     void aPinIsTheEarliestDifference() {
         const auto pinned = solveAgain(*m_loop, {.pins = {"k=varying"}});
         const Comparison comparison(m_loop->history, pinned->history);

@@ -4,6 +4,7 @@
 #include "core/ir/error.h"
 #include "core/session/database.h"
 
+#include <algorithm>
 #include <zlib.h>
 
 namespace fixscope {
@@ -75,6 +76,27 @@ void ColumnReader::check(bool isSound) const {
     if (!isSound) {
         refuseDamaged("the column " + m_name + " does not fit the others");
     }
+}
+
+void ColumnReader::checkFits(std::size_t tableBytes) const {
+    if (tableBytes > mostTableBytes) {
+        refuseDamaged("the column " + m_name + " is longer than that of any run");
+    }
+}
+
+void ColumnReader::checkNumbersFit(std::size_t rowBytes) const {
+    if (m_bytes.size() * rowBytes > mostTableBytes) {
+        const auto endsNumber = [](char byte) { return static_cast<unsigned char>(byte) < 0x80U; };
+        checkFits(static_cast<std::size_t>(std::ranges::count_if(m_bytes, endsNumber)) * rowBytes);
+    }
+}
+
+void ColumnReader::checkTextsFit() {
+    for (std::size_t count = 0; hasMore(); checkFits(++count * sizeof(std::string))) {
+        const std::size_t size = variable();
+        m_position += size;
+    }
+    m_position = 0;
 }
 
 std::uint32_t ColumnReader::variable() {

@@ -13,6 +13,9 @@ namespace fixscope {
 std::string compress(std::string_view bytes);
 std::string expand(std::string_view compressed);
 
+/// Twice what the solver lets a whole trace grow to.
+constexpr std::size_t mostTableBytes = std::size_t{2} << 30U;
+
 class ColumnWriter {
 public:
     void add(std::uint32_t number);
@@ -48,9 +51,13 @@ public:
         return index;
     }
     std::string text();
+    /// Refuses, before anything is built, a column whose entries would make too large a table.
+    void checkNumbersFit(std::size_t rowBytes) const;
+    void checkTextsFit();
     void check(bool isSound) const;
 
 private:
+    void checkFits(std::size_t tableBytes) const;
     std::uint32_t variable();
 
     std::string m_name;

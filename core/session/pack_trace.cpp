@@ -177,6 +177,9 @@ private:
 } // namespace
 
 void packTrace(Database& database, std::uint32_t id, const Run& run) {
+    if (run.trace.bytes() > mostTableBytes) {
+        throw InputError("the trace takes more than the limit of 2 GiB");
+    }
     TracePacker(database, id, run).pack();
 }
 

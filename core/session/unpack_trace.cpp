@@ -51,10 +51,17 @@ private:
         return {name, found->second};
     }
 
+    /// One that decides how many rows a table has.
+    ColumnReader leadingColumn(const std::string& name, std::size_t rowBytes) {
+        ColumnReader reader = column(name);
+        reader.checkNumbersFit(rowBytes);
+        return reader;
+    }
+
     template <typename Id>
     std::vector<Id> indices(const std::string& name, std::size_t bound) {
         std::vector<Id> all;
-        for (ColumnReader reader = column(name); reader.hasMore();) {
+        for (ColumnReader reader = leadingColumn(name, sizeof(Id)); reader.hasMore();) {
             all.push_back(static_cast<Id>(reader.number(bound)));
         }
         return all;
@@ -63,6 +70,7 @@ private:
     std::vector<std::string> texts(const std::string& name) {
         std::vector<std::string> all;
         ColumnReader reader = column(name);
+        reader.checkTextsFit();
         while (reader.hasMore()) {
             all.push_back(reader.text());
         }
@@ -118,12 +126,13 @@ private:
     }
 
     void unpackValues(StoredDomain& domain, const std::string& lattice) {
-        ColumnReader state = column(lattice + "value.state");
+        // It takes an update, or a cell, to bring in a value.
+        ColumnReader state = leadingColumn(lattice + "value.state", sizeof(Update));
         ColumnReader detail = column(lattice + "value.detail");
         ColumnReader hasShown = column(lattice + "value.has_shown");
         ColumnReader shown = column(lattice + "value.shown");
         ColumnReader links = column(lattice + "value.links");
-        ColumnReader linked = column(lattice + "link.operation");
+        ColumnReader linked = leadingColumn(lattice + "link.operation", sizeof(Link));
         ColumnReader label = column(lattice + "link.label");
         ColumnReader group = column(lattice + "link.group");
         state.check(!domain.states().empty());
@@ -152,6 +161,7 @@ private:
     void unpackSharing(StoredDomain& domain, const std::string& lattice) {
         std::vector<StoredSets::Member> members;
         ColumnReader shown = column(lattice + "member.shown");
+        shown.checkTextsFit();
         for (ColumnReader printed = column(lattice + "member.printed"); printed.hasMore();) {
             members.push_back({printed.text(), shown.text()});
         }
@@ -183,7 +193,7 @@ private:
     }
 
     std::vector<Anchor> anchors(const std::string& table) {
-        ColumnReader anchored = column(table + ".operation");
+        ColumnReader anchored = leadingColumn(table + ".operation", sizeof(CellRecord));
         ColumnReader target = column(table + ".target");
         ColumnReader part = column(table + ".part");
         ColumnReader context = column(table + ".context");
@@ -220,7 +230,7 @@ private:
         }
         m_trace.settledTasks = indices<TaskId>("settled", m_trace.tasks.size());
         ColumnReader task = column("choice.task");
-        for (ColumnReader step = column("choice.step"); step.hasMore();) {
+        for (ColumnReader step = leadingColumn("choice.step", sizeof(Choice)); step.hasMore();) {
             options.choices.push_back({step.number(), TaskId(task.number())});
         }
     }
@@ -229,7 +239,7 @@ private:
         m_trace.readPool = indices<CellId>("read", m_trace.cells.size());
         m_trace.queuedPool = indices<TaskId>("queued", m_trace.tasks.size());
         m_trace.causePool = indices<CellId>("cause", m_trace.cells.size());
-        ColumnReader reads = column("moment.reads");
+        ColumnReader reads = leadingColumn("moment.reads", sizeof(StepRecord));
         ColumnReader updates = column("moment.updates");
         ColumnReader queued = column("moment.queued");
         for (StepRecord last; m_trace.steps.empty() || reads.hasMore();) {
@@ -239,7 +249,7 @@ private:
                         last.firstQueued <= next.firstQueued);
             m_trace.steps.push_back(last = next);
         }
-        ColumnReader task = column("visit.task");
+        ColumnReader task = leadingColumn("visit.task", sizeof(Visit));
         ColumnReader queuedAt = column("visit.queued");
         ColumnReader woken = column("visit.woken");
         while (task.hasMore() || m_trace.visits.size() < m_trace.end()) {
@@ -252,7 +262,7 @@ private:
     }
 
     void unpackUpdates() {
-        ColumnReader cell = column("update.cell");
+        ColumnReader cell = leadingColumn("update.cell", sizeof(Update));
         ColumnReader value = column("update.value");
         ColumnReader fired = column("update.rule");
         ColumnReader causes = column("update.causes");

@@ -275,6 +275,15 @@ private slots:
         QVERIFY(refused > 50);
     }
 
+    void aColumnLongerThanThatOfAnyRunIsRefused() {
+        saveSession({{test::runOn(test::optimisticLoop)}}, m_path);
+        const std::string zeros(mostTableBytes / sizeof(Update) + 1, '\0');
+        alter("UPDATE columns SET data = x'" +
+              QByteArray::fromStdString(compress(zeros)).toHex().toStdString() +
+              "' WHERE name = 'update.cell'");
+        QVERIFY(test::errorOf([&] { reopen(); }).contains("longer than that of any run"));
+    }
+
 private:
     /// Each block adds a variable to those that are live, and so on.
     static std::string growingSets(int blockCount) {

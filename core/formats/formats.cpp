@@ -26,13 +26,7 @@ constexpr std::array allFormats{
     Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
 };
 
-} // namespace
-
-std::span<const Format> formats() {
-    return allFormats;
-}
-
-std::unique_ptr<Program> readProgram(Input input) {
+std::unique_ptr<Program> readAnyFormat(Input input) {
     if (input.bytes.find_first_not_of(" \t\r\n") == std::string::npos) {
         throw InputError({1, 1}, "the file is empty");
     }
@@ -43,12 +37,32 @@ std::unique_ptr<Program> readProgram(Input input) {
         }
         titles += (titles.empty() ? "" : ", ") + std::string(format.title);
     }
-    const std::string_view text = input.bytes;
-    if (const std::size_t code = text.find("\x1B["); code < text.find('\0')) {
-        throw InputError(placeIn(text, code),
+    throw InputError({1, 1}, "this is none of the formats that Fixscope reads: " + titles);
+}
+
+std::optional<InputError::Place> firstColourCode(std::string_view bytes) {
+    const std::string_view start = bytes.substr(0, std::size_t{1} << 14U);
+    const std::size_t code = start.find("\x1B[");
+    return code < start.find('\0') ? std::optional(placeIn(start, code)) : std::nullopt;
+}
+
+} // namespace
+
+std::span<const Format> formats() {
+    return allFormats;
+}
+
+std::unique_ptr<Program> readProgram(Input input) {
+    const std::optional<InputError::Place> colour = firstColourCode(input.bytes);
+    try {
+        return readAnyFormat(std::move(input));
+    } catch (const InputError& error) {
+        if (!colour || (error.place().line != colour->line && error.place().line != 1)) {
+            throw;
+        }
+        throw InputError(*colour,
                          "the text has a terminal's colour codes; save it with colour turned off");
     }
-    throw InputError({1, 1}, "this is none of the formats that Fixscope reads: " + titles);
 }
 
 std::unique_ptr<Program> openProgram(const std::string& path, const ReadOptions& options) {

@@ -100,7 +100,9 @@ bool forEachRecord(std::string_view lines,
             if (end == std::string_view::npos && error.byte > line.text.size() && start > 0) {
                 return false;
             }
-            throw InputError({line.number, error.byte}, "this is not JSON: " + causeIn(error));
+            throw InputError({line.number, error.byte},
+                             "this is not JSON: " + causeIn(error) +
+                                 "; a trace has one whole object on each line");
         } catch (const Json::exception& error) {
             throw InputError({line.number, 1}, causeIn(error));
         } catch (const InputError& error) {

@@ -66,8 +66,12 @@ Module moduleIn(const Record& record, const Input& trace) {
 }
 
 RunOptions optionsIn(const Record& header) {
+    if (!header.has(headerField)) {
+        throw InputError(
+            fmt::format("the first line should have \"{}\": {}", headerField, traceVersion));
+    }
     if (const std::string version = header.text(headerField);
-        version != std::to_string(traceVersion)) {
+        version != std::to_string(traceVersion) && *header.find(headerField) != traceVersion) {
         throw InputError(fmt::format("this trace has version {} of the format, and this release of "
                                      "Fixscope reads version {}",
                                      version, traceVersion));
@@ -118,9 +122,11 @@ Module ownGraphOf(const Input& trace) {
 
 bool isTrace(std::string_view bytes) {
     bytes.remove_prefix(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
-    return bytes.starts_with('{') &&
-           bytes.substr(0, bytes.find('\n')).find(fmt::format("\"{}\"", headerField)) !=
-               std::string_view::npos;
+    // An array of records, or a header over several lines, is a trace with a fault to be named.
+    constexpr std::size_t openingBytes = 80;
+    const std::string_view opening = bytes.substr(0, std::max(bytes.find('\n'), openingBytes));
+    return (bytes.starts_with('{') || bytes.starts_with('[')) &&
+           opening.find(fmt::format("\"{}\"", headerField)) != std::string_view::npos;
 }
 
 std::unique_ptr<Program> readTraceGraph(std::string_view bytes) {

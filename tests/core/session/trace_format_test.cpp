@@ -135,6 +135,10 @@ private slots:
     void aNewerVersionIsRefused() {
         QVERIFY(
             test::errorOf([] { test::runOn(R"({"fixscope-trace": 2})"); }).contains("version 2"));
+        QVERIFY(test::errorOf([] {
+                    test::runOn("[\n {\n  \"fixscope-trace\": 1\n }\n]");
+                }).contains("one whole object on each line"));
+        QVERIFY(test::runOn("{\"fixscope-trace\": 1.0}\n{\"block\": \"b\"}")->isRecorded);
     }
 
     void shuffledLinesOpenOrAreRefused() {

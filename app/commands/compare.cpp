@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <future>
 
 namespace fixscope {
 namespace {
@@ -60,8 +61,7 @@ ExitStatus compareWithFacts(const Invocation& invocation, const Run& run) {
 
 /// A trace is compared as it stands. Options that made us solve its module again would have us
 /// compare our run with our own, and find no fault.
-Session openCompared(const Invocation& invocation) {
-    Input input{readFile(invocation.file), invocation.file, {}};
+Session openCompared(const Invocation& invocation, Input input) {
     if (isTrace(input.bytes)) {
         return openInput(std::move(input), {});
     }
@@ -70,10 +70,25 @@ Session openCompared(const Invocation& invocation) {
                      {invocation.statesRules, invocation.statesOrder});
 }
 
+Input inputOf(const Invocation& invocation) {
+    return {readFile(invocation.file), invocation.file, {}};
+}
+
+std::shared_ptr<const Run> openSecondFile(Invocation second) {
+    second.file = second.files.front();
+    return concerning(second.file,
+                      [&] { return openCompared(second, inputOf(second)).runs.front(); });
+}
+
+bool namesSecondRun(const Invocation& invocation) {
+    return !(invocation.againstAnalysis + invocation.againstRules + invocation.againstOrder)
+                .empty();
+}
+
 /// Our side of a comparison with an imported trace: as the trace says, but for what was typed.
 std::shared_ptr<const Run> ourRunFor(const Invocation& invocation, const Run& trace) {
     const RunOptions options =
-        overlay(trace, invocation.run, {invocation.statesRules, invocation.statesOrder});
+        overlay(trace.options, invocation.run, {invocation.statesRules, invocation.statesOrder});
     if (options.analysis == unnamedAnalysis) {
         throw InputError("the trace does not name its analysis; give ours with --analysis");
     }
@@ -101,14 +116,12 @@ std::shared_ptr<const Run> secondRun(const Invocation& invocation, const Session
     const Run& first = *session.runs.front();
     Invocation second = secondInvocation(invocation);
     if (!invocation.files.empty()) {
-        second.file = invocation.files.front();
         if (second.run.analysis.empty() && first.trace.imported && naturalOpponent(first)) {
             second.run.analysis = first.options.analysis;
         }
-        return concerning(second.file, [&] { return openCompared(second).runs.front(); });
+        return openSecondFile(second);
     }
-    const bool namesSecond =
-        !(invocation.againstAnalysis + invocation.againstRules + invocation.againstOrder).empty();
+    const bool namesSecond = namesSecondRun(invocation);
     if (!namesSecond && session.runs.size() > 1) {
         return session.runs[1];
     }
@@ -116,14 +129,39 @@ std::shared_ptr<const Run> secondRun(const Invocation& invocation, const Session
         return ourRunFor(second, first);
     }
     if (namesSecond) {
-        return solveAgain(first,
-                          overlay(first, second.run, {second.statesRules, second.statesOrder}));
+        return solveAgain(
+            first, overlay(first.options, second.run, {second.statesRules, second.statesOrder}));
     }
     if (const auto options = naturalOpponent(first)) {
         return solveAgain(first, *options);
     }
     throw InputError("there is nothing to compare with: give a second file, a --pin, or one of "
                      "--against-rules, --against-order, --against-analysis and --against-facts");
+}
+
+/// Where the first is a module, the second run need not wait for it.
+Both<std::shared_ptr<const Run>> openBoth(const Invocation& invocation) {
+    Input input = inputOf(invocation);
+    if (isRecording(input.bytes) || (invocation.files.empty() && !namesSecondRun(invocation))) {
+        const Session session = openCompared(invocation, std::move(input));
+        return {session.runs.front(), secondRun(invocation, session)};
+    }
+    const Invocation second = secondInvocation(invocation);
+    if (!invocation.files.empty()) {
+        auto other = std::async(openSecondFile, second);
+        return {openCompared(invocation, std::move(input)).runs.front(), other.get()};
+    }
+    input.options = invocation.read;
+    const Module module = readModule(std::move(input));
+    RunOptions first = invocation.run;
+    if (!first.namesScript()) {
+        first.analysis = findAnalysis(*module.program, first.analysis).name;
+    }
+    auto other = std::async([&] {
+        return solveModule(module,
+                           overlay(first, second.run, {second.statesRules, second.statesOrder}));
+    });
+    return {solveModule(module, first), other.get()};
 }
 
 void printDifferences(const Both<const Run*>& runs, const Both<std::string>& names,
@@ -160,12 +198,12 @@ ExitStatus compareCommand(const Invocation& invocation) {
         throw InputError(
             "--against-facts takes the place of a second run, so give only one of them");
     }
-    const Session session = openCompared(invocation);
     if (!invocation.againstFacts.empty()) {
-        return compareWithFacts(invocation, *session.runs.front());
+        return compareWithFacts(invocation,
+                                *openCompared(invocation, inputOf(invocation)).runs.front());
     }
-    const auto second = secondRun(invocation, session);
-    const Both<const Run*> runs{session.runs.front().get(), second.get()};
+    const auto opened = openBoth(invocation);
+    const Both<const Run*> runs{opened.left.get(), opened.right.get()};
     const Both<std::string> names = contrast(*runs.left, *runs.right);
     const Comparison comparison(runs.left->history, runs.right->history);
     for (const Side side : {Side::Left, Side::Right}) {

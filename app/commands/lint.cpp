@@ -8,12 +8,12 @@
 #include "core/formats/hlo/dump/folder.h"
 #include "core/formats/hlo/read.h"
 #include "core/ir/error.h"
+#include "core/ir/parallel.h"
 #include "core/session/run.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <fmt/core.h>
-#include <functional>
 
 namespace fixscope {
 namespace {
@@ -35,67 +35,51 @@ std::vector<std::string> filesUnder(const std::string& folder) {
     return files;
 }
 
+/// Checks one file. Several run at once, and their reports are then joined in order.
 class Linter {
 public:
-    explicit Linter(const Invocation& invocation) : m_invocation(invocation) {}
+    Linter(const Invocation& invocation, std::string path, bool isNamed)
+        : m_invocation(invocation), m_path(std::move(path)), m_isNamed(isNamed) {}
 
-    void checkPath(const std::string& path) {
-        attempt(path, [&] {
-            if (!std::filesystem::is_directory(path)) {
-                if (!checkModule(*open(path), path)) {
-                    throw InputError("there are no checks for this format");
-                }
-                return;
+    void run() {
+        try {
+            if (!m_isNamed) {
+                checkIfModule();
+            } else if (!checkModule(*open())) {
+                throw InputError("there are no checks for this format");
             }
-            const std::size_t before = report.moduleCount + report.failures.size();
-            for (const std::string& file : filesUnder(path)) {
-                attempt(file, [&] { checkIfModule(file); });
-            }
-            if (report.moduleCount + report.failures.size() == before) {
-                throw InputError("this folder holds nothing that can be checked");
-            }
-        });
+        } catch (const InputError& error) {
+            report.failures.push_back(error.describe(shown()));
+        }
     }
 
     LintReport report;
     bool hasConverged = true;
 
 private:
-    static std::string shown(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+    std::string shown() const { return m_path == "-" ? "<stdin>" : m_path; }
 
     /// A session or a trace holds a module too.
-    std::shared_ptr<const Program> open(const std::string& path) const {
-        Input input{readFile(path), path, m_invocation.read};
+    std::shared_ptr<const Program> open() const {
+        Input input{readFile(m_path), m_path, m_invocation.read};
         if (isRecording(input.bytes)) {
             return openInput(std::move(input), {}).runs.front()->program;
         }
         return readProgram(std::move(input));
     }
 
-    void attempt(const std::string& path, const std::function<void()>& work) {
-        try {
-            return work();
-        } catch (const InputError& error) {
-            report.failures.push_back(error.describe(shown(path)));
-        } catch (const std::filesystem::filesystem_error& error) {
-            report.failures.push_back(InputError(error.code().message()).describe(error.path1()));
-        }
-        fmt::print(stderr, "{}\n", report.failures.back());
-    }
-
     /// A folder holds other things too, and nobody asked for those to be checked.
-    void checkIfModule(const std::string& path) {
-        std::string bytes = readFile(path);
+    void checkIfModule() {
+        std::string bytes = readFile(m_path);
         const auto recognises = [&](const Format& format) { return format.recognises(bytes); };
         const bool isProtoOrStableHlo = hlo::recognises(bytes) && !hlo::isText(bytes);
         if (!isProtoOrStableHlo && std::ranges::any_of(formats(), recognises)) {
-            checkModule(*readProgram({std::move(bytes), path, m_invocation.read}), path);
+            checkModule(*readProgram({std::move(bytes), m_path, m_invocation.read}));
         }
     }
 
-    bool checkModule(const Program& program, const std::string& path) {
+    bool checkModule(const Program& program) {
         const std::vector<const Check*> checks = checksFor(program);
-        const std::size_t firstEntry = report.entries.size();
         for (const Check* check : checks) {
             RunOptions options = m_invocation.run;
             options.analysis = check->analysis;
@@ -106,29 +90,29 @@ private:
             }
             const History history(program, trace);
             for (const Finding& finding : check->find(history)) {
-                addEntry(history, finding, shown(path));
+                addEntry(history, finding);
             }
             report.subjects.emplace(check->subject);
         }
-        std::ranges::stable_sort(std::span(report.entries).subspan(firstEntry), std::greater(),
-                                 &LintReport::Entry::weight);
+        std::ranges::stable_sort(report.entries, std::greater(), &LintReport::Entry::weight);
         report.moduleCount += checks.empty() ? 0U : 1U;
         return !checks.empty();
     }
 
-    void addEntry(const History& history, const Finding& finding, const std::string& path) {
+    void addEntry(const History& history, const Finding& finding) {
+        const std::string file = shown();
         const Program& program = history.program();
         const auto remark = [&](OperationId operation, const std::string& text) {
             const SourcePosition source = program.source(operation);
             return source
-                       ? LintReport::Remark{source.file.empty() ? path : std::string(source.file),
+                       ? LintReport::Remark{source.file.empty() ? file : std::string(source.file),
                                             source.line, source.column, true, text}
-                       : LintReport::Remark{path, program.line(operation), 0, false, text};
+                       : LintReport::Remark{file, program.line(operation), 0, false, text};
         };
         LintReport::Entry& entry = report.entries.emplace_back();
         entry.kind = finding.kind;
         entry.weight = finding.weight;
-        entry.module = path;
+        entry.module = file;
         if (const FunctionId function = program.functionOf(finding.operation)) {
             entry.scope = program.id(program.functions[program.outermost(function)].header);
         }
@@ -147,16 +131,50 @@ private:
     }
 
     const Invocation& m_invocation;
+    std::string m_path;
+    /// Otherwise it was found in a folder.
+    bool m_isNamed;
 };
+
+/// Checks the files and folders on all cores. Tells whether every run reached its fixpoint.
+bool checkAll(const Invocation& invocation, LintReport& report) {
+    std::vector<Linter> linters;
+    // For each path that was named, where its linters end, and what to say if they find no module.
+    std::vector<std::pair<std::size_t, std::string>> ends;
+    for (const std::string& path : invocation.files) {
+        std::string failure =
+            InputError("this folder holds nothing that can be checked").describe(path);
+        try {
+            const bool isFolder = std::filesystem::is_directory(path);
+            for (std::string& file : isFolder ? filesUnder(path) : std::vector{path}) {
+                linters.emplace_back(invocation, std::move(file), !isFolder);
+            }
+        } catch (const std::filesystem::filesystem_error& error) {
+            failure = InputError(error.code().message()).describe(error.path1());
+        }
+        ends.emplace_back(linters.size(), std::move(failure));
+    }
+    forEachInParallel(linters.size(), [&](std::size_t index) { linters[index].run(); });
+    for (std::size_t next = 0; const auto& [end, failure] : ends) {
+        const std::size_t before = report.moduleCount + report.failures.size();
+        for (; next < end; ++next) {
+            report.append(std::move(linters[next].report));
+        }
+        if (report.moduleCount + report.failures.size() == before) {
+            report.failures.push_back(failure);
+        }
+    }
+    return std::ranges::all_of(linters, &Linter::hasConverged);
+}
 
 } // namespace
 
 ExitStatus lintCommand(const Invocation& invocation) {
-    Linter linter(invocation);
-    for (const std::string& path : invocation.files) {
-        linter.checkPath(path);
+    LintReport report;
+    const bool hasConverged = checkAll(invocation, report);
+    for (const std::string& failure : report.failures) {
+        fmt::print(stderr, "{}\n", failure);
     }
-    const LintReport& report = linter.report;
     if (invocation.format == "sarif") {
         report.printSarif();
     } else if (invocation.format == "tsv") {
@@ -165,7 +183,7 @@ ExitStatus lintCommand(const Invocation& invocation) {
         report.printText();
     }
     if (!report.failures.empty()) {
-        return linter.hasConverged ? ExitStatus::BadInput : ExitStatus::NoFixpoint;
+        return hasConverged ? ExitStatus::BadInput : ExitStatus::NoFixpoint;
     }
     return report.entries.empty() ? ExitStatus::Done : ExitStatus::FoundSomething;
 }

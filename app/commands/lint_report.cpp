@@ -71,6 +71,13 @@ Sarif resultOf(const LintReport::Entry& entry) {
 
 } // namespace
 
+void LintReport::append(LintReport&& later) {
+    std::ranges::move(later.entries, std::back_inserter(entries));
+    std::ranges::move(later.failures, std::back_inserter(failures));
+    subjects.merge(later.subjects);
+    moduleCount += later.moduleCount;
+}
+
 void LintReport::printText() const {
     for (const Entry& entry : entries) {
         // One source file may be compiled into many modules.

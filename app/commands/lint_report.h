@@ -35,6 +35,7 @@ struct LintReport {
     /// Why a file could not be checked.
     std::vector<std::string> failures;
 
+    void append(LintReport&& later);
     void printText() const;
     void printTsv() const;
     void printSarif() const;

@@ -4,9 +4,9 @@
 
 namespace fixscope {
 
-RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated) {
+RunOptions overlay(const RunOptions& had, const RunOptions& asked, Stated stated) {
     const RunOptions usual;
-    RunOptions options = run.options;
+    RunOptions options = had;
     if (!asked.analysis.empty() && (asked.analysis != options.analysis || asked.namesScript())) {
         // Rules and pins are an analysis's own.
         options = {asked.analysis, usual.rules, options.order, options.function,
@@ -27,7 +27,7 @@ RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated) {
             options.pins.push_back(pin);
         }
     }
-    if (options != run.options) {
+    if (options != had) {
         options.choices = asked.choices;
     }
     return options;

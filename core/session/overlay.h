@@ -5,6 +5,6 @@
 namespace fixscope {
 
 /// What a run was solved with, but for what the user has asked for since.
-RunOptions overlay(const Run& run, const RunOptions& asked, Stated stated);
+RunOptions overlay(const RunOptions& had, const RunOptions& asked, Stated stated);
 
 } // namespace fixscope

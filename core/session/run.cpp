@@ -3,24 +3,10 @@
 #include "core/formats/file.h"
 #include "core/session/overlay.h"
 #include "core/session/session_file.h"
-#include "core/session/stored_module.h"
 #include "core/session/trace_reader.h"
 
 namespace fixscope {
 namespace {
-
-std::shared_ptr<const Run> solveModule(Module module, RunOptions options,
-                                       const std::stop_token& stop) {
-    if (options.namesScript()) {
-        options.script = scriptText(options);
-    } else {
-        options.analysis = findAnalysis(*module.program, options.analysis).name;
-        options.script.clear();
-    }
-    Trace trace = solve(*module.program, options, stop);
-    return std::make_shared<Run>(std::move(module.input), std::move(module.program),
-                                 std::move(options), std::move(trace));
-}
 
 void refuseRecordedScript(const Run& run, const RunOptions& options) {
     if (run.isRecorded && options.namesScript() && options.analysis == run.options.analysis &&
@@ -33,7 +19,7 @@ void refuseRecordedScript(const Run& run, const RunOptions& options) {
 void solveAsAsked(Session& session, const ReadOptions& read, const RunOptions& asked, Stated stated,
                   const std::stop_token& stop) {
     const Run& run = *session.runs.front();
-    RunOptions options = overlay(run, asked, stated);
+    RunOptions options = overlay(run.options, asked, stated);
     const bool readsAgain = read != ReadOptions() && read != run.input->options;
     if (options == run.options && !readsAgain && !asked.namesScript()) {
         return;
@@ -56,6 +42,19 @@ Run::Run(std::shared_ptr<const Input> input, std::shared_ptr<const Program> prog
          RunOptions options, Trace trace, bool isRecorded)
     : input(std::move(input)), program(std::move(program)), options(std::move(options)),
       trace(std::move(trace)), history(*this->program, this->trace), isRecorded(isRecorded) {}
+
+std::shared_ptr<const Run> solveModule(Module module, RunOptions options,
+                                       const std::stop_token& stop) {
+    if (options.namesScript()) {
+        options.script = scriptText(options);
+    } else {
+        options.analysis = findAnalysis(*module.program, options.analysis).name;
+        options.script.clear();
+    }
+    Trace trace = solve(*module.program, options, stop);
+    return std::make_shared<Run>(std::move(module.input), std::move(module.program),
+                                 std::move(options), std::move(trace));
+}
 
 Session openFile(const std::string& path, const ReadOptions& read, const RunOptions& options,
                  const std::stop_token& stop, Stated stated) {

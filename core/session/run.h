@@ -3,7 +3,7 @@
 #include "core/analyses/registry.h"
 #include "core/debug/history.h"
 #include "core/debug/marks.h"
-#include "core/formats/input.h"
+#include "core/session/stored_module.h"
 
 #include <map>
 
@@ -64,6 +64,9 @@ Session reopen(const Run& run, std::optional<Input> edited, const std::stop_toke
 /// Runs the script that a recorded run holds, which the others here refuse to do. Call it only on
 /// the user's word.
 std::shared_ptr<const Run> solveWithScript(const Run& run, const std::stop_token& stop = {});
+/// A first run on a module.
+std::shared_ptr<const Run> solveModule(Module module, RunOptions options,
+                                       const std::stop_token& stop = {});
 /// Another run on the same module.
 std::shared_ptr<const Run> solveAgain(const Run& run, RunOptions options,
                                       const std::stop_token& stop = {});

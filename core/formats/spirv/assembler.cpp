@@ -6,6 +6,7 @@
 #include "core/formats/spirv/module.h"
 #include "core/formats/spirv/read.h"
 #include "core/formats/spirv/scalar.h"
+#include "core/ir/text_table.h"
 
 #include <charconv>
 #include <cstring>
@@ -14,6 +15,8 @@
 
 namespace fixscope::spirv {
 namespace {
+
+using NamedId = Index<struct NamedIdTag>;
 
 constexpr Word unknownOpcode = spv::OpCodeMask;
 constexpr Word unknownTerm = 1U << 31U;
@@ -88,7 +91,8 @@ private:
         }
         if (hasResult) {
             addId(first);
-            m_definitions[m_words.back()] = m_start;
+            m_definitions.resize(m_lastId + std::size_t{1});
+            m_definitions[m_words.back()] = static_cast<Word>(m_start);
         }
         m_expectation.start(term);
         while (!m_lexer.isBetweenInstructions() || !m_expectation.isSatisfied()) {
@@ -159,12 +163,13 @@ private:
         }
         Word id = numberOf(lexeme.text);
         if (id == 0) {
-            const auto [known, isNew] = m_ids.try_emplace(lexeme.text, m_lastId + 1);
-            id = known->second;
-            if (isNew) {
-                ++m_lastId;
+            NamedId named = m_ids.find(lexeme.text);
+            if (!named) {
+                named = NamedId(++m_lastId);
+                m_ids.insert(lexeme.text, named);
                 m_spelling.ids.emplace_back(lexeme.text.substr(1));
             }
+            id = named.value;
         }
         m_words.push_back(id);
     }
@@ -254,11 +259,9 @@ private:
 
     /// The words of the finished instruction that defines `id`, if there is one.
     Words definition(Word id) const {
-        const auto found = m_definitions.find(id);
-        return found == m_definitions.end()
-                   ? Words()
-                   : Words(m_words).subspan(found->second,
-                                            m_words[found->second] >> spv::WordCountShift);
+        const Word start = id < m_definitions.size() ? m_definitions[id] : 0;
+        return start == 0 ? Words()
+                          : Words(m_words).subspan(start, m_words[start] >> spv::WordCountShift);
     }
 
     [[noreturn]] static void fail(const Lexeme& lexeme, const std::string& expected) {
@@ -274,8 +277,9 @@ private:
     std::vector<Word> m_words;
     Spelling m_spelling;
     Expectation m_expectation;
-    std::unordered_map<std::string_view, Word> m_ids;
-    std::unordered_map<Word, std::size_t> m_definitions;
+    TextTable<NamedId> m_ids;
+    /// By id: the offset of its instruction, or 0.
+    std::vector<Word> m_definitions;
     Word m_lastId = 0;
     /// The offset of the instruction that is being added.
     std::size_t m_start = 0;

@@ -2,6 +2,7 @@
 
 #include "core/formats/spirv/sources.h"
 #include "core/ir/text.h"
+#include "core/ir/text_table.h"
 
 #include <fmt/core.h>
 
@@ -101,12 +102,11 @@ std::string Names::describeType(const Instruction& type) const {
 }
 
 void Names::markShared() {
-    using Owners = std::unordered_map<std::string_view, OperationId>;
+    using Owners = TextTable<OperationId>;
     const auto claim = [this](Owners& owners, OperationId operation) {
-        if (!m_names[operation].text.empty()) {
-            const auto [owner, isFirst] = owners.try_emplace(m_names[operation].text, operation);
-            m_names[operation].isShared = !isFirst;
-            m_names[owner->second].isShared |= !isFirst;
+        const std::string_view text = m_names[operation].text;
+        if (!text.empty() && !owners.insert(text, operation)) {
+            m_names[operation].isShared = m_names[owners.find(text)].isShared = true;
         }
     };
     Owners globals;
@@ -124,7 +124,8 @@ void Names::markShared() {
         for (const OperationId operation : function.operations) {
             if (operation != function.header && !m_names[operation].text.empty()) {
                 claim(locals, operation);
-                m_names[operation].isShared |= globals.contains(m_names[operation].text);
+                m_names[operation].isShared |=
+                    static_cast<bool>(globals.find(m_names[operation].text));
             }
         }
     }

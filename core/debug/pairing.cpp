@@ -1,6 +1,6 @@
 #include "core/debug/pairing.h"
 
-#include "core/debug/keys.h"
+#include "core/debug/carrier.h"
 #include "core/solver/cell_name.h"
 
 #include <algorithm>
@@ -40,6 +40,18 @@ std::set<std::string> scopesOf(const Program& program, Keys& keys) {
     return scopes;
 }
 
+/// Modules that are compiled from one text keep their numbers, as through an optimiser.
+bool isEdited(const Program& left, const Program& right) {
+    const auto textsOf = [](const Program& program) {
+        std::vector<std::string_view> texts;
+        for (const std::string& file : program.sourceFiles()) {
+            texts.push_back(program.sourceText(file));
+        }
+        return texts;
+    };
+    return holdsSource(left) && holdsSource(right) && textsOf(left) != textsOf(right);
+}
+
 } // namespace
 
 Pairing::Pairing(const History& left, const History& right)
@@ -51,10 +63,22 @@ Pairing::Pairing(const History& left, const History& right)
         for (const OperationId operation : left.program().operations.ids()) {
             m_operations.left[operation] = m_operations.right[operation] = operation;
         }
+    } else if (isEdited(left.program(), right.program())) {
+        Carrier carrier(left.program(), right.program());
+        for (const OperationId operation : left.program().operations.ids()) {
+            pair(operation, carrier.carry(operation));
+        }
     } else {
         pairOperations(left.program(), right.program());
     }
     pairCells(left, right);
+}
+
+void Pairing::pair(OperationId left, OperationId right) {
+    if (right && !m_operations.left[left] && !m_operations.right[right]) {
+        m_operations.left[left] = right;
+        m_operations.right[right] = left;
+    }
 }
 
 void Pairing::pairOperations(const Program& left, const Program& right) {
@@ -79,10 +103,7 @@ void Pairing::pairOperations(const Program& left, const Program& right) {
             const std::string& scope = leftKeys.scopeOf(operation);
             const OperationId other = rightKeys.find(
                 isRenamed && scope == entry.left ? entry.right : scope, leftKeys.nameOf(operation));
-            if (other && !m_operations.left[operation] && !m_operations.right[other]) {
-                m_operations.left[operation] = other;
-                m_operations.right[other] = operation;
-            }
+            pair(operation, other);
         }
     }
 }

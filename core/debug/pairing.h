@@ -34,6 +34,7 @@ public:
     CellId counterpart(Side side, CellId cell) const { return m_cells[side][cell]; }
 
 private:
+    void pair(OperationId left, OperationId right);
     void pairOperations(const Program& left, const Program& right);
     void pairCells(const History& left, const History& right);
 

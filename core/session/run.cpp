@@ -1,5 +1,6 @@
 #include "core/session/run.h"
 
+#include "core/debug/carrier.h"
 #include "core/formats/file.h"
 #include "core/session/overlay.h"
 #include "core/session/session_file.h"
@@ -84,14 +85,18 @@ Session reopen(const Run& run, std::optional<Input> edited, const std::stop_toke
         return openInput(std::move(input), run.options, stop);
     }
     const Module module = readModule(std::move(input));
+    RunOptions options = run.options;
+    Carrier carrier(*run.program, *module.program);
+    for (std::string& pin : options.pins) {
+        pin = carrier.carryPin(pin);
+    }
     try {
-        return {{solveModule(module, run.options, stop)}};
+        return {{solveModule(module, options, stop)}};
     } catch (const InputError&) {
         // Only solving tells whether a pin fits, so they go back in one at a time.
-        RunOptions options = run.options;
-        options.pins.clear();
+        const std::vector<std::string> pins = std::exchange(options.pins, {});
         Session session{{solveModule(module, options, stop)}};
-        for (const std::string& pin : run.options.pins) {
+        for (const std::string& pin : pins) {
             options.pins.push_back(pin);
             try {
                 session.runs.front() = solveModule(module, options, stop);

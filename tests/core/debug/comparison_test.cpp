@@ -5,6 +5,7 @@
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
 using namespace fixscope;
@@ -48,6 +49,38 @@ private slots:
         const auto other = liveIn("print a c;");
         QVERIFY(Comparison(both->history, swapped->history).differences().empty());
         QCOMPARE(Comparison(both->history, other->history).differences().size(), 3U);
+    }
+
+    void numberedValuesAreFollowedThroughAnEdit() {
+        if (!test::hasGlslang()) {
+            QSKIP("This build has no glslang.");
+        }
+        const auto shader = [](const std::string& more) {
+            return Input{"#version 450\nlayout(location = 0) out vec4 colour;\n"
+                         "void main() {\nfloat a = 2.0;\n" +
+                             more + "colour = vec4(a * 3.0);\n}\n",
+                         "a.frag",
+                         {}};
+        };
+        const auto productIn = [](const Run& run) {
+            const auto all = run.program->operations.ids();
+            return *std::ranges::find_if(all, [&](OperationId operation) {
+                return run.program->mnemonic(operation) == "FMul";
+            });
+        };
+        const Input edited = shader("colour.x = a + 1.0;\n");
+        const auto before = openInput(shader(""), {}).runs.front();
+        const auto after = openInput(edited, {}).runs.front();
+        const std::string id = before->program->id(productIn(*before));
+        QVERIFY(id != after->program->id(productIn(*after)));
+        QCOMPARE(
+            Pairing(before->history, after->history).counterpart(Side::Left, productIn(*before)),
+            productIn(*after));
+
+        const auto pinned =
+            reopen(*solveAgain(*before, {.pins = {id + "=7.0"}}), edited).runs.front();
+        QCOMPARE(pinned->trace.pinned.size(), 1U);
+        QCOMPARE(pinned->trace.cells[pinned->trace.pinned[0]].anchor.operation, productIn(*pinned));
     }
 
     void aPinIsTheEarliestDifference() {

@@ -61,8 +61,10 @@ public:
         }
         if (const Extended extended = m_module.extended(operation);
             extended.set == "GLSL.std.450" && extended.term != nullptr) {
-            return !m_upstream || upstreamFoldsGlsl(extended.term->value) ? Nature::Computed
-                                                                          : Nature::Unfoldable;
+            const Word number = extended.term->value;
+            const bool writes = number == GLSLstd450Modf || number == GLSLstd450Frexp;
+            return !writes && (!m_upstream || upstreamFoldsGlsl(number)) ? Nature::Computed
+                                                                         : Nature::Unfoldable;
         }
         if (isRead(opcode)) {
             return Nature::ReadsMemory;

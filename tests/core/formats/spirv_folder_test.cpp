@@ -74,6 +74,15 @@ private slots:
         COMPARE_TEXT(solved.fact("%result"), "varying");
     }
 
+    void whatWritesThroughAPointerIsNoExpression() {
+        const test::Solved solved(test::assembly("%power = OpVariable %local Function "
+                                                 "%split = OpExtInst %float %glsl Frexp %3f %power "
+                                                 "%root = OpExtInst %float %glsl Sqrt %3f"),
+                                  {"available-expressions"});
+        const QString facts = QString::fromStdString(solved.facts());
+        QVERIFY2(facts.contains("Sqrt") && !facts.contains("Frexp"), qPrintable(facts));
+    }
+
     void foldsWhatOneOperandDecides() {
         check({{"IMul %int %any %0i", "0"},
                {"BitwiseOr %int %any int:-1", "-1"},

@@ -123,7 +123,7 @@ private slots:
     }
 
     void theEndOfMemoryIsAnError() {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef FIXSCOPE_SANITIZED
         QSKIP("A sanitized program cannot start under a cap.");
 #endif
         const test::Exit exit = solve({}, "/dev/zero");
@@ -148,7 +148,7 @@ private:
     static QString ending() { return "{\"end\": \"fixpoint\"}\n"; }
 
     static test::Exit solve(const QByteArray& input, const QString& file = "-") {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef FIXSCOPE_SANITIZED
         const QString caps = "ulimit -s 8192";
 #else
         const QString caps = "ulimit -s 8192; ulimit -v 300000";

@@ -200,7 +200,7 @@ private slots:
     }
 
     void killedAtAnySystemCallItLeavesTheOldOrTheNew() {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef FIXSCOPE_SANITIZED
         QSKIP("A sanitized program makes too many system calls to stop at each.");
 #endif
         const std::string module = m_folder->filePath("new.spvasm").toStdString();

@@ -37,4 +37,11 @@ private:
     QThreadPool m_threads;
 };
 
+/// For what has so many parts that freeing them would stall the UI thread. Another does that.
+template <typename Bulky, typename... Arguments>
+std::shared_ptr<Bulky> makeBulky(Arguments&&... arguments) {
+    return {new Bulky(std::forward<Arguments>(arguments)...),
+            [](Bulky* bulky) { QThreadPool::globalInstance()->start([bulky] { delete bulky; }); }};
+}
+
 } // namespace fixscope

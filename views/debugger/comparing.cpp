@@ -137,7 +137,7 @@ void Comparing::compareWith(const std::string& file, Maker make, bool goesToPart
                         return {};
                     }
                     return [this, goesToParting,
-                            pair = std::make_shared<const RunPair>(first, std::move(second))] {
+                            pair = makeBulky<const RunPair>(first, std::move(second))] {
                         // Runs that differ from the start, as under a pin, have more to show where
                         // the user is.
                         const auto& parting = pair->comparison.parting();

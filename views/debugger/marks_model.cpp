@@ -47,15 +47,13 @@ Document::Preparation MarksModel::prepare(Document::Place place) {
             earlier = place == Document::Place::Kept ? m_document.run()
                                                      : nullptr](const Session& session) {
         const Run& run = *session.runs.front();
-        Prepared prepared{{},
-                          earlier ? std::make_shared<Carrier>(*earlier->program, *run.program)
-                                  : nullptr,
-                          earlier};
+        Prepared prepared{
+            {}, earlier ? makeBulky<Carrier>(*earlier->program, *run.program) : nullptr, earlier};
         Marks marks = earlier ? kept : session.marks;
         // Both remember what they work out, so asking again on the UI thread is quick.
         for (const Key* key : keysIn(marks)) {
             if (!prepared.locator) {
-                prepared.locator = std::make_shared<Locator>(run.history);
+                prepared.locator = makeBulky<Locator>(run.history);
             }
             prepared.locator->operationAt(earlier ? prepared.carrier->carry(*key) : *key);
         }
@@ -70,7 +68,7 @@ void MarksModel::learnNames() {
     }
     m_learning.start({}, [this, run = m_document.run(),
                           last = function.operations.back()](const std::stop_token&) {
-        auto locator = std::make_shared<Locator>(run->history);
+        auto locator = makeBulky<Locator>(run->history);
         locator->keyOf(last);
         return [this, locator] { m_locator = m_locator ? m_locator : locator; };
     });
@@ -78,7 +76,7 @@ void MarksModel::learnNames() {
 
 Locator& MarksModel::locator() {
     if (!m_locator) {
-        m_locator = std::make_shared<Locator>(m_document.history());
+        m_locator = makeBulky<Locator>(m_document.history());
     }
     return *m_locator;
 }

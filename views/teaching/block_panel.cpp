@@ -76,22 +76,24 @@ private:
         const BlockId block = chosenBlock();
         m_job.cancel();
         if (denseProblemOf(document().trace()) == nullptr) {
-            showStory(block, {});
+            showStory(block, std::make_shared<const BlockStory>());
         } else if (document().program().blocks[block].operations.size() <= longestToldAtOnce) {
-            showStory(block, tellBlock(document().history(), block, document().cursor()));
+            showStory(block, std::make_shared<const BlockStory>(
+                                 tellBlock(document().history(), block, document().cursor())));
         } else {
             m_job.start({}, [this, block, run = document().run(),
                              moment = document().cursor()](const std::stop_token&) {
                 return
                     [this, block,
-                     story = std::make_shared<BlockStory>(tellBlock(run->history, block, moment))] {
-                        showStory(block, std::move(*story));
+                     story = makeBulky<const BlockStory>(tellBlock(run->history, block, moment))] {
+                        showStory(block, story);
                     };
             });
         }
     }
 
-    void showStory(BlockId block, BlockStory story) {
+    void showStory(BlockId block, const std::shared_ptr<const BlockStory>& told) {
+        const BlockStory& story = *told;
         const dense::Problem* problem = denseProblemOf(document().trace());
         const bool isRecorded = problem == nullptr && hasBlockFacts(document().trace());
         const QString name = toQt(document().program().name(document().program().label(block)));
@@ -112,7 +114,7 @@ private:
         m_solve->setVisible(isRecorded && m_maySolve);
         m_card->setVisible(!story.equations.empty());
         showEquations(story);
-        showPoints(std::move(story.points), countsRegisters);
+        showPoints(told, countsRegisters);
     }
 
     void showEquations(const BlockStory& story) {
@@ -129,7 +131,8 @@ private:
         }
     }
 
-    void showPoints(std::vector<BlockStory::Point> points, bool countsRegisters) {
+    void showPoints(const std::shared_ptr<const BlockStory>& story, bool countsRegisters) {
+        const std::vector<BlockStory::Point>& points = story->points;
         const auto selected = std::ranges::find_if(points, [&](const BlockStory::Point& point) {
             return point.change.operation && point.change.operation == document().selection();
         });
@@ -137,8 +140,9 @@ private:
             selected == points.end() ? -1 : 2 * static_cast<int>(selected - points.begin()) + 1;
         // Facts and instructions take turns, with a fact at each end.
         const std::size_t count = points.empty() ? 0 : 2 * points.size() - 1;
-        m_list->rows().reset(count, [=, this, points = std::move(points)](int position) {
-            const auto& [fact, registers, change] = points[static_cast<std::size_t>(position) / 2];
+        m_list->rows().reset(count, [=, this](int position) {
+            const auto& [fact, registers, change] =
+                story->points[static_cast<std::size_t>(position) / 2];
             ListRow item;
             if (position % 2 == 0) {
                 item.row.chips = {{toQt(fact), registers == 0 ? Tone::Absent : Tone::Precise}};

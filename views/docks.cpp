@@ -6,6 +6,7 @@
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QTabBar>
+#include <numeric>
 #include <ranges>
 
 namespace fixscope {
@@ -13,6 +14,8 @@ namespace {
 
 /// In a lower window, the panels on the right need the room beside the timeline too.
 constexpr int ampleHeight = 860;
+/// The menus, the toolbar and the status line.
+constexpr int barsHeight = 105;
 
 } // namespace
 
@@ -150,6 +153,11 @@ void Docks::arrange(const QByteArray& state) {
         if (docked.isShownAtFirst) {
             docked.dock->raise();
         }
+    }
+    // What a taller window has to spare goes to the last panel on the right, which is a long list.
+    if (const qsizetype tallest = stacked.indexOf(last[Side::Right]); tallest >= 0) {
+        heights[tallest] += std::max(0, m_window.height() - theme.px(barsHeight) -
+                                            std::accumulate(heights.begin(), heights.end(), 0));
     }
     refreshTitles();
     const int sideWidth = std::clamp(m_window.width() * 24 / 100, 335, 460);

@@ -39,6 +39,25 @@ CellId cellToExplain(const Document& document) {
     return {};
 }
 
+/// The reason says more than the word "step", or than a value or a calling context that the row
+/// above has too.
+Row shortened(const History& history, Row row, const Answer& answer, const Answer* above) {
+    row.note.remove("step ");
+    if (above == nullptr) {
+        return row;
+    }
+    if (Chip& chip = row.chips.front();
+        chip.text.size() > 2 && chip.text == chipOf(history, above->cell, above->value).text) {
+        chip.text = "”";
+    }
+    if (Anchor anchor = history.trace().cells[answer.cell].anchor;
+        anchor.context == history.trace().cells[above->cell].anchor.context) {
+        anchor.context = 0;
+        row.tokens.front().text = Narrator(history).name(anchor);
+    }
+    return row;
+}
+
 } // namespace
 
 WhyPanel::WhyPanel(Document& document)
@@ -147,16 +166,9 @@ ListRow WhyPanel::rowAt(int position) const {
                   static_cast<bool>(answer.update)}};
     item.row.operation = history.trace().cells[answer.cell].anchor.operation;
     item.row.aside = toQt(brief) + (entry.isRepeated ? ", as above" : "");
-    // The reason says more than the word "step", or than a value that the row above has too.
-    item.terse = item.row;
-    item.terse->note.remove("step ");
-    if (position > 0) {
-        const Answer& above = m_entries[static_cast<std::size_t>(position) - 1].answer;
-        if (Chip& chip = item.terse->chips.front();
-            chip.text == chipOf(history, above.cell, above.value).text && chip.text.size() > 2) {
-            chip.text = "”";
-        }
-    }
+    item.terse = shortened(
+        history, item.row, answer,
+        position == 0 ? nullptr : &m_entries[static_cast<std::size_t>(position) - 1].answer);
     item.indent = std::min(entry.depth, deepestIndent);
     item.branch = answer.causes.empty() ? ListRow::Branch::None
                   : entry.isOpen        ? ListRow::Branch::Open

@@ -53,8 +53,7 @@ struct RowLayout {
             const double wanted = QFontMetricsF(theme.small).horizontalAdvance(row.note) + 1;
             const double room = std::max(area.width() * 0.45, area.width() - forText - theme.px(8));
             const double width = std::min(
-                std::max(wanted,
-                         chips.empty() ? 0.0 : theme.px(row.note.front().isDigit() ? 20 : 50)),
+                std::max(wanted, chips.empty() ? 0.0 : theme.px(row.note.size() <= 5 ? 34 : 50)),
                 room);
             note = QRectF(right - width, area.top(), width, area.height());
             right -= width + theme.px(8);

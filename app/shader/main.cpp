@@ -49,7 +49,7 @@ void limitTime() {
 
 int main() {
     limitTime();
-#ifndef __SANITIZE_ADDRESS__
+#ifndef FIXSCOPE_SANITIZED
     const rlimit memory{mostBytes, mostBytes};
     setrlimit(RLIMIT_AS, &memory);
 #endif

@@ -147,7 +147,7 @@ private slots:
             window.write("bad.spvasm", "OpCapability Shader\n%a = OpTypeInt <b>x\n");
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(path)});
-        QDragEnterEvent enter({700, 400}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint(700, 400), Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent drop({700, 400}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QCoreApplication::sendEvent(window.bench().windowHandle(), &enter);
         QCoreApplication::sendEvent(window.bench().windowHandle(), &drop);

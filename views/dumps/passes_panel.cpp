@@ -160,11 +160,16 @@ void PassesPanel::listPasses() {
     refill(*m_passes, m_scrolled[0], m_lines.size(), [this](int position) {
         const auto [snapshot, isHeading] = m_lines[static_cast<std::size_t>(position)];
         const std::string& pipeline = m_model.module().snapshots[snapshot].pipeline;
-        return isHeading
-                   ? ListRow{.row = {{{TokenKind::Opcode, pipeline}}}, .toolTip = toQt(pipeline)}
-                   : passRow(snapshot);
+        if (!isHeading) {
+            return passRow(snapshot);
+        }
+        ListRow heading;
+        heading.row.tokens.push_back({TokenKind::Opcode, pipeline});
+        heading.toolTip = toQt(pipeline);
+        return heading;
     });
-    if (std::exchange(m_listedSnapshot, snapshots[m_model.snapshot()].path) != m_listedSnapshot) {
+    if (const std::string& path = snapshots[m_model.snapshot()].path;
+        std::exchange(m_listedSnapshot, path) != path) {
         // Later, since a panel that has only just been raised does not have its size yet.
         QTimer::singleShot(0, this, [this, current] { m_passes->bringIntoSight(current); });
     }

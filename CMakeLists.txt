@@ -17,11 +17,14 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-missing-field-ini
                     -ffp-contract=off)
 # In a unity build GCC takes each source file for a header, and warns of its private types.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# GCC 13 and later suspect any function that takes a temporary and returns a reference.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
 
 include(cmake/Layers.cmake)
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Test)

@@ -1,7 +1,7 @@
 add_layer(ir LINKS fmt::fmt Threads::Threads)
 add_layer(lattices)
 add_layer(solver USES ir lattices)
-add_layer(formats USES ir LINKS SPIRV-Headers::SPIRV-Headers ZLIB::ZLIB)
+add_layer(formats USES ir LINKS Iconv::Iconv SPIRV-Headers::SPIRV-Headers ZLIB::ZLIB)
 add_layer(analyses USES solver formats)
 add_layer(debug USES solver)
 add_layer(findings USES analyses debug)

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/session/trace_reader.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <future>
 
 namespace fixscope {

@@ -7,7 +7,7 @@
 #include "core/ir/lookup.h"
 #include "core/session/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/formats/replace_file.h"
 #include "core/session/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 

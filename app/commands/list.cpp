@@ -2,7 +2,7 @@
 #include "core/formats/formats.h"
 #include "core/graph/graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 

@@ -4,7 +4,7 @@
 #include "core/debug/narrator.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ranges>
 #include <set>
 

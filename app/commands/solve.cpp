@@ -6,7 +6,7 @@
 #include "core/ir/large.h"
 
 #include <chrono>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace fixscope {

@@ -1,7 +1,7 @@
 #include "app/llvm/module.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>

@@ -8,10 +8,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <fmt/format.h>
-#include <glslang/MachineIndependent/localintermediate.h>
+#include <fmt/ranges.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <glslang/build_info.h>
 #include <regex>
 
 namespace fixscope::shader {
@@ -183,27 +184,30 @@ private:
         glslang::TProgram program;
         program.addShader(&shader);
         const bool isLinked = program.link(rules) && program.mapIO();
-        if (shader.getIntermediate()->getNumEntryPoints() == 0) {
+        // For HLSL this is only a warning.
+        const std::string log = program.getInfoLog();
+        if (log.find("Missing entry point") != std::string::npos ||
+            log.find("Entry point not found") != std::string::npos) {
             throw InputError(fmt::format(
                 "there is no function `{}`; name the entry point with --entry", oneLine(entry)));
         }
         if (!isLinked) {
-            return {{}, program.getInfoLog()};
+            return {{}, log};
         }
         glslang::TIntermediate& tree = *program.getIntermediate(m_stage);
-        if (!isVulkan) {
-            glslang::SpvVersion target;
-            target.spv = glslang::EShTargetSpv_1_3;
-            target.openGl = glslang::EShTargetOpenGL_450;
-            tree.setSpv(target);
-        }
-        markConditions(*tree.getTreeRoot());
+#if GLSLANG_VERSION_MAJOR < 14
+        markConditions(tree);
+#endif
         glslang::SpvOptions options;
         options.generateDebugInfo = true;
         options.disableOptimizer = true;
         Attempt attempt;
         spv::SpvBuildLogger logger;
         glslang::GlslangToSpv(tree, attempt.words, &logger, &options);
+        if (!isVulkan) {
+            // Asking for a version of SPIR-V would have brought its rules, so the header has none.
+            attempt.words.at(1) = glslang::EShTargetSpv_1_3;
+        }
         return attempt;
     }
 

@@ -28,9 +28,9 @@ public:
 
 } // namespace
 
-void markConditions(TIntermNode& root) {
+void markConditions(glslang::TIntermediate& tree) {
     ConditionMarker marker;
-    root.traverse(&marker);
+    tree.getTreeRoot()->traverse(&marker);
 }
 
 } // namespace fixscope::shader

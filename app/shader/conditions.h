@@ -1,11 +1,13 @@
 #pragma once
 
-class TIntermNode;
+namespace glslang {
+class TIntermediate;
+} // namespace glslang
 
 namespace fixscope::shader {
 
 /// glslang 12 records no line for `if (flag)`, so the branch would seem to be on the line before.
 /// It does record one for a swizzle, and one whose value is dropped costs no instruction.
-void markConditions(TIntermNode& root);
+void markConditions(glslang::TIntermediate& tree);
 
 } // namespace fixscope::shader

@@ -1,7 +1,7 @@
 #include "app/shader/tools.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spirv-tools/optimizer.hpp>
 
 namespace fixscope::shader {

@@ -6,7 +6,7 @@
 #include "core/formats/spirv/module.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spirv-tools/libspirv.hpp>
 
 using namespace fixscope;

@@ -10,7 +10,7 @@
 #include <QScreen>
 #include <QSettings>
 #include <QTemporaryDir>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

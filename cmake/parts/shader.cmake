@@ -5,10 +5,13 @@ find_package(glslang CONFIG QUIET)
 
 add_executable(fixscope-shader app/shader/main.cpp app/shader/optimise.cpp)
 if(glslang_FOUND)
-    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp app/shader/conditions.cpp
-                                           app/shader/source_files.cpp)
-    # glslang is built without type information, so what makes its nodes must be too.
-    set_source_files_properties(app/shader/conditions.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+    target_sources(fixscope-shader PRIVATE app/shader/compile.cpp app/shader/source_files.cpp)
+    # Later versions neither need this nor publish the syntax tree.
+    if(glslang_VERSION VERSION_LESS 14)
+        target_sources(fixscope-shader PRIVATE app/shader/conditions.cpp)
+        # glslang is built without type information, so what makes its nodes must be too.
+        set_source_files_properties(app/shader/conditions.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+    endif()
     target_compile_options(fixscope-shader PRIVATE -fno-sanitize=vptr)
     target_link_libraries(fixscope-shader PRIVATE glslang::glslang glslang::SPIRV
                                                   glslang::glslang-default-resource-limits)

@@ -11,7 +11,7 @@
 #include "core/analyses/dense/interval_arithmetic.h"
 #include "core/analyses/dense/interval_states.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::intervals {
 namespace {

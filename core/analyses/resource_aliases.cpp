@@ -9,7 +9,7 @@
 #include "core/ir/text.h"
 #include "core/lattices/flat.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::resource_aliases {
 namespace {

@@ -10,7 +10,7 @@
 #include "core/ir/worker.h"
 
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <set>

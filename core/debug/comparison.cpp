@@ -7,7 +7,7 @@
 #include "core/solver/convergence.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/debug/narrator.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

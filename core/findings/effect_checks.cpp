@@ -5,7 +5,7 @@
 #include "core/debug/why.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/formats/spirv/names.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

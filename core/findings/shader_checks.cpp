@@ -4,7 +4,7 @@
 #include "core/formats/spirv/memory.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 

@@ -4,6 +4,7 @@
 #include "core/ir/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fixscope {
 namespace {

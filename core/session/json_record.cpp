@@ -3,7 +3,7 @@
 #include "core/ir/error.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

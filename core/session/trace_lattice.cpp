@@ -3,6 +3,7 @@
 #include "core/session/trace_names.h"
 #include "core/session/vocabulary.h"
 
+#include <fmt/ranges.h>
 #include <set>
 
 namespace fixscope {

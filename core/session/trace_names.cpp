@@ -4,7 +4,7 @@
 #include "core/ir/text.h"
 #include "core/solver/cell_name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

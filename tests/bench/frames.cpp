@@ -17,7 +17,7 @@
 #include <QTemporaryDir>
 #include <QThread>
 #include <ctime>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 
 using namespace fixscope;

@@ -5,7 +5,7 @@
 #include "views/theme.h"
 
 #include <QGuiApplication>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 using namespace fixscope;

@@ -1,6 +1,6 @@
 #include "tests/support/drawn_shader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <set>
 #include <vector>

@@ -10,7 +10,7 @@
 #include "tests/support/fixtures.h"
 
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace fixscope::test {

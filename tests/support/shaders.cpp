@@ -4,7 +4,7 @@
 #include "core/formats/spirv/module.h"
 
 #include <QDebug>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::test {
 

@@ -5,7 +5,7 @@
 #include "views/graph/scene_painter.h"
 #include "views/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

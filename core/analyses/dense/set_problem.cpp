@@ -2,7 +2,7 @@
 
 #include "core/ir/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ranges>
 
 namespace fixscope::dense {

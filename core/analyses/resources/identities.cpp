@@ -3,7 +3,7 @@
 #include "core/ir/text.h"
 
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ranges>
 
 namespace fixscope::resources {

@@ -2,7 +2,7 @@
 
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::resources {
 namespace {

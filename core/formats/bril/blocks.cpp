@@ -1,7 +1,7 @@
 #include "core/formats/bril/blocks.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::bril {
 

@@ -1,7 +1,7 @@
 #include "core/formats/bril/constant.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 
 namespace fixscope::bril {

@@ -5,7 +5,7 @@
 #include "core/formats/bril/blocks.h"
 #include "core/formats/bril/ssa.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::bril {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/formats/bril/syntax.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <sstream>
 

@@ -2,7 +2,7 @@
 
 #include "core/formats/bril/module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::bril {
 namespace {

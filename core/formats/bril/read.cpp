@@ -2,7 +2,7 @@
 
 #include "core/formats/bril/function_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 #include <unordered_map>
 

@@ -4,7 +4,7 @@
 #include "core/formats/bril/syntax.h"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::bril {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/formats/hlo/flow.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::hlo {
 

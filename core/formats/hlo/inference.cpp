@@ -2,7 +2,7 @@
 
 #include "core/formats/hlo/scanner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::hlo {
 namespace {

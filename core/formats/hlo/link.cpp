@@ -3,7 +3,7 @@
 #include "core/formats/hlo/module.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::hlo {
 namespace {

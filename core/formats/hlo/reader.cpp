@@ -3,7 +3,7 @@
 #include "core/ir/large.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::hlo {
 namespace {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::hlo {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/ir/text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace fixscope::mlir {

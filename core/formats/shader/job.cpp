@@ -2,7 +2,7 @@
 
 #include "core/ir/worker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::shader {
 namespace {

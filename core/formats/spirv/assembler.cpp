@@ -10,7 +10,7 @@
 
 #include <charconv>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ranges>
 
 namespace fixscope::spirv {

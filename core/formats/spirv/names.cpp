@@ -4,7 +4,7 @@
 #include "core/ir/text.h"
 #include "core/ir/text_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::spirv {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::spirv {
 namespace {

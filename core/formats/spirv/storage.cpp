@@ -4,7 +4,7 @@
 #include "core/formats/spirv/names.h"
 #include "core/ir/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope::spirv {
 

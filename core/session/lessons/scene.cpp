@@ -6,7 +6,7 @@
 #include "core/solver/cell_name.h"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {

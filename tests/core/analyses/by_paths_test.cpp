@@ -5,6 +5,7 @@
 #include "tests/support/suite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <functional>
 #include <set>
 

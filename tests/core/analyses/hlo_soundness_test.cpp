@@ -5,7 +5,7 @@
 #include "tests/support/suite.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <functional>
 #include <map>
 #include <random>

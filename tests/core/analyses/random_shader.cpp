@@ -1,6 +1,6 @@
 #include "tests/core/analyses/random_shader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <utility>
 #include <variant>

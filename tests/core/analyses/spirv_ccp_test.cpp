@@ -2,7 +2,7 @@
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace fixscope;
 using test::assembly;

@@ -7,7 +7,7 @@
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace fixscope;
 

@@ -2,7 +2,7 @@
 #include "tests/support/suite.h"
 
 #include <bit>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <sstream>
 

@@ -13,7 +13,7 @@
 #include <QTemporaryDir>
 #include <csignal>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <random>
 #include <sqlite3.h>

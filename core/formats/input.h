@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct Input {
     /// The text of included files, by the path that was asked for: those that a session holds, or
     /// unsaved edits. A reader looks here before the disk.
     std::map<std::string, std::string> includes = {};
+    /// Ends the wait for another program, such as a compiler. Our own readers are quick.
+    std::stop_token stop = {};
 };
 
 } // namespace fixscope

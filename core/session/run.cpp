@@ -31,7 +31,8 @@ void solveAsAsked(Session& session, const ReadOptions& read, const RunOptions& a
     Module module{run.input, run.program};
     if (readsAgain) {
         module = readModule(
-            {run.input->bytes, run.input->path, read, allIncludes(*run.input, *run.program)});
+            {run.input->bytes, run.input->path, read, allIncludes(*run.input, *run.program)}, {},
+            stop);
     }
     session.runs.front() = solveModule(std::move(module), std::move(options), stop);
     session.cursor.reset();
@@ -69,7 +70,7 @@ bool isRecording(std::string_view bytes) {
 Session openInput(Input input, const RunOptions& options, const std::stop_token& stop,
                   Stated stated) {
     if (!isRecording(input.bytes)) {
-        return {{solveModule(readModule(std::move(input)), options, stop)}};
+        return {{solveModule(readModule(std::move(input), {}, stop), options, stop)}};
     }
     Session session = isSession(input.bytes) ? readSession(std::move(input.bytes))
                                              : Session{{readTrace(input, stop)}};
@@ -84,7 +85,7 @@ Session reopen(const Run& run, std::optional<Input> edited, const std::stop_toke
     if (isRecording(input.bytes) || run.options.pins.empty()) {
         return openInput(std::move(input), run.options, stop);
     }
-    const Module module = readModule(std::move(input));
+    const Module module = readModule(std::move(input), {}, stop);
     RunOptions options = run.options;
     Carrier carrier(*run.program, *module.program);
     for (std::string& pin : options.pins) {

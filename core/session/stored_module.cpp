@@ -5,12 +5,13 @@
 
 namespace fixscope {
 
-Module readModule(Input input, std::string compiled) {
+Module readModule(Input input, std::string compiled, const std::stop_token& stop) {
     auto kept = std::make_shared<const Input>(input);
     if (isTrace(input.bytes)) {
         return {kept, readTraceGraph(input.bytes)};
     }
     if (compiled.empty()) {
+        input.stop = stop;
         return {kept, readProgram(std::move(input))};
     }
     std::unique_ptr<Program> program = readProgram({compiled, input.path, {}, input.includes});

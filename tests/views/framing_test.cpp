@@ -1,3 +1,4 @@
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 #include "tests/views/window.h"
 #include "views/graph/graph_view.h"
@@ -18,11 +19,11 @@ private slots:
     }
 
     void openLoopsStayOpenAcrossAnEdit() {
-        const test::Window window;
-        window.open(window.write("loops.frag", loops("")));
-        if (!window.document().hasRun()) {
+        if (!test::hasGlslang()) {
             QSKIP("This build has no glslang.");
         }
+        const test::Window window;
+        window.open(window.write("loops.frag", loops("")));
         const auto isCosineShown = [&] {
             const Scene& scene = *window.graph().model().scene();
             return scene.node(scene.boxOf(cosine(*scene.run->program))).kind == Node::Kind::Block;

@@ -1,6 +1,8 @@
 // Files that change at a bad moment, work that is cut short, and names that look like code.
 
+#include "core/ir/error.h"
 #include "tests/support/control_flow_text.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 #include "tests/views/answers.h"
 #include "views/export/export.h"
@@ -15,6 +17,7 @@
 #include <QToolTip>
 #include <QWindow>
 #include <QXmlStreamReader>
+#include <fmt/format.h>
 
 using namespace fixscope;
 using test::Window;
@@ -81,6 +84,24 @@ private slots:
             QVERIFY(window.bench().close());
         }
         QVERIFY(run.expired());
+    }
+
+    void aCompilerThatNeverEndsIsStopped() {
+        if (!test::hasGlslang()) {
+            QSKIP("This build has no glslang.");
+        }
+        std::string text = "#version 450\n#define A0 x;\n";
+        for (int level = 1; level <= 40; ++level) {
+            text += fmt::format("#define A{0} A{1} A{1}\n", level, level - 1);
+        }
+        std::stop_source source;
+        source.request_stop();
+        try {
+            openInput({text + "void main() { int x; A40 }", "a.frag", {}}, {}, source.get_token());
+            QFAIL("it compiled");
+        } catch (const InputError& error) {
+            COMPARE_TEXT(error.what(), "glslang was stopped on this input");
+        }
     }
 
     void aCancelledExportWritesNothing() {

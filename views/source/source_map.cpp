@@ -51,7 +51,7 @@ std::span<const OperationId> SourceFile::operationsOn(std::uint32_t line) const 
 std::vector<SourceFile> mapSources(const Run& run) {
     using enum SourceFile::Kind;
     const Program& program = *run.program;
-    const auto& [bytes, path, options, held] = *run.input;
+    const auto& [bytes, path, options, held, stop] = *run.input;
     const bool isCompiled = program.format() == "spirv" && shader::recognises(bytes);
     std::vector<SourceFile> files;
     std::unordered_map<std::string, std::size_t> numbers;

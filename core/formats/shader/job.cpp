@@ -136,10 +136,12 @@ Outcome run(Job job) {
     if (!worker.isRunning()) {
         throw InputError("cannot start " + companionPath("fixscope-shader"));
     }
+    const std::stop_token stop = job.input.stop;
     std::optional<Outcome> outcome =
-        decodeOutcome(worker.ask(encode(std::move(job)), {}).value_or(""));
+        decodeOutcome(worker.ask(encode(std::move(job)), stop).value_or(""));
     if (!outcome) {
-        throw InputError(fmt::format("{} crashed on this input", tool));
+        throw InputError(fmt::format("{} {} on this input", tool,
+                                     stop.stop_requested() ? "was stopped" : "crashed"));
     }
     if (outcome->module.empty()) {
         throw InputError(outcome->errorFile, outcome->errorPlace, outcome->error);

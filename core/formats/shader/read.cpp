@@ -24,15 +24,16 @@ std::unique_ptr<Program> read(Input&& input) {
     return moduleFrom(run({true, std::move(input)}));
 }
 
-std::unique_ptr<Program> prepared(std::unique_ptr<spirv::Module> module,
-                                  const std::string& passes) {
+std::unique_ptr<Program> prepared(std::unique_ptr<spirv::Module> module, const Input& input) {
+    const std::string& passes = input.options.prepare;
     if (passes.empty()) {
         return module;
     }
     if (!module->spelling().unknownWords.empty()) {
         throw InputError("the text is too new for the SPIR-V optimiser");
     }
-    return moduleFrom(run({false, {std::string(spirv::bytesOf(module->words())), {}, {passes}}}));
+    return moduleFrom(
+        run({false, {std::string(spirv::bytesOf(module->words())), {}, {passes}, {}, input.stop}}));
 }
 
 } // namespace fixscope::shader

@@ -301,7 +301,7 @@ bool isAssembly(std::string_view text) {
 }
 
 std::unique_ptr<Program> readAssembly(Input&& input) {
-    return shader::prepared(Assembler(input.bytes).assemble(), input.options.prepare);
+    return shader::prepared(Assembler(input.bytes).assemble(), input);
 }
 
 } // namespace fixscope::spirv

@@ -30,7 +30,7 @@ std::vector<Word> wordsIn(std::string_view bytes) {
 
 std::unique_ptr<Program> readBinary(Input&& input) {
     std::vector<Word> words = wordsIn(std::exchange(input.bytes, {}));
-    return shader::prepared(std::make_unique<Module>(std::move(words)), input.options.prepare);
+    return shader::prepared(std::make_unique<Module>(std::move(words)), input);
 }
 
 } // namespace fixscope::spirv

@@ -1,6 +1,7 @@
 // What LLVM's instructions compute, by LLVM's own constant folder.
 
 #include "app/llvm/module.h"
+#include "app/llvm/uncertain.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -54,7 +55,8 @@ bool readsConstantGlobal(const ::llvm::LoadInst& load) {
 
 class InstructionFolder final : public Folder {
 public:
-    explicit InstructionFolder(const Module& module) : m_module(module) {}
+    InstructionFolder(const Module& module, bool isUpstream)
+        : m_module(module), m_isUpstream(isUpstream) {}
 
     Nature nature(OperationId operation) const override {
         using namespace ::llvm;
@@ -111,6 +113,9 @@ public:
         if (::llvm::isa_and_nonnull<::llvm::ConstantExpr>(result) &&
             !result->getType()->isPointerTy()) {
             return {};
+        }
+        if (!m_isUpstream && result != nullptr && isUncertain(instruction, constants, *result)) {
+            return {{}, true};
         }
         return {intern(result), ::llvm::isa_and_nonnull<::llvm::UndefValue>(result)};
     }
@@ -172,14 +177,15 @@ private:
     }
 
     const Module& m_module;
+    bool m_isUpstream;
     Table<ConstantId, ::llvm::Constant*> m_constants;
     ::llvm::DenseMap<::llvm::Constant*, ConstantId> m_ids;
 };
 
 } // namespace
 
-std::unique_ptr<Folder> Module::makeFolder(bool /*upstream*/) const {
-    return std::make_unique<InstructionFolder>(*this);
+std::unique_ptr<Folder> Module::makeFolder(bool upstream) const {
+    return std::make_unique<InstructionFolder>(*this, upstream);
 }
 
 } // namespace fixscope::llvm_ir

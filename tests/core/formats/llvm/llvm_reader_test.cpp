@@ -62,6 +62,43 @@ private slots:
         QTEST(QString::fromStdString(solved.fact("%r")), "fact");
     }
 
+    /// Each instruction is folded with operands that keep its flag's promise, and that break it.
+    void poisonIsNoConstant() {
+        const auto fact = [](const std::string& instruction, const char* rules) {
+            return test::Solved("define void @f() { %r = " + instruction + " ret void }",
+                                {.rules = rules})
+                .fact("%r");
+        };
+        for (const auto& [kept, broken] : std::vector<std::pair<std::string, std::string>>{
+                 {"add nsw i8 -1, 1", "add nsw i8 127, 1"},
+                 {"sub nuw i8 -128, 1", "sub nuw i8 0, 1"},
+                 {"mul nsw i8 -64, 2", "mul nsw i8 64, 2"},
+                 {"shl nuw i8 64, 1", "shl nuw i8 128, 1"},
+                 {"trunc nsw i16 -1 to i8", "trunc nsw i16 255 to i8"},
+                 {"udiv exact i8 8, 2", "udiv exact i8 7, 2"},
+                 {"sdiv exact i8 -9, 3", "sdiv exact i8 -7, 3"},
+                 {"ashr exact i8 4, 2", "ashr exact i8 4, 3"},
+                 {"or disjoint i8 1, 2", "or disjoint i8 1, 3"},
+                 {"zext nneg i8 1 to i16", "zext nneg i8 -1 to i16"},
+                 {"fmul ninf double 1.0e300, 2.0", "fmul ninf double 1.0e300, 1.0e300"},
+                 {"add nuw <2 x i8> <i8 1, i8 1>, <i8 1, i8 127>",
+                  "add nuw <2 x i8> <i8 1, i8 1>, <i8 1, i8 -1>"}}) {
+            QVERIFY2(fact(kept, "default").starts_with("constant"), kept.c_str());
+            COMPARE_TEXT(broken + ": " + fact(broken, "default"), broken + ": varying");
+            QVERIFY2(fact(broken, "upstream").starts_with("constant"), broken.c_str());
+        }
+    }
+
+    void aDenormalThatMayBeFlushedIsNoConstant() {
+        const auto fact = [](const std::string& mode) {
+            return test::Solved(R"(define void @f() "denormal-fp-math"=")" + mode +
+                                R"(" { %r = fpext float 0x3800000000000000 to double ret void })")
+                .fact("%r");
+        };
+        COMPARE_TEXT(fact("ieee"), "constant 5.877471754111438e-39");
+        COMPARE_TEXT(fact("preserve-sign"), "varying");
+    }
+
     void followsEachKindOfTerminator() {
         const test::Solved solved(R"(
             declare i32 @g(i1)

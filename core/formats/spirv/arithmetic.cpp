@@ -25,7 +25,9 @@ Outcome quantize(ScalarType type, double value) {
     const double half = Scalar::fromReal({ScalarType::Float, 16}, value).asReal();
     // What is too small to be a normal half becomes a zero of either sign.
     const bool underflows = value != 0 && std::fabs(value) < 0x1p-14;
-    return underflows ? Outcome::undefinedResult() : Outcome::real(type, half);
+    // What lies between two halves may become either.
+    const bool isRounded = half != value && std::fabs(value) < 0x1p16;
+    return underflows || isRounded ? Outcome::undefinedResult() : Outcome::real(type, half);
 }
 
 Outcome unaryFloat(Word opcode, ScalarType type, const Scalar& operand) {

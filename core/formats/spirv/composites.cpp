@@ -18,8 +18,14 @@ std::vector<double> realsOf(const Constants& constants, ConstantId constant) {
     return reals;
 }
 
-double lengthOf(const std::vector<double>& x) {
-    return std::sqrt(std::inner_product(x.begin(), x.end(), x.begin(), 0.0));
+/// NaN if the type cannot hold the sum of the squares, which a device may or may not work out in
+/// it.
+double lengthOf(const std::vector<double>& x, ScalarType type) {
+    const double squares = std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
+    const Scalar held = Scalar::fromReal(type, squares);
+    const bool isZero = std::ranges::count(x, 0.0) == std::ssize(x);
+    const bool fits = isZero || (std::isnormal(held.asReal()) && !held.isDenormal());
+    return fits ? std::sqrt(squares) : std::nan("");
 }
 
 } // namespace
@@ -156,17 +162,18 @@ ConstantId geometry(Constants& constants, Word number, Operands operands) {
     if (x.empty() || x.size() != y.size() || (number == GLSLstd450Cross && x.size() != 3)) {
         return {};
     }
+    const ScalarType type = lanesOf(constants, operands.front()).front().type;
     if (number == GLSLstd450Cross) {
         x = {x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0], x[0] * y[1] - y[0] * x[1]};
     } else if (number == GLSLstd450Normalize) {
-        std::ranges::transform(y, x.begin(), [&](double lane) { return lane / lengthOf(y); });
+        const double length = lengthOf(y, type);
+        std::ranges::transform(y, x.begin(), [&](double lane) { return lane / length; });
     } else {
         if (number == GLSLstd450Distance) {
             std::ranges::transform(x, y, x.begin(), std::minus());
         }
-        x = {lengthOf(x)};
+        x = {lengthOf(x, type)};
     }
-    const ScalarType type = lanesOf(constants, operands.front()).front().type;
     std::vector<Scalar> lanes;
     for (const double lane : x) {
         const auto rounded = Outcome::real(type, lane).value;

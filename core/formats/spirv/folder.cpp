@@ -127,7 +127,14 @@ public:
         default:
             break;
         }
-        return m_calculator.calculate(operation, operands);
+        const Result calculated = m_calculator.calculate(operation, operands);
+        // A device may flush a denormal to zero wherever it does arithmetic.
+        const auto mayBeFlushed = [&](ConstantId constant) { return holdsDenormal(constant); };
+        const bool isUncertain =
+            !m_upstream && calculated.constant && opcode != spv::OpBitcast &&
+            opcode != spv::OpSelect &&
+            (mayBeFlushed(calculated.constant) || std::ranges::any_of(operands, mayBeFlushed));
+        return isUncertain ? Result{{}, true} : calculated;
     }
 
     EdgeId takenEdge(BlockId block, ConstantId condition) const override {
@@ -186,6 +193,19 @@ private:
     std::size_t lengthOf(Word id) const {
         const auto type = m_module.definingInstruction(m_module.definingInstruction(id).type);
         return type.opcode == spv::OpTypeVector ? type.arguments[1] : 0;
+    }
+
+    /// Of a scalar, a vector or a matrix.
+    bool holdsDenormal(ConstantId constant) const {
+        const auto isDenormal = [&](ConstantId lane) {
+            const Scalar* scalar = m_constants.scalar(lane);
+            return scalar != nullptr && scalar->isDenormal();
+        };
+        return isDenormal(constant) ||
+               std::ranges::any_of(m_constants.members(constant), [&](ConstantId member) {
+                   return isDenormal(member) ||
+                          std::ranges::any_of(m_constants.members(member), isDenormal);
+               });
     }
 
     /// Specializing a composite replaces only those members that are specializable themselves.

@@ -166,6 +166,12 @@ double Scalar::asReal() const {
     }
 }
 
+bool Scalar::isDenormal() const {
+    const int fractionBits = type.width == 16 ? halfFractionBits : type.width == 32 ? 23 : 52;
+    const std::uint64_t magnitude = bits & ~type.signBit();
+    return type.kind == ScalarType::Float && magnitude != 0 && magnitude >> fractionBits == 0;
+}
+
 std::string Scalar::text() const {
     if (type.kind == ScalarType::Boolean) {
         return bits != 0 ? "true" : "false";

@@ -43,6 +43,7 @@ struct Scalar {
     /// Adds the words of its literal.
     void appendTo(std::vector<Word>& words) const;
     double asReal() const;
+    bool isDenormal() const;
     /// A float has the fewest digits that tell it from its neighbours, and a point or an exponent.
     std::string text() const;
     bool operator==(const Scalar&) const = default;

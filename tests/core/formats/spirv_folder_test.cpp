@@ -124,6 +124,23 @@ private slots:
         COMPARE_TEXT(fold("FAdd %float %1f %2f", "OpExecutionMode %main RoundingModeRTZ 32"), "");
     }
 
+    void foldsNothingThatDevicesDisagreeOn() {
+        check({{"FOrdEqual %bool float:0x1p-140 %0f", ""},
+               {"FOrdEqual %bool float:0x1p-126 %0f", "false"},
+               {"FMul %half half:0x1p-14 half:0.5", ""},
+               {"FMul %double double:0x1p-1022 double:0.5", ""},
+               {"VectorTimesScalar %v2float %u float:0x1p-127", ""},
+               {"MatrixTimesScalar %matrix %m float:0x1p-127", ""},
+               {"Bitcast %uint float:0x1p-149", "1"},
+               {"QuantizeToF16 %float float:1.0009", ""},
+               {"QuantizeToF16 %float float:1.5", "1.5"},
+               {"QuantizeToF16 %float float:65536", "inf"},
+               {"ExtInst %half %glsl Length half:300", ""},
+               {"ExtInst %half %glsl Length half:-200", "200.0"},
+               {"ExtInst %float %glsl Normalize float:1e-30", ""},
+               {"ExtInst %float %glsl Distance %u %u", "0.0"}});
+    }
+
     void agreesWithThisMachineOnRandomOperands() {
         std::mt19937 random(11);
         for (int round = 0; round < 40; ++round) {

@@ -42,10 +42,10 @@ public:
             for (const PositionId position : m_values.module.positions.ids()) {
                 if (!m_flow.sources(position).empty()) {
                     m_taskPositions.add(position);
-                    m_solver.queue(
-                        m_solver.addTask(m_values.cells.anchor(position),
-                                         isShared(position) ? m_sharedWorklist : m_positionWorklist,
-                                         position.value));
+                    m_solver.queue(m_solver.addTask(m_values.cells.anchor(position),
+                                                    m_flow.isShared(position) ? m_sharedWorklist
+                                                                              : m_positionWorklist,
+                                                    position.value));
                 }
             }
             return true;
@@ -75,7 +75,7 @@ public:
         } else if (!needsPhi(position) || !hasAnythingArrived()) {
             m_arriving.front() = held;
             next = m_values.store->unite(m_arriving);
-            rule = isShared(position) ? &gathers : &forwards;
+            rule = &m_values.forwardingRule(position);
         } else if (held.empty() && !m_solver.isPinned(cell)) {
             next = ValueSet::own(m_values.store->addPhi(position));
             rule = &makesPhi;
@@ -110,25 +110,20 @@ private:
 
     bool hasAnythingArrived() const { return !std::ranges::all_of(m_arriving, &ValueSet::empty); }
 
-    bool isShared(PositionId position) const {
-        return m_flow.role(position) == Role::DefinesAndForwards ||
-               (m_flow.role(position) == Role::Forwards && m_flow.sources(position).size() > 1);
-    }
-
     bool needsPhi(PositionId position) {
         const auto sources = m_flow.sources(position);
         return m_flow.role(position) == Role::Merges &&
                (sources.size() > 1 || mayHoldSeveral(sources.front()));
     }
 
-    /// Sets of several values begin only at shared parameters, and end at the next meeting point.
+    /// Sets of several values begin at shared parameters and selects, and end at a meeting point.
     bool mayHoldSeveral(PositionId position) {
         std::vector<PositionId> path;
         while (!m_breadth[position].isKnown && m_flow.role(position) == Role::Forwards &&
-               !isShared(position)) {
+               !m_flow.isShared(position)) {
             path.push_back(std::exchange(position, m_flow.sources(position).front()));
         }
-        const bool isSeveral = m_breadth[position].isSeveral || isShared(position);
+        const bool isSeveral = m_breadth[position].isSeveral || m_flow.isShared(position);
         for (const PositionId passed : path) {
             m_breadth[passed] = {true, isSeveral};
         }

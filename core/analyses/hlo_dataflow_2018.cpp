@@ -90,7 +90,7 @@ private:
         const ValueSet set = m_store.setOf(std::move(arriving));
         if (!set.empty() && set != held.forwarded()) {
             m_solver.replace(m_values.cells[position], set,
-                             {m_causes.size() == 1 ? forwards : gathers, m_causes});
+                             {m_values.forwardingRule(position), m_causes});
         }
     }
 
@@ -129,6 +129,8 @@ private:
                 }
             } else if (m_module.isControlFlow(user)) {
                 queueParameter(user, 0, slot);
+            } else if (m_module.opcode(user) == hlo::Opcode::AsyncUpdate && slot != 0) {
+                queueLateBound(user);
             }
         }
         const FunctionId function = m_module.computationOf(operation);
@@ -137,6 +139,8 @@ private:
                 m_solver.queue(m_tasks[site.caller]);
                 if (m_module.opcode(site.caller) == hlo::Opcode::While) {
                     queueLoopParameters(site.caller);
+                } else if (m_module.opcode(site.caller) == hlo::Opcode::AsyncStart) {
+                    m_solver.queue(m_tasks[m_module.asyncCallOf(site.caller)->lastBinding]);
                 }
             }
         }
@@ -145,6 +149,14 @@ private:
     void queueLoopParameters(OperationId loop) {
         queueParameter(loop, hlo::Module::bodySlot, 0);
         queueParameter(loop, hlo::Module::conditionSlot, 0);
+    }
+
+    void queueLateBound(OperationId update) {
+        if (const hlo::AsyncCall* call = m_module.asyncCallOf(update)) {
+            for (std::uint32_t number = 0; number < call->arguments.size(); ++number) {
+                queueParameter(call->start, 0, number);
+            }
+        }
     }
 
     void queueParameter(OperationId caller, std::uint32_t slot, std::uint32_t number) {

@@ -30,6 +30,9 @@ inline constexpr Rule forwards{"forwards", "from {0}",
 inline constexpr Rule gathers{
     "gathers", "from its callers",
     "{block} is called from several places, so {self} may hold what any of them passes: {new}."};
+inline constexpr Rule selects{
+    "selects", "from either tuple",
+    "A select copies no element of the tuple that it chooses, so {self} may hold either: {new}."};
 inline constexpr Rule makesPhi{
     "makes-phi", "several paths meet",
     "More than one value may arrive at {self}{causes.aside}. A phi stands for whichever does."};

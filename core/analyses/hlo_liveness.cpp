@@ -100,6 +100,9 @@ private:
         if (!m_isUpstream && instruction.awaitsSideEffect && position == m_module.top(operation)) {
             return {Life::Live, &awaitsEffect};
         }
+        if (!m_isUpstream && instruction.mayServeNextRun) {
+            return {Life::Live, &servesNextRun};
+        }
         return {Life::Dead, &notNeeded};
     }
 
@@ -139,7 +142,7 @@ private:
                 } else if (isSeenThrough(site.caller) ||
                            m_module.opcode(site.caller) == Opcode::Conditional) {
                     const std::uint32_t number = m_module.instructions[operation].number;
-                    need({samePartOf(m_module.argument(site, number)), &argument, false,
+                    need({samePartOf(m_module.arguments(site)[number]), &argument, false,
                           site.caller});
                 }
             }
@@ -177,7 +180,7 @@ private:
                     need({m_module.top(site.caller), &runsBranch});
                     needSelector(site.caller);
                     if (m_isUpstream) {
-                        need({m_module.top(m_module.argument(site, 0)), &branchOperand, false,
+                        need({m_module.top(m_module.arguments(site).front()), &branchOperand, false,
                               site.caller});
                     }
                 }

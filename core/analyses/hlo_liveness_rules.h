@@ -22,6 +22,9 @@ inline constexpr Rule awaitsEffect{
     "{self} waits for an asynchronous computation that has a side effect, so it must run."};
 inline constexpr Rule exempt{"exempt", "marked xla_disable_while_loop_dce",
                              "{self} is marked xla_disable_while_loop_dce, so all of it is kept."};
+inline constexpr Rule servesNextRun{
+    "serves-next-run", "may prefetch for the next run",
+    "The module prefetches across runs, so the next run may read what {self} copies."};
 
 // How liveness spreads.
 inline constexpr Rule operand{"operand", "read by {0}",

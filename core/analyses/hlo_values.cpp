@@ -152,6 +152,13 @@ ValueCells::ValueCells(Solver& solver, const Request& request, bool numbersPhis)
             solver.addDomain<ValueDomain>(module, store, numbersPhis, Domain::Report::Nothing),
             [this](hlo::PositionId position) { return firstValue(module, flow, position); }} {}
 
+const Rule& ValueCells::forwardingRule(hlo::PositionId position) const {
+    if (module.opcode(module.positions[position].operation) == hlo::Opcode::Select) {
+        return selects;
+    }
+    return flow.isShared(position) ? gathers : forwards;
+}
+
 Definition ValueStore::addPhi(hlo::PositionId position) {
     m_phis.push_back({position});
     return phiNumbered(m_phis.size() - 1);

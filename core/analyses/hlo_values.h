@@ -106,6 +106,9 @@ struct ValueCells {
     /// With `numbersPhis`, a position may make one phi after another, and their names say which.
     ValueCells(Solver& solver, const Request& request, bool numbersPhis);
 
+    /// The words for a position that takes on what its sources hold.
+    const Rule& forwardingRule(hlo::PositionId position) const;
+
     const hlo::Module& module;
     const hlo::Flow flow;
     const std::shared_ptr<ValueStore> store;

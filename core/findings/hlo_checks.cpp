@@ -1,6 +1,6 @@
 #include "core/findings/hlo_checks.h"
 
-#include "core/formats/hlo/module.h"
+#include "core/formats/hlo/flow.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -24,16 +24,17 @@ public:
             const auto isLive = [&](OperationId operation) {
                 return hasCells(operation) && !isDead(m_module.top(operation));
             };
-            // Where nothing is live, the finding is the caller, or that there is none.
-            if (std::ranges::any_of(operations, isLive)) {
-                for (const OperationId operation : operations) {
-                    checkLiveness(operation);
-                }
-            } else if (const OperationId root = m_module.computations[function].root;
-                       hasCells(root) && m_module.callSites[function].empty()) {
+            const OperationId root = m_module.computations[function].root;
+            if (hasCells(root) && m_module.callSites[function].empty() &&
+                !m_module.functions[function].isEntryPoint) {
                 m_findings.push_back({"unused-computation", root,
                                       "nothing calls %" + m_module.functionName(function),
                                       "Remove the computation.", cell(m_module.top(root))});
+            } else if (std::ranges::any_of(operations, isLive)) {
+                // Where nothing is live, the finding is the caller.
+                for (const OperationId operation : operations) {
+                    checkLiveness(operation);
+                }
             }
         }
         // Among findings of one weight, a cause comes before the instructions that it leaves dead.
@@ -87,13 +88,17 @@ private:
     void checkParameter(OperationId parameter) {
         const FunctionId function = m_module.computationOf(parameter);
         const auto sites = m_module.callSites[function];
-        const Opcode caller = sites.empty() ? Opcode::Call : m_module.opcode(sites.front().caller);
-        if (caller == Opcode::Fusion) {
+        const auto allCallersAre = [&](Opcode opcode) {
+            return std::ranges::all_of(sites, [&](const hlo::CallSite& site) {
+                return m_module.opcode(site.caller) == opcode;
+            });
+        };
+        if (!sites.empty() && allCallersAre(Opcode::Fusion)) {
             addDeadParts(
                 parameter, "unused-fusion-parameter",
                 fmt::format("is passed to {}, but not needed", m_module.name(sites.front().caller)),
                 "Drop the operand, so that it need not be kept for this kernel.");
-        } else if (caller == Opcode::Call) {
+        } else if (allCallersAre(Opcode::Call)) {
             addDeadParts(
                 parameter, "unused-parameter",
                 fmt::format("is passed to %{}, but not needed", m_module.functionName(function)),
@@ -123,17 +128,42 @@ private:
         }
         for (std::uint32_t offset = 0; offset < m_module.positionsOf(loop).size(); ++offset) {
             const PositionId carried = m_module.positionsOf(loop)[offset];
-            const auto given = valuesAt(m_module.positionsOf(body.parameters.front())[offset]);
-            const auto returned = valuesAt(m_module.positionsOf(body.root)[offset]);
-            if (m_module.shapeOf(carried).kind == hlo::Shape::Kind::Array && given.size() == 1 &&
-                returned.size() == 1 && given[0].operation == returned[0].operation &&
-                given[0].label == returned[0].label) {
+            const PositionId returned = m_module.positionsOf(body.root)[offset];
+            if (m_module.shapeOf(carried).kind == hlo::Shape::Kind::Array &&
+                holdsSame(m_module.positionsOf(body.parameters.front())[offset], returned)) {
                 add("invariant-loop-element", carried, "is carried by the loop, but never changes",
                     "This is how a loop reads a value from outside, and costs nothing unless it is "
                     "copied. If the loop was meant to update it, the update is missing.");
-                m_findings.back().cause = cell(m_module.positionsOf(body.root)[offset]);
+                m_findings.back().cause = cell(returned);
             }
         }
+    }
+
+    /// Each call of a shared computation makes other numbers under the same name, so there the
+    /// name proves nothing, and the one must be handed straight on to the other.
+    bool holdsSame(PositionId given, PositionId returned) {
+        const std::vector<Link> before = valuesAt(given);
+        const std::vector<Link> after = valuesAt(returned);
+        if (before.size() != 1 || after.size() != 1 || before[0].operation != after[0].operation ||
+            before[0].label != after[0].label) {
+            return false;
+        }
+        const OperationId maker = before[0].operation;
+        return !m_module.computations[m_module.computationOf(maker)].isShared ||
+               maker == m_module.positions[given].operation || originOf(returned) == given;
+    }
+
+    /// Looks back through tuples and aliases, but not out of the computation.
+    PositionId originOf(PositionId position) {
+        if (!m_flow) {
+            m_flow.emplace(m_module, false);
+        }
+        while (m_flow->sources(position).size() == 1 &&
+               m_module.operations[m_module.positions[position].operation].kind ==
+                   OperationKind::Ordinary) {
+            position = m_flow->sources(position).front();
+        }
+        return position;
     }
 
     void checkCopy(OperationId copy) {
@@ -199,6 +229,7 @@ private:
 
     const History& m_history;
     const hlo::Module& m_module;
+    std::optional<hlo::Flow> m_flow;
     std::vector<Finding> m_findings;
 };
 

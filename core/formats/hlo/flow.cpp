@@ -44,6 +44,12 @@ void Flow::describe(OperationId operation) {
         }
         return;
 
+    case Opcode::Select:
+        for (std::size_t choice = 1; choice < operands.size(); ++choice) {
+            connect(self, m_module.top(operands[choice]), BelowTop);
+        }
+        return;
+
     case Opcode::Parameter:
         return describeParameter(operation);
     case Opcode::Call:
@@ -66,14 +72,9 @@ void Flow::describe(OperationId operation) {
     case Opcode::CopyDone:
         return connect(self, part(first, 0), All);
     case Opcode::AsyncStart:
-        for (std::size_t number = 0; number < operands.size(); ++number) {
-            connect(part(part(self, 0), number), m_module.top(operands[number]), Arrays);
-        }
-        return connect(part(self, 1), root(0), Arrays);
     case Opcode::AsyncUpdate:
-        return connect(self, first, Arrays);
     case Opcode::AsyncDone:
-        return connect(self, part(first, 1), Arrays);
+        return describeAsyncStage(operation);
     case Opcode::AllGatherStart:
     case Opcode::PermuteStart:
         return describeTransferStart(operation);
@@ -113,7 +114,7 @@ void Flow::describeParameter(OperationId parameter) {
             continue;
         }
         const OperationId argument =
-            m_module.argument(site, m_module.instructions[parameter].number);
+            m_module.arguments(site)[m_module.instructions[parameter].number];
         connect(self, m_module.top(argument), Extent::All, role);
         if (m_module.opcode(site.caller) == Opcode::While) {
             const OperationId next = m_module.rootOf(site.caller, Module::bodySlot);
@@ -121,6 +122,28 @@ void Flow::describeParameter(OperationId parameter) {
                 connect(self, m_module.top(next), Extent::All, role);
             }
         }
+    }
+}
+
+/// The result appears at the last stage that binds anything, and later ones hand the state on.
+void Flow::describeAsyncStage(OperationId stage) {
+    const PositionId self = m_module.top(stage);
+    const bool isDone = m_module.opcode(stage) == Opcode::AsyncDone;
+    const AsyncCall* call = m_module.asyncCallOf(stage);
+    if (call == nullptr || call->lastBinding < stage) {
+        const PositionId state = m_module.top(m_module.operands(stage).front());
+        return connect(self, isDone ? m_module.element(state, 1) : state, Extent::Arrays);
+    }
+    const PositionId bound = isDone ? PositionId() : m_module.element(self, 0);
+    for (std::size_t number = 0; number < call->arguments.size() &&
+                                 call->arguments[number] < stage && m_module.element(bound, number);
+         ++number) {
+        connect(m_module.element(bound, number), m_module.top(call->arguments[number]),
+                Extent::Arrays);
+    }
+    if (stage == call->lastBinding) {
+        connect(isDone ? self : m_module.element(self, 1),
+                m_module.top(m_module.rootOf(call->start, 0)), Extent::Arrays);
     }
 }
 

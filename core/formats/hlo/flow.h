@@ -23,6 +23,11 @@ public:
     Role role(PositionId position) const { return m_roles[position]; }
     /// With repeats.
     std::span<const PositionId> sources(PositionId position) const { return m_sources[position]; }
+    /// Whether values from several places come together here with no phi.
+    bool isShared(PositionId position) const {
+        return role(position) == Role::DefinesAndForwards ||
+               (role(position) == Role::Forwards && sources(position).size() > 1);
+    }
 
 private:
     /// Which of the positions inside a shape something applies to.
@@ -30,6 +35,7 @@ private:
 
     void describe(OperationId operation);
     void describeParameter(OperationId parameter);
+    void describeAsyncStage(OperationId stage);
     void describeTransferStart(OperationId start);
     void connect(PositionId to, PositionId from, Extent extent, Role role = Role::Forwards);
 

@@ -49,6 +49,8 @@ ShapeId inferredShape(Module& module, OperationId operation) {
     case Opcode::Elementwise:
     case Opcode::While:
         return first;
+    case Opcode::Select:
+        return operands.size() == 3 ? module.instructions[operands[1]].shape : Shapes::someArray;
     case Opcode::AfterAll:
         return Shapes::token;
     case Opcode::BatchNorm:

@@ -33,6 +33,12 @@ bool needsOperand(Opcode opcode) {
            opcode == Send || opcode == TransferDone || opcode == While;
 }
 
+/// Anything but an opcode is left to the parser of shapes, which says what is wrong with it.
+bool startsShape(Scanner ahead) {
+    const std::string_view word = ahead.word();
+    return word.empty() || ahead.current() == '[' || (word == "b" && ahead.current() == '(');
+}
+
 /// Whether `{a="1",b="2"}` sets `key` to "true".
 bool setsFlag(std::string_view attributes, std::string_view key) {
     const std::size_t at = attributes.find(key);
@@ -79,7 +85,7 @@ Reader::Draft Reader::beginExpression() {
     Draft draft{.firstOperand = m_operands.size()};
     m_scanner.peek();
     draft.instruction.offset = m_scanner.offset();
-    if (Scanner ahead = m_scanner; ahead.word().empty() || ahead.current() == '[') {
+    if (startsShape(m_scanner)) {
         draft.instruction.shape = m_module.shapes.parse(m_scanner);
     }
     const std::string_view mnemonic = m_scanner.expectWord("an opcode");
@@ -179,10 +185,12 @@ void Reader::readAttribute(Draft& draft, std::string_view key) {
         instruction.isExemptFromDce = setsFlag(value, "xla_disable_while_loop_dce");
     } else if (key == "custom_call_has_side_effect" || key == "constrain_layout") {
         instruction.hasSideEffect |= value == "true";
-    } else if (key == "channel_id") {
+    } else if (key == "channel_id" || key == "all_reduce_id") {
         const std::string_view wrapped = wrappedName(m_module.textOf(instruction.mnemonic));
         const Opcode opcode = wrapped.empty() ? draft.opcode : opcodeNamed(wrapped);
         instruction.hasSideEffect |= opcode == Opcode::Collective && !m_isPartitioned;
+    } else if (key == "cross_program_prefetch_index" || key == "is_cross_program_prefetch") {
+        m_prefetchesAcrossRuns |= value != "false";
     } else if (key != "control-predecessors" &&
                (draft.opcode == Opcode::Unknown || value.starts_with('%') ||
                 value.starts_with("{%"))) {
@@ -237,14 +245,61 @@ void Reader::adoptNamedComputations(std::string_view value) {
 
 OperationId Reader::finish(Draft& draft) {
     draft.instruction.hasSideEffect |= alwaysHasSideEffect(draft.opcode);
+    draft.instruction.mayServeNextRun = m_prefetchesAcrossRuns && draft.opcode == Opcode::CopyDone;
     const OperationId operation = append(draft.instruction, draft.opcode, draft.firstOperand);
     checkCounts(operation, draft);
     const ShapeId shape = resultShape(m_module, operation, draft.instruction.shape);
     m_module.instructions[operation].shape = shape;
     if (draft.opcode == Opcode::Unknown) {
         noteUnknown(operation);
+    } else if (draft.opcode == Opcode::AsyncStart) {
+        beginAsyncCall(operation);
+    } else if (draft.opcode == Opcode::AsyncUpdate || draft.opcode == Opcode::AsyncDone) {
+        continueAsyncCall(operation);
     }
     return operation;
+}
+
+/// The shape of a start or an update is a tuple: the operands so far, the result, and a context.
+void Reader::beginAsyncCall(OperationId start) {
+    const auto operands = m_module.operands(start);
+    const auto& state = m_module.shapeOf(start).elements;
+    m_module.instructions[start].number = static_cast<std::uint32_t>(m_module.asyncCalls.size());
+    m_module.asyncCalls.push_back({start,
+                                   start,
+                                   {operands.begin(), operands.end()},
+                                   state.size() < 2 ? ShapeId() : state[1].shape});
+}
+
+void Reader::continueAsyncCall(OperationId stage) {
+    const auto operands = m_module.operands(stage);
+    const Opcode earlier = m_module.opcode(operands.front());
+    const std::uint32_t number = earlier == Opcode::AsyncStart || earlier == Opcode::AsyncUpdate
+                                     ? m_module.instructions[operands.front()].number
+                                     : AsyncCall::unseen;
+    m_module.instructions[stage].number = number;
+    const bool isUpdate = m_module.opcode(stage) == Opcode::AsyncUpdate;
+    const auto& state = m_module.shapeOf(stage).elements;
+    if (number == AsyncCall::unseen || (isUpdate && state.size() < 2)) {
+        return;
+    }
+    AsyncCall& call = m_module.asyncCalls[number];
+    // An operand that the state has no place for is a buffer for the result.
+    const std::size_t places = isUpdate ? m_module.shapes[state[0].shape].elements.size() : 0;
+    for (const OperationId operand : operands.subspan(1)) {
+        if (call.arguments.size() < places) {
+            call.arguments.push_back(operand);
+            call.lastBinding = stage;
+        }
+    }
+    const auto isUnbound = [&](ShapeId shape) {
+        return shape && m_module.shapes[shape].isTuple() && m_module.shapes[shape].elements.empty();
+    };
+    const ShapeId result = isUpdate ? state[1].shape : m_module.instructions[stage].shape;
+    if (isUnbound(call.result) && !isUnbound(result)) {
+        call.result = result;
+        call.lastBinding = stage;
+    }
 }
 
 void Reader::checkCounts(OperationId operation, const Draft& draft) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <ranges>
+#include <set>
 
 namespace fixscope::hlo {
 namespace {
@@ -17,8 +19,7 @@ constexpr std::size_t quotedShape = 60;
     const auto shape = [&](OperationId operation) {
         return module.shapes.text(module.instructions[operation].shape, false, quotedShape);
     };
-    const std::size_t passed =
-        module.opcode(site.caller) == Opcode::Conditional ? 1 : module.operands(site.caller).size();
+    const std::size_t passed = module.arguments(site).size();
     if (passed != callee.parameters.size()) {
         module.fail(site.caller,
                     fmt::format("`{}` passes {} operands to `{}`, which has {} parameters",
@@ -26,7 +27,7 @@ constexpr std::size_t quotedShape = 60;
                                 callee.parameters.size()));
     }
     for (std::uint32_t number = 0; number < passed; ++number) {
-        const OperationId argument = module.argument(site, number);
+        const OperationId argument = module.arguments(site)[number];
         if (module.shapeOf(argument).structure !=
             module.shapeOf(callee.parameters[number]).structure) {
             module.fail(site.caller, fmt::format("`{}` passes {} to `{}`, whose parameter is {}",
@@ -36,7 +37,7 @@ constexpr std::size_t quotedShape = 60;
     }
     const bool isCondition =
         module.opcode(site.caller) == Opcode::While && site.slot == Module::conditionSlot;
-    const OperationId other = isCondition ? module.argument(site, 0) : callee.root;
+    const OperationId other = isCondition ? module.arguments(site).front() : callee.root;
     module.fail(site.caller, fmt::format("`{}` is {}, but it gets its value from `{}`, which is {}",
                                          module.id(site.caller), shape(site.caller),
                                          module.id(other), shape(other)));
@@ -83,8 +84,6 @@ void Module::linkCalls() {
         if (instructions[operation].calleeCount != 0) {
             callers.push_back(operation);
         }
-        computations[computationOf(operation)].hasSideEffect |=
-            instructions[operation].hasSideEffect;
     }
     callSites = Lists<FunctionId, CallSite>(functions.size(), [&](auto add) {
         for (const OperationId caller : callers) {
@@ -110,21 +109,48 @@ void Module::linkCalls() {
             }
             callee.isInControlFlow |= isControlFlow(site.caller) && outer.isInControlFlow;
             callee.isEmbedded |= !isControlFlow(site.caller) || outer.isEmbedded;
+            callee.isShared |= outer.isShared || callSites[id].size() > 1;
         }
     }
-    std::for_each(order.rbegin(), order.rend(), [&](FunctionId id) {
-        for (const CallSite& site : callSites[id]) {
-            computations[computationOf(site.caller)].hasSideEffect |=
-                computations[id].hasSideEffect;
+    linkSideEffects(order);
+}
+
+void Module::linkSideEffects(std::span<const FunctionId> callersFirst) {
+    const auto tellCallers = [&] {
+        for (const FunctionId id : std::views::reverse(callersFirst)) {
+            for (const CallSite& site : callSites[id]) {
+                computations[computationOf(site.caller)].hasSideEffect |=
+                    computations[id].hasSideEffect;
+            }
         }
-    });
+    };
+    std::vector<OperationId> laterStages;
     for (const OperationId operation : operations.ids()) {
+        computations[computationOf(operation)].hasSideEffect |=
+            instructions[operation].hasSideEffect;
         if (opcode(operation) == Opcode::AsyncUpdate || opcode(operation) == Opcode::AsyncDone) {
-            const OperationId earlier = operands(operation).front();
-            instructions[operation].awaitsSideEffect =
-                instructions[earlier].awaitsSideEffect || runsSideEffect(earlier);
+            laterStages.push_back(operation);
         }
     }
+    tellCallers();
+
+    // A pipelined loop starts in one round what it awaits in the next. Then any start whose state
+    // nests alike may be the one.
+    std::set<ShapeId> withEffect;
+    for (const AsyncCall& call : asyncCalls) {
+        if (runsSideEffect(call.start)) {
+            withEffect.insert(shapeOf(call.start).structure);
+        }
+    }
+    for (const OperationId stage : laterStages) {
+        const AsyncCall* call = asyncCallOf(stage);
+        const bool awaits = call != nullptr
+                                ? runsSideEffect(call->start)
+                                : withEffect.contains(shapeOf(operands(stage).front()).structure);
+        instructions[stage].awaitsSideEffect = awaits;
+        computations[computationOf(stage)].hasSideEffect |= awaits;
+    }
+    tellCallers();
 }
 
 void Module::linkPositions() {

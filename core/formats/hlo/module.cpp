@@ -83,15 +83,26 @@ bool Module::isControlFlow(OperationId caller) const {
 }
 
 bool Module::runsSideEffect(OperationId operation) const {
-    return instructions[operation].hasSideEffect ||
+    return instructions[operation].hasSideEffect || instructions[operation].awaitsSideEffect ||
            std::ranges::any_of(calleesOf(operation), [&](FunctionId callee) {
                return computations[callee].hasSideEffect;
            });
 }
 
-OperationId Module::argument(const CallSite& site, std::uint32_t parameter) const {
-    const bool isBranch = opcode(site.caller) == Opcode::Conditional;
-    return operands(site.caller)[isBranch ? site.slot + 1 : parameter];
+std::span<const OperationId> Module::arguments(const CallSite& site) const {
+    switch (opcode(site.caller)) {
+    case Opcode::Conditional:
+        return operands(site.caller).subspan(site.slot + 1, 1);
+    case Opcode::AsyncStart:
+        return asyncCallOf(site.caller)->arguments;
+    default:
+        return operands(site.caller);
+    }
+}
+
+const AsyncCall* Module::asyncCallOf(OperationId stage) const {
+    const std::uint32_t number = instructions[stage].number;
+    return number == AsyncCall::unseen ? nullptr : &asyncCalls[number];
 }
 
 bool Module::fitsCallee(const CallSite& site) const {
@@ -100,17 +111,11 @@ bool Module::fitsCallee(const CallSite& site) const {
     };
     const Computation& callee = computations[calleesOf(site.caller)[site.slot]];
     const Opcode kind = opcode(site.caller);
-    if (callee.parameters.size() !=
-        (kind == Opcode::Conditional ? 1 : operands(site.caller).size())) {
+    if (!std::ranges::equal(callee.parameters, arguments(site), nestAlike)) {
         return false;
     }
-    for (std::uint32_t number = 0; number < callee.parameters.size(); ++number) {
-        if (!nestAlike(callee.parameters[number], argument(site, number))) {
-            return false;
-        }
-    }
     if (kind == Opcode::While && site.slot == conditionSlot) {
-        return nestAlike(site.caller, argument(site, 0));
+        return nestAlike(site.caller, arguments(site).front());
     }
     return kind == Opcode::AsyncStart || nestAlike(site.caller, callee.root);
 }

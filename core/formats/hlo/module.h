@@ -29,7 +29,8 @@ struct Instruction {
     /// Where it is written, or for one that the reader made up, what it was made for.
     std::uint32_t offset = 0;
     ShapeId shape;
-    /// Of a parameter, or of the element that a get-tuple-element takes.
+    /// Of a parameter, of the element that a get-tuple-element takes, or of the AsyncCall that it
+    /// is a stage of.
     std::uint32_t number = 0;
     std::uint32_t firstCallee = 0;
     std::uint32_t calleeCount = 0;
@@ -39,6 +40,9 @@ struct Instruction {
     bool awaitsSideEffect = false;
     /// It is marked `xla_disable_while_loop_dce`.
     bool isExemptFromDce = false;
+    /// It is a copy-done in a computation that keeps a buffer in fast memory between runs. The
+    /// copy that puts it back for the next run has no reader, and no mark.
+    bool mayServeNextRun = false;
 };
 
 /// As it is written.
@@ -63,8 +67,23 @@ struct Computation {
     /// embedded. It may be both.
     bool isInControlFlow = false;
     bool isEmbedded = false;
-    /// An instruction in it, or in something that it calls, has a side effect.
+    /// An instruction in it, or in something that it calls, has or awaits a side effect.
     bool hasSideEffect = false;
+    /// It is called from several places, or something that calls it is.
+    bool isShared = false;
+};
+
+/// An async-start, with the updates and the done that follow it directly. These may bring further
+/// operands, and the result's shape.
+struct AsyncCall {
+    /// The `number` of an update or a done whose start comes through a tuple or a loop.
+    static constexpr std::uint32_t unseen = UINT32_MAX;
+
+    OperationId start;
+    /// The last stage that brings anything.
+    OperationId lastBinding;
+    std::vector<OperationId> arguments;
+    ShapeId result;
 };
 
 /// One use of a computation: it is `caller`'s callee number `slot`.
@@ -88,6 +107,7 @@ public:
     Table<FunctionId, Computation> computations;
     std::vector<FunctionId> calleePool;
     Lists<FunctionId, CallSite> callSites;
+    std::vector<AsyncCall> asyncCalls;
     Table<PositionId, Position> positions;
     /// Each as it is written: "{}", "{1,0}".
     Table<ShapeIndexId, std::string> shapeIndices;
@@ -130,13 +150,15 @@ public:
     }
     /// Whether its callees run as steps of the program, and not inside one of its kernels.
     bool isControlFlow(OperationId caller) const;
-    /// Whether it has a side effect, or something that it calls has.
+    /// Whether it has or awaits a side effect, or something that it calls does.
     bool runsSideEffect(OperationId operation) const;
     /// Whether the callee's parameters and root nest like the operands and result that they stand
     /// for. The reader insists on it for while, conditional and call.
     bool fitsCallee(const CallSite& site) const;
-    /// The operand that a call site passes for a parameter.
-    OperationId argument(const CallSite& site, std::uint32_t parameter) const;
+    /// The operands that a call site passes, one for each parameter.
+    std::span<const OperationId> arguments(const CallSite& site) const;
+    /// What a start, an update or a done is a stage of. Null if the start is out of sight.
+    const AsyncCall* asyncCallOf(OperationId stage) const;
 
     /// A header has none.
     IndexRange<PositionId> positionsOf(OperationId operation) const {
@@ -171,6 +193,7 @@ public:
 
 private:
     void linkCalls();
+    void linkSideEffects(std::span<const FunctionId> callersFirst);
     void linkPositions();
 
     std::string m_text;

@@ -19,21 +19,23 @@ constexpr auto opcodeGroups = std::to_array<OpcodeGroup>({
      "abs batch-norm-inference bitcast-convert broadcast cholesky clamp compare complex "
      "concatenate convert convolution dot dynamic-reshape dynamic-slice fft gather "
      "get-dimension-size imag iota is-finite map pad partition-id ragged-all-to-all ragged-dot "
-     "real replica-id reshape rng-bit-generator scaled-dot scan select select-and-scatter "
-     "set-dimension-size slice stochastic-convert transpose triangular-solve "
+     "real replica-id reshape rng-bit-generator scaled-dot scan select-and-scatter "
+     "set-dimension-size shuffle slice stochastic-convert transpose triangular-solve "
      // Those of 2018.
-     "cross-replica-sum equal-to generate-token greater-than greater-than-or-equal-to less-than "
-     "less-than-or-equal-to not-equal-to tuple-select "},
+     "equal-to generate-token greater-than greater-than-or-equal-to less-than "
+     "less-than-or-equal-to not-equal-to "},
     {Opcode::Elementwise,
-     "acos acosh add and asin asinh atan2 atanh cbrt ceil cosh cosine count-leading-zeros divide "
+     "acos acosh add and asin asinh atan atan2 atanh cbrt ceil cosh cosine count-leading-zeros "
+     "divide "
      "dynamic-update-slice erf exponential exponential-minus-one floor log log-plus-one logistic "
-     "maximum minimum multiply negate not or popcnt power reduce-precision remainder reverse "
+     "maximum minimum mulhi multiply negate not or popcnt power reduce-precision remainder reverse "
      "round-nearest-afz round-nearest-even rsqrt shift-left shift-right-arithmetic "
      "shift-right-logical sign sine sinh sqrt subtract tan tanh xor "},
     {Opcode::Variadic, "reduce reduce-window "},
     {Opcode::Effect,
      "all-reduce-start collective-broadcast infeed recv rng rng-get-and-update-state send-done "},
-    {Opcode::Collective, "all-gather all-reduce all-to-all collective-permute reduce-scatter "},
+    {Opcode::Collective,
+     "all-gather all-reduce all-to-all collective-permute cross-replica-sum reduce-scatter "},
     {Opcode::Alias, "add-dependency bitcast domain opt-barrier "},
     {Opcode::AfterAll, "after-all "},
     {Opcode::AllGatherStart, "all-gather-start "},
@@ -56,6 +58,7 @@ constexpr auto opcodeGroups = std::to_array<OpcodeGroup>({
     {Opcode::PermuteStart, "collective-permute-start "},
     {Opcode::RecvDone, "recv-done "},
     {Opcode::Scatter, "scatter "},
+    {Opcode::Select, "select tuple-select "},
     {Opcode::Send, "send "},
     {Opcode::Sort, "sort "},
     {Opcode::TopK, "topk "},

@@ -35,6 +35,7 @@ enum class Opcode : std::uint16_t {
     Parameter,
     RecvDone,
     Scatter,
+    Select, ///< In old files it may choose between tuples.
     Send,
     Sort,
     TopK,

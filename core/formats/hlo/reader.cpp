@@ -118,9 +118,9 @@ void Reader::buildWrapper(const Deferred& deferred) {
     const std::uint32_t offset = m_module.instructions[deferred.start].offset;
     beginComputation(freshName("async_wrapped"), offset);
     const Slice mnemonic = m_module.invent("parameter");
-    const std::size_t count = m_module.operands(deferred.start).size();
-    for (std::uint32_t number = 0; number < count; ++number) {
-        const OperationId argument = m_module.operands(deferred.start)[number];
+    const AsyncCall call = *m_module.asyncCallOf(deferred.start);
+    for (std::uint32_t number = 0; number < call.arguments.size(); ++number) {
+        const OperationId argument = call.arguments[number];
         const Instruction parameter{.name = freshName("async_param"),
                                     .mnemonic = mnemonic,
                                     .offset = offset,
@@ -129,12 +129,11 @@ void Reader::buildWrapper(const Deferred& deferred) {
         m_operands.push_back(append(parameter, Opcode::Parameter, m_operands.size()));
     }
     Draft root = deferred.wrapped;
-    const auto& results = m_module.shapeOf(deferred.start).elements;
-    if (results.size() < 2) {
+    if (!call.result) {
         m_module.fail(deferred.start, "the shape of an asynchronous start must be a tuple of its "
                                       "operands, its result and its context");
     }
-    root.instruction.shape = results[1].shape;
+    root.instruction.shape = call.result;
     root.instruction.name = freshName(std::string(m_module.textOf(root.instruction.mnemonic)));
     endComputation(finish(root));
 }
@@ -142,6 +141,7 @@ void Reader::buildWrapper(const Deferred& deferred) {
 void Reader::beginComputation(Slice name, std::uint32_t offset) {
     m_instructionNames.clear();
     m_parameters.clear();
+    m_prefetchesAcrossRuns = false;
     const BlockId block = m_module.blocks.add({.function = FunctionId(m_module.functions.size())});
     const OperationId header =
         append({.name = name, .offset = offset, .shape = Shapes::token}, Opcode::Header, 0);

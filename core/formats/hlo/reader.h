@@ -68,6 +68,8 @@ private:
     void adoptNamedComputations(std::string_view value);
     OperationId finish(Draft& draft);
     void checkCounts(OperationId operation, const Draft& draft);
+    void beginAsyncCall(OperationId start);
+    void continueAsyncCall(OperationId stage);
     void noteUnknown(OperationId operation);
     OperationId append(const Instruction& instruction, Opcode opcode, std::size_t firstOperand);
 
@@ -86,6 +88,8 @@ private:
     std::string_view m_entryLayout;
     /// With several partitions, a channel joins copies of this same program.
     bool m_isPartitioned = false;
+    /// A copy-start earlier in this computation is a cross-program prefetch.
+    bool m_prefetchesAcrossRuns = false;
 };
 
 } // namespace fixscope::hlo

@@ -81,9 +81,16 @@ bool skipShape(Scanner& scanner) {
         return true;
     }
     const char* start = scanner.position();
-    if (*start != '%' && !scanner.word().empty() && scanner.current() == '[') {
+    const std::string_view type = *start == '%' ? "" : scanner.word();
+    if (!type.empty() && scanner.current() == '[') {
         skipDimensionsAndLayout(scanner);
         return true;
+    }
+    if (type == "b" && scanner.current() == '(') { // A buffer: `b(f32[2])`.
+        scanner.skipBrackets();
+        if (std::find(start, scanner.position(), '[') != scanner.position()) {
+            return true;
+        }
     }
     scanner.seek(start);
     return false;
@@ -199,6 +206,7 @@ std::string Shapes::text(ShapeId shape, bool withLayout, std::size_t limit) cons
         } else {
             const std::size_t length = withLayout ? next.text.size() : next.text.find(']') + 1;
             text += next.text.empty() ? "array" : next.text.substr(0, length);
+            text += !withLayout && next.text.starts_with("b(") ? ")" : "";
         }
         while (!open.empty() && open.back().second == open.back().first->elements.size()) {
             text += ')';

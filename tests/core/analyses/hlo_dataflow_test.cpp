@@ -95,6 +95,54 @@ ENTRY e { x = f32[] parameter(0)  m = f32[] map(x), to_apply=f
         COMPARE_TEXT(solved.fact("answer{}"), "forwards guess{}");
     }
 
+    void followsWhatAnAsynchronousCallBindsLate() {
+        const auto module = [](const std::string& stages) {
+            return R"(HloModule m
+second { p = f32[] parameter(0)  ROOT q = f32[] parameter(1) }
+ENTRY e { x = f32[] parameter(0)  z = f32[] parameter(1)  y = f32[] bitcast(z) )" +
+                   stages + " }";
+        };
+        for (const char* stages : {R"(s = ((f32[]), (), s32[]) call-start(x), to_apply=second
+                u = ((f32[], f32[]), f32[], s32[]) call-update(s, y)  d = f32[] call-done(u))",
+                                   R"(s = ((), (), s32[]) async-start(), calls=second
+                u = ((f32[], f32[]), (), s32[]) async-update(s, x, y)  d = f32[] async-done(u))"}) {
+            for (const char* name : {"default", "phi-2018-fixed"}) {
+                const test::Solved solved(module(stages), rules(name));
+                COMPARE_TEXT(solved.fact("p{}"), "forwards x{}");
+                COMPARE_TEXT(solved.fact("u{0,1}"), "forwards z{}");
+                COMPARE_TEXT(solved.fact("d{}"), "forwards z{}");
+            }
+        }
+        // A late operand that is taken from the call's own result must not close a cycle.
+        const test::Solved circular(
+            module(R"(s = ((f32[]), f32[], s32[]) async-start(x), calls=second
+            own = get-tuple-element(s), index=1
+            u = ((f32[], f32[]), f32[], s32[]) async-update(s, own)  d = f32[] async-done(u))"),
+            rules("default"));
+        COMPARE_TEXT(circular.fact("d{}"), "forwards s{1}");
+    }
+
+    void aSelectOfTuplesForwardsBoth() {
+        const test::Solved solved(R"(HloModule m
+ENTRY e { c = pred[] parameter(0)  x = f32[] parameter(1)  y = f32[] parameter(2)
+  plain = f32[] select(c, x, y)
+  ROOT chosen = (f32[]) tuple-select(c, tuple(x), tuple(y)) })",
+                                  rules("default"));
+        COMPARE_TEXT(solved.fact("chosen{0}"), "forwards x{} y{}");
+        COMPARE_TEXT(solved.fact("plain{}"), "defines plain{}");
+    }
+
+    void aBufferIsOnePosition() {
+        const test::Solved solved(R"(HloModule m
+ENTRY e { x = f32[2] parameter(0)
+  b = b(f32[2]{0}) custom-call(x), custom_call_target="Pin"
+  ROOT both = (b(f32[2]{0}), b(f32[2]{0})) tuple(b(f32[2]{0}) b, b) })",
+                                  rules("default"));
+        COMPARE_TEXT(solved.fact("both{1}"), "forwards b{}");
+        COMPARE_TEXT(solved.program->caption(findOperation(*solved.program, "b")),
+                     "b(f32[2]) · 8 B");
+    }
+
     void oscillatesUnderTheRulesOf2018() {
         const test::Solved broken(example("endless-phi"), rules("phi-2018"));
         QCOMPARE(broken.trace.stop, Stop::Cycle);

@@ -55,6 +55,35 @@ ENTRY e { x = f32[] parameter(0)  y = f32[] parameter(1)
         }
     }
 
+    void awaitsASideEffectThatAnEarlierRoundStarted() {
+        const auto module = [](const std::string& hasEffect) {
+            return R"(HloModule m
+finish { state = ((f32[]), f32[], s32[]) parameter(0)  ROOT ended = f32[] custom-call-done(state) }
+ENTRY e { ROOT x = f32[] parameter(0)
+  begun = ((f32[]), f32[], s32[]) custom-call-start(x), custom_call_has_side_effect=)" +
+                   hasEffect + " waited = f32[] call(begun), to_apply=finish }";
+        };
+        for (const char* id : {"ended{}", "waited{}", "begun{2}"}) {
+            COMPARE_TEXT(both(module("true"), id), "live dead");
+            COMPARE_TEXT(both(module("false"), id), "dead dead");
+        }
+    }
+
+    void keepsThePrefetchForTheNextRun() {
+        const auto fact = [](const std::string& mark) {
+            return both(R"(HloModule m
+ENTRY e { weights = f32[8] parameter(0)
+  early = (f32[8], f32[8], u32[]) copy-start(weights))" +
+                            mark + R"(
+  ROOT used = f32[8] copy-done(early)
+  late = (f32[8], f32[8], u32[]) copy-start(weights)
+  restored = f32[8] copy-done(late) })",
+                        "late{0}");
+        };
+        COMPARE_TEXT(fact(", cross_program_prefetch_index=0"), "live dead");
+        COMPARE_TEXT(fact(""), "dead dead");
+    }
+
     void knowsWhichCollectivesHaveEffects() {
         const auto fact = [](const std::string& header, const std::string& attributes) {
             return both("HloModule m" + header + "\nENTRY e { ROOT x = f32[2] parameter(0)\n" +
@@ -63,6 +92,7 @@ ENTRY e { x = f32[] parameter(0)  y = f32[] parameter(1)
         };
         COMPARE_TEXT(fact("", ""), "dead dead");
         COMPARE_TEXT(fact("", ", channel_id=1"), "live live");
+        COMPARE_TEXT(fact("", ", all_reduce_id=1"), "live live");
         COMPARE_TEXT(fact(", num_partitions=2", ", channel_id=1"), "dead dead");
         COMPARE_TEXT(fact(", num_partitions=2", ", constrain_layout=true"), "live live");
     }

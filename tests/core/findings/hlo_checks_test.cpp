@@ -49,6 +49,32 @@ ENTRY e { x = f32[8] parameter(0)  y = f32[2] parameter(1)  m = f32[2,3]{1,0} pa
         COMPARE_TEXT(found(text, hloDataflowCheck), "copy turned 24\n");
     }
 
+    void twoCallsOfOneComputationAreNotOneValue() {
+        const std::string text = R"(HloModule m
+step { v = f32[] parameter(0)  ROOT n = f32[] sine(v) }
+test { c = (f32[], f32[2], f32[4], f32[4]) parameter(0)  ROOT go = pred[] constant(true) }
+body { s = (f32[], f32[2], f32[4], f32[4]) parameter(0)
+  old = get-tuple-element(s), index=0  kept = get-tuple-element(s), index=1
+  left = get-tuple-element(s), index=2  right = get-tuple-element(s), index=3
+  new = call(old), to_apply=step
+  ROOT t = tuple(new, kept, right, left) }
+ENTRY e { x = f32[] parameter(0)  y = f32[] parameter(1)
+  a = call(x), to_apply=step  b = call(y), to_apply=step
+  first = tuple(a, a, a, b)
+  ROOT loop = (f32[], f32[2], f32[4], f32[4]) while(first), condition=test, body=body })";
+        COMPARE_TEXT(found(text, hloDataflowCheck), "invariant-loop-element loop 8\n");
+    }
+
+    void blamesNoParameterThatCannotBeDropped() {
+        const std::string text = R"(HloModule m
+orphan { unread = f32[] parameter(0)  ROOT o = token[] outfeed(f32[] constant(1), after-all()) }
+first_of { a = f32[] parameter(0)  ROOT b = f32[] parameter(1) }
+ENTRY e { x = f32[] parameter(0)
+  called = f32[] call(x, x), to_apply=first_of
+  ROOT least = f32[] reduce(x, called), to_apply=first_of })";
+        COMPARE_TEXT(found(text, hloLivenessCheck), "unused-computation o 0\n");
+    }
+
 private:
     static std::string found(const std::string& text, const Check& check) {
         const test::Solved solved(text, {.analysis = std::string(check.analysis)});

@@ -97,6 +97,15 @@ ENTRY e { weights = f32[8] parameter(0)
         COMPARE_TEXT(fact(", num_partitions=2", ", constrain_layout=true"), "live live");
     }
 
+    void theNewestArithmeticHasNoSideEffect() {
+        for (const std::string unused : {"atan(x)", "mulhi(x, x)", "shuffle(x)"}) {
+            COMPARE_TEXT(
+                both("HloModule m\nENTRY e { ROOT x = f32[2] parameter(0) u = " + unused + " }",
+                     "u{}"),
+                "dead dead");
+        }
+    }
+
     void honoursTheMarkAgainstDce() {
         const auto marked = [](const std::string& value) {
             std::string text = example();

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QObject>
-#include <QThreadPool>
 #include <functional>
+#include <list>
+#include <memory>
 #include <stop_token>
 
 namespace fixscope {
@@ -30,18 +31,29 @@ signals:
     void failed(const QString& message);
 
 private:
+    using Task = std::function<Delivery()>;
+    struct Attempt;
+
+    void launch();
+    /// Called by name, when a thread has finished.
+    Q_INVOKABLE void collect();
     void setRunning(bool isRunning);
 
     std::stop_source m_stop;
     bool m_isRunning = false;
-    QThreadPool m_threads;
+    /// The latest work, until there is a thread for it.
+    Task m_waiting;
+    std::list<Attempt> m_attempts;
 };
+
+/// Runs `chore` on another thread. The program waits for it before it exits.
+void runAside(std::function<void()> chore);
 
 /// For what has so many parts that freeing them would stall the UI thread. Another does that.
 template <typename Bulky, typename... Arguments>
 std::shared_ptr<Bulky> makeBulky(Arguments&&... arguments) {
     return {new Bulky(std::forward<Arguments>(arguments)...),
-            [](Bulky* bulky) { QThreadPool::globalInstance()->start([bulky] { delete bulky; }); }};
+            [](Bulky* bulky) { runAside([bulky] { delete bulky; }); }};
 }
 
 } // namespace fixscope

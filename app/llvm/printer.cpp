@@ -1,4 +1,5 @@
 #include "app/llvm/module.h"
+#include "core/ir/real_text.h"
 #include "core/ir/text.h"
 
 #include <fmt/format.h>
@@ -19,17 +20,16 @@ constexpr std::size_t briefLength = 28;
 
 std::string floatText(const ::llvm::ConstantFP& constant) {
     const ::llvm::APFloat& number = constant.getValueAPF();
-    std::string text;
     if (constant.getType()->isDoubleTy()) {
-        text = fmt::format("{}", number.convertToDouble());
-    } else if (constant.getType()->getScalarSizeInBits() <= 32) {
-        text = fmt::format("{}", number.convertToFloat());
-    } else {
-        ::llvm::SmallString<48> digits;
-        number.toString(digits);
-        text = digits.str().lower();
+        return realText(number.convertToDouble());
     }
-    return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+    if (constant.getType()->getScalarSizeInBits() <= 32) {
+        return realText(number.convertToFloat());
+    }
+    ::llvm::SmallString<48> digits;
+    number.toString(digits);
+    return digits.str().lower() +
+           (digits.find_first_of(".EnN") == ::llvm::StringRef::npos ? ".0" : "");
 }
 
 std::string scalarText(const ::llvm::Constant& constant) {

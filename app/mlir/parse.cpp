@@ -3,6 +3,7 @@
 #include "app/llvm/crash_guard.h"
 #include "app/mlir/copier.h"
 #include "app/mlir/syntax.h"
+#include "core/formats/place.h"
 
 #include <llvm/Support/SourceMgr.h>
 #include <mlir/AsmParser/AsmParser.h>
@@ -11,15 +12,6 @@
 
 namespace fixscope::mlir {
 namespace {
-
-std::vector<std::uint32_t> findLineStarts(std::string_view text) {
-    std::vector<std::uint32_t> starts{0};
-    for (std::size_t end = text.find('\n'); end != std::string_view::npos;
-         end = text.find('\n', end + 1)) {
-        starts.push_back(static_cast<std::uint32_t>(end + 1));
-    }
-    return starts;
-}
 
 std::vector<Piece> splitIntoPieces(const Module& module) {
     const std::string_view file = module.file;

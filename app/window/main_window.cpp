@@ -1,13 +1,11 @@
 #include "app/window/main_window.h"
 
-#include "core/ir/process.h"
 #include "views/debugger/feature.h"
 #include "views/dumps/feature.h"
 #include "views/effects/feature.h"
 #include "views/features/features.h"
 #include "views/source/feature.h"
 #include "views/teaching/feature.h"
-#include "views/text.h"
 
 namespace fixscope {
 
@@ -19,7 +17,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addRunChoices(*bench);
     addStepping(*bench);
     addViewing(*bench);
-    addNotices(*bench, toQt(companionPath("fixscope-spirv")));
+    addNotices(*bench);
     addSource(*bench);
     addOverviews(*bench);
     addDebugger(*bench, arranger);

@@ -15,7 +15,7 @@ std::string companionPath(std::string_view name) {
     return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name).string();
 }
 
-Process::Process(std::string path) {
+Process::Process(std::string path, std::vector<std::string> words) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         return;
@@ -24,7 +24,11 @@ Process::Process(std::string path) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    const std::array<char*, 2> arguments{path.data(), nullptr};
+    std::vector<char*> arguments{path.data()};
+    for (std::string& word : words) {
+        arguments.push_back(word.data());
+    }
+    arguments.push_back(nullptr);
     if (posix_spawn(&m_id, path.c_str(), &actions, nullptr, arguments.data(), environ) != 0) {
         m_id = 0;
     }

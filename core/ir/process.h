@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fixscope {
 
@@ -11,7 +12,7 @@ std::string companionPath(std::string_view name);
 /// A program whose standard input and output are one socket. It is killed when this is destroyed.
 class Process {
 public:
-    explicit Process(std::string path);
+    explicit Process(std::string path, std::vector<std::string> words = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();

@@ -7,6 +7,16 @@
 namespace fixscope {
 
 std::optional<std::string> Worker::ask(std::string line, const std::stop_token& stop) {
+    line += '\n';
+    return exchange(line, false, stop);
+}
+
+std::optional<std::string> Worker::askLast(std::string_view bytes, const std::stop_token& stop) {
+    return exchange(bytes, true, stop);
+}
+
+std::optional<std::string> Worker::exchange(std::string_view bytes, bool isLast,
+                                            const std::stop_token& stop) {
     // Shutting the socket down ends a call that is waiting on it.
     const std::stop_callback interrupt(stop, [this] { shutdown(m_process.socket(), SHUT_RDWR); });
     const auto moved = [&](ssize_t count) {
@@ -15,10 +25,12 @@ std::optional<std::string> Worker::ask(std::string line, const std::stop_token& 
         }
         return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
     };
-    line += '\n';
-    for (std::string_view unsent = line; isRunning() && !unsent.empty();) {
+    for (std::string_view unsent = bytes; isRunning() && !unsent.empty();) {
         unsent.remove_prefix(
             moved(send(m_process.socket(), unsent.data(), unsent.size(), MSG_NOSIGNAL)));
+    }
+    if (isLast) {
+        shutdown(m_process.socket(), SHUT_WR);
     }
     std::string reply;
     std::array<char, 1U << 16U> buffer;

@@ -111,6 +111,9 @@ private slots:
     }
 
     void aChainTooLongForTheStackIsRefused() {
+#ifdef __SANITIZE_THREAD__
+        QSKIP("ThreadSanitizer objects to any jump out of a signal handler.");
+#endif
         SKIP_WITHOUT_PLUGIN("mlir")
         SKIP_WITHOUT_PLUGIN("llvm")
         checkRefused(solve("#m = affine_map<(i) -> (" + QByteArray("- ").repeated(500'000) + "i)>"),

@@ -24,9 +24,8 @@ void addStepping(Workbench& bench);
 void addViewing(Workbench& bench);
 /// Add it last, so that it lists every dock.
 void addPanelMenu(Workbench& bench);
-/// What the reader, the analysis and SPIRV-Tools have to say of the module. `validator` is the
-/// path of fixscope-spirv.
-void addNotices(Workbench& bench, const QString& validator);
+/// What the reader, the analysis and SPIRV-Tools have to say of the module.
+void addNotices(Workbench& bench);
 void addHelp(Workbench& bench);
 
 /// Opens a file that is built into the program, such as ":/examples/x.spvasm", at step 0.

@@ -1,7 +1,7 @@
+#include "core/ir/worker.h"
 #include "views/features/features.h"
 #include "views/text.h"
 
-#include <QProcess>
 #include <QRegularExpression>
 
 namespace fixscope {
@@ -9,16 +9,9 @@ namespace {
 
 class Notices : public QObject {
 public:
-    Notices(Workbench& bench, QString validator)
-        : QObject(&bench), m_bench(bench), m_validator(std::move(validator)) {
+    explicit Notices(Workbench& bench) : QObject(&bench), m_bench(bench) {
         connect(&bench.document(), &Document::runChanged, this, &Notices::takeRun);
-        connect(&m_process, &QProcess::finished, this, [this](int status) {
-            if (status == 1) {
-                showValidation(m_process.readAllStandardOutput());
-            }
-        });
     }
-    ~Notices() override { stopValidating(); }
 
 private:
     void takeRun() {
@@ -37,24 +30,30 @@ private:
             return;
         }
         m_validated = run.program;
-        stopValidating();
+        m_validation.cancel();
+        m_bench.showBanner("validation", {});
         if (run.program->format() == "spirv") {
-            m_process.start(m_validator, {"validate", "-"});
-            const std::string& bytes =
-                run.program->compiled.empty() ? run.input->bytes : run.program->compiled;
-            m_process.write(QByteArray::fromStdString(bytes));
-            m_process.closeWriteChannel();
+            validate(m_bench.document().run());
         }
     }
 
-    void stopValidating() {
-        const QSignalBlocker quiet(m_process);
-        m_process.kill();
-        m_process.waitForFinished();
+    void validate(const std::shared_ptr<const Run>& run) {
+        m_validation.start({}, [this, run](const std::stop_token& stop) {
+            const std::string& compiled = run->program->compiled;
+            const auto verdict =
+                Worker("fixscope-spirv", {"validate", "-"})
+                    .askLast(compiled.empty() ? run->input->bytes : compiled, stop);
+            return [this, output = toQt(verdict.value_or(""))] { showValidation(output); };
+        });
     }
 
     void showValidation(const QString& output) {
-        const auto match = QRegularExpression(R"(^-:(\d+): \w+: (.*))").match(output);
+        const auto match = QRegularExpression(R"(^-:(\d+): (?:error|note): (.*))",
+                                              QRegularExpression::MultilineOption)
+                               .match(output);
+        if (!match.hasMatch()) {
+            return;
+        }
         const std::uint32_t line = match.captured(1).toUInt();
         const auto show = [&document = m_bench.document(), line] {
             for (const OperationId operation : document.program().operations.ids()) {
@@ -70,15 +69,14 @@ private:
     }
 
     Workbench& m_bench;
-    QString m_validator;
     std::weak_ptr<const Program> m_validated;
-    QProcess m_process;
+    Job m_validation;
 };
 
 } // namespace
 
-void addNotices(Workbench& bench, const QString& validator) {
-    new Notices(bench, validator);
+void addNotices(Workbench& bench) {
+    new Notices(bench);
 }
 
 } // namespace fixscope

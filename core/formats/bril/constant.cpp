@@ -1,5 +1,7 @@
 #include "core/formats/bril/constant.h"
 
+#include "core/ir/real_text.h"
+
 #include <cmath>
 #include <fmt/format.h>
 #include <limits>
@@ -78,8 +80,7 @@ std::string Constant::text() const {
     case Type::Float:
         break;
     }
-    const std::string digits = fmt::format("{}", asFloat());
-    return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
+    return realText(asFloat());
 }
 
 } // namespace fixscope::bril

@@ -2,6 +2,8 @@
 
 #include "core/formats/hlo/module.h"
 
+#include "core/formats/place.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 #include <ranges>
@@ -69,10 +71,7 @@ std::vector<FunctionId> callersFirst(const Module& module,
 } // namespace
 
 void Module::link() {
-    m_lineStarts.push_back(0);
-    for (std::size_t at = m_text.find('\n'); at != std::string::npos; at = m_text.find('\n', at)) {
-        m_lineStarts.push_back(static_cast<std::uint32_t>(++at));
-    }
+    m_lineStarts = findLineStarts(m_text);
     linkPredecessors();
     linkCalls();
     linkPositions();

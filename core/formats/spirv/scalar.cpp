@@ -1,5 +1,7 @@
 #include "core/formats/spirv/scalar.h"
 
+#include "core/ir/real_text.h"
+
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -78,16 +80,16 @@ std::optional<Scalar> parseDecimalFloat(std::string_view digits, ScalarType type
 std::string shortestText(const Scalar& scalar) {
     const double value = scalar.asReal();
     if (scalar.type.width == 64 || !std::isfinite(value)) {
-        return fmt::format("{}", value);
+        return realText(value);
     }
     if (scalar.type.width == 32) {
-        return fmt::format("{}", static_cast<float>(value));
+        return realText(static_cast<float>(value));
     }
     for (int digits = 1;; ++digits) {
         const double rounded =
             parseWhole<double>(fmt::format("{:.{}g}", value, digits)).value_or(0);
         if (Scalar::fromReal(scalar.type, rounded) == scalar) {
-            return fmt::format("{}", rounded);
+            return realText(rounded);
         }
     }
 }
@@ -179,8 +181,7 @@ std::string Scalar::text() const {
     if (type.kind == ScalarType::Integer) {
         return type.isSigned ? std::to_string(asSigned()) : std::to_string(bits);
     }
-    const std::string text = shortestText(*this);
-    return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+    return shortestText(*this);
 }
 
 } // namespace fixscope::spirv

@@ -53,7 +53,10 @@ void checkNesting(std::string_view text, std::string_view comment) {
         } else if (byte == ')' || byte == ']' || byte == '}') {
             const std::size_t partner = open.find_last_not_of('<');
             open.resize(partner == std::string::npos ? 0 : partner);
-        } else if (!text.substr(at).starts_with("<=") && (open += byte).size() > maxBracketDepth) {
+        } else if (!text.substr(at).starts_with("<=")) {
+            open += byte;
+        }
+        if (open.size() > maxBracketDepth) {
             throw InputError(placeIn(text, at),
                              fmt::format("brackets nest more than {} deep", maxBracketDepth));
         }

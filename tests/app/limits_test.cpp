@@ -156,14 +156,10 @@ private:
 #else
         const QString caps = "ulimit -s 8192; ulimit -v 300000";
 #endif
-        QProcess process;
-        process.start("sh", {"-c", caps + "; exec \"$0\" solve \"$1\"",
-                             QCoreApplication::applicationDirPath() + "/fixscope", file});
-        process.write(input);
-        process.closeWriteChannel();
-        process.waitForFinished(-1);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-                process.readAllStandardOutput(), process.readAllStandardError()};
+        return test::runProcess("sh",
+                                {"-c", caps + "; exec \"$0\" solve \"$1\"",
+                                 QCoreApplication::applicationDirPath() + "/fixscope", file},
+                                input);
     }
 
     static void checkRefused(const test::Exit& exit, const QString& cause) {

@@ -35,19 +35,25 @@ std::string Solved::facts() const {
     return rows;
 }
 
-Exit runFixscope(const QStringList& arguments, const QByteArray& input) {
+Exit runProcess(const QString& program, const QStringList& arguments, const QByteArray& input) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
     }
     QProcess process;
     process.setProcessEnvironment(environment);
-    process.start(QCoreApplication::applicationDirPath() + "/fixscope", arguments);
+    // This makes Qt use a whole fork, after which ThreadSanitizer goes on watching this thread.
+    process.setChildProcessModifier([] {});
+    process.start(program, arguments);
     process.write(input);
     process.closeWriteChannel();
     const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
-    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(),
-            process.readAllStandardError()};
+    const QByteArray output = process.readAllStandardOutput();
+    return {ended ? process.exitCode() : -1, output, process.readAllStandardError(), output};
+}
+
+Exit runFixscope(const QStringList& arguments, const QByteArray& input) {
+    return runProcess(QCoreApplication::applicationDirPath() + "/fixscope", arguments, input);
 }
 
 } // namespace fixscope::test

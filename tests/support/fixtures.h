@@ -28,9 +28,14 @@ struct Exit {
     int status = 0;
     QString output;
     QString errors;
+    /// The output again, for when it is not text.
+    QByteArray bytes = {};
 };
 
 /// Runs the real program, with no display.
 Exit runFixscope(const QStringList& arguments, const QByteArray& input = {});
+
+/// The same for any program. The status is -1 if it crashed or could not be started.
+Exit runProcess(const QString& program, const QStringList& arguments, const QByteArray& input);
 
 } // namespace fixscope::test

@@ -8,7 +8,6 @@
 
 #include <QCoreApplication>
 #include <QFile>
-#include <QProcess>
 
 namespace fixscope::test {
 
@@ -19,15 +18,7 @@ inline bool hasPlugin(const QString& name) {
 /// What one of LLVM's tools writes for an input. Empty if it is not installed.
 inline std::string runTool(const QString& tool, const QStringList& arguments,
                            const std::string& input) {
-    QProcess process;
-    process.start(tool, arguments);
-    if (!process.waitForStarted(-1)) {
-        return {};
-    }
-    process.write(QByteArray::fromStdString(input));
-    process.closeWriteChannel();
-    process.waitForFinished(-1);
-    return process.readAllStandardOutput().toStdString();
+    return runProcess(tool, arguments, QByteArray::fromStdString(input)).bytes.toStdString();
 }
 
 /// The message with which a module named `f` is refused.

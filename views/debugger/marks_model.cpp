@@ -12,6 +12,7 @@ constexpr int idleMilliseconds = 1000;
 
 std::vector<Key*> keysIn(Marks& marks) {
     std::vector<Key*> keys;
+    keys.reserve(marks.breakpoints.size());
     for (Breakpoint& breakpoint : marks.breakpoints) {
         keys.push_back(&breakpoint.where);
     }

@@ -26,10 +26,9 @@ namespace {
 }
 
 void prepareHeapFor(const std::string& file) {
-    // Below this, clearing a huge page takes longer than the faults that it saves.
     constexpr std::uintmax_t largeFile = 1'000'000;
-    // About what loading fills. The trace's arrays have gaps, which huge pages would pay for.
-    constexpr std::uintmax_t heapPerByte = 8;
+    // Loading any format fills about this much or more, so none of it is wasted.
+    constexpr std::uintmax_t heapPerByte = 3;
     constexpr std::uintmax_t mostHeap = 256'000'000;
     std::error_code hasNoSize;
     const std::uintmax_t size = std::filesystem::file_size(file, hasNoSize);

@@ -78,7 +78,7 @@ private:
 };
 
 std::unique_ptr<Analysis> makeSideEffects(Solver& solver, const Request& request) {
-    solver.reserve(2 * std::size_t{request.program.operations.size()});
+    solver.reserve(request.program.operations.size());
     return construct<SideEffects>(solver, request);
 }
 

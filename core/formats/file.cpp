@@ -1,7 +1,6 @@
 #include "core/formats/file.h"
 
 #include "core/ir/error.h"
-#include "core/ir/large.h"
 
 #include <cerrno>
 #include <filesystem>
@@ -33,7 +32,7 @@ std::string readBytes(const std::string& path) {
             throw InputError({1, maxFileBytes + 1}, "the file holds more than the limit of 1 GiB");
         }
         const std::size_t wanted = std::min(filled + chunk, maxFileBytes + 1);
-        reserveLarge(bytes, wanted);
+        bytes.reserve(wanted);
         bytes.resize(wanted);
         filled += gzfread(&bytes[filled], 1, bytes.size() - filled, file.get());
         int status = Z_OK;

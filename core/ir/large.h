@@ -2,14 +2,30 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 namespace fixscope {
 
-/// Asks the system to back a stretch of memory with huge pages. It is only a hint.
-void preferHugePages(const void* start, std::size_t bytes);
+struct Stretch {
+    const void* start = nullptr;
+    std::size_t bytes = 0;
+};
 
-/// For a process that does one job on its main thread: the next `bytes` that it allocates, in
-/// pieces of any size, come from huge pages. Memory is no longer handed back before it exits.
+/// Room for the first `count` items of an array, which it must have reserved.
+template <typename Array>
+Stretch roomIn(const Array& array, std::size_t count) {
+    return {std::to_address(array.begin()), count * sizeof(*array.begin())};
+}
+
+/// Has another core map memory that is about to be filled. Otherwise that costs a page fault every
+/// 4 KiB, which on a large module is a quarter of the run. It is only a hint, and writes nothing.
+///
+/// Huge pages would do the same, but a virtual machine that gives its free memory back to the host
+/// takes several times as long to get those.
+void mapAhead(std::vector<Stretch> stretches);
+
+/// For a process that does one job on its main thread: maps ahead the next `bytes` that it
+/// allocates, in pieces of any size. Memory is no longer handed back before it exits.
 void prepareHeap(std::size_t bytes);
 
 /// Never destroys the object. Taking a large module apart is a tenth of the time to load it.
@@ -19,14 +35,6 @@ const Object& keepUntilExit(std::unique_ptr<Object> object) {
     static const Object* volatile kept = nullptr;
     kept = object.release();
     return *kept;
-}
-
-/// reserve() for an array that may take megabytes. Filling one costs a page fault every 4 KiB,
-/// which on a large module is a third of the whole run; with huge pages it is one every 2 MiB.
-template <typename Array>
-void reserveLarge(Array& array, std::size_t count) {
-    array.reserve(count);
-    preferHugePages(std::to_address(array.begin()), count * sizeof(*array.begin()));
 }
 
 } // namespace fixscope

@@ -157,18 +157,21 @@ void Solver::enqueue(TaskId task, CellId wokenBy) {
 void Solver::reserve(std::size_t count) {
     // Room that is never used is never touched, so it costs no memory; growing would copy.
     const std::size_t steps = 2 * count;
-    reserveLarge(m_trace.cells, count);
-    reserveLarge(m_trace.finalValues, count);
-    reserveLarge(m_trace.tasks, count);
-    reserveLarge(m_trace.visits, steps);
-    reserveLarge(m_trace.steps, steps);
-    reserveLarge(m_trace.updates, steps);
-    reserveLarge(m_trace.queuedPool, steps);
-    reserveLarge(m_trace.readPool, 2 * steps);
-    reserveLarge(m_trace.causePool, 2 * steps);
-    reserveLarge(m_readers, count);
-    reserveLarge(m_tasks, count);
-    reserveLarge(m_subscriptions, 2 * steps);
+    m_trace.cells.reserve(count);
+    m_trace.finalValues.reserve(count);
+    m_trace.tasks.reserve(count);
+    m_trace.visits.reserve(steps);
+    m_trace.steps.reserve(steps);
+    m_trace.updates.reserve(steps);
+    m_trace.queuedPool.reserve(steps);
+    m_trace.readPool.reserve(2 * steps);
+    m_trace.causePool.reserve(2 * steps);
+    m_readers.reserve(count);
+    m_tasks.reserve(count);
+    m_subscriptions.reserve(2 * steps);
+    mapAhead({roomIn(m_trace.cells, count), roomIn(m_trace.tasks, count),
+              roomIn(m_trace.visits, count), roomIn(m_trace.steps, count),
+              roomIn(m_trace.updates, count), roomIn(m_tasks, count)});
 }
 
 std::uint32_t Solver::addWorklist(std::string item) {

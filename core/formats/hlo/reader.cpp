@@ -1,7 +1,5 @@
 #include "core/formats/hlo/reader.h"
 
-#include "core/ir/large.h"
-
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -15,8 +13,8 @@ constexpr std::size_t shortInstruction = 48;
 
 void Reader::read() {
     const std::size_t expected = m_module.fileText().size() / shortInstruction;
-    reserveLarge(m_module.operations, expected);
-    reserveLarge(m_module.instructions, expected);
+    m_module.operations.reserve(expected);
+    m_module.instructions.reserve(expected);
     m_module.operandPool.reserve(2 * expected);
 
     readHeader();

@@ -113,8 +113,7 @@ public:
         }
         for (const Vertex vertex : nodes.ids()) {
             if (!nodes[vertex]) {
-                nodes[vertex] =
-                    m_draft.add({kind, m_program.label(m_flow.block(vertex)), m_top}, position++);
+                nodes[vertex] = addUnreachable(vertex, kind, nodes, position++);
             }
         }
         return nodes;
@@ -122,6 +121,24 @@ public:
 
 private:
     NodeId parentOf(NodeId node) const { return m_draft.entries[node].node.parent; }
+
+    /// It goes just before the block that it jumps to, or its edge would seem to close a loop.
+    NodeId addUnreachable(Vertex vertex, Node::Kind kind, const Table<Vertex, NodeId>& nodes,
+                          double last) {
+        const OperationId label = m_program.label(m_flow.block(vertex));
+        const auto successors = m_flow.graph().successors[vertex];
+        NodeId next = successors.empty() ? NodeId() : nodes[successors.front()];
+        if (!next) {
+            return m_draft.add({kind, label, m_top}, last);
+        }
+        const OperationId target = m_draft.entries[next].node.operation;
+        while (parentOf(next) != m_top &&
+               m_draft.entries[parentOf(next)].node.operation == target) {
+            next = parentOf(next);
+        }
+        return m_draft.add({kind, label, parentOf(next)},
+                           std::max(0.0, m_draft.entries[next].position - 0.5));
+    }
 
     bool startsArm(Vertex vertex) const {
         const auto sources = m_flow.graph().predecessors[vertex];

@@ -12,7 +12,7 @@ constexpr int idleMilliseconds = 1000;
 
 std::vector<Key*> keysIn(Marks& marks) {
     std::vector<Key*> keys;
-    keys.reserve(marks.breakpoints.size());
+    keys.reserve(marks.breakpoints.size() + marks.notes.size());
     for (Breakpoint& breakpoint : marks.breakpoints) {
         keys.push_back(&breakpoint.where);
     }

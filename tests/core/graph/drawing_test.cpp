@@ -51,6 +51,15 @@ private slots:
         COMPARE_TEXT(around("b9"), "%main");
     }
 
+    void anUnreachableBlockStandsBeforeItsTarget() {
+        const test::Solved solved(test::controlFlowText({{1}, {2}, {3}, {}, {2}}));
+        const Graph graph = buildGraph(solved.history, {GraphKind::ControlFlow, FunctionId(0)});
+        for (const Arc& arc : graph.arcs) {
+            QVERIFY(arc.from < arc.to);
+        }
+        QCOMPARE(graph.arcs.size(), 4U);
+    }
+
     /// Two groups of two, joined straight across or crosswise. Inside they are laid out alike.
     void aRegionIsMirroredToUncrossItsWires() {
         Arranger arranger(companionPath("fixscope-layout"), std::chrono::minutes(1));

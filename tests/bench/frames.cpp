@@ -72,6 +72,7 @@ void timeFrames(const Workbench& bench, const char* name,
 void timeWaits(const Workbench& bench, const char* name, std::size_t count,
                const std::function<void(std::size_t turn)>& action) {
     std::vector<double> waits;
+    waits.reserve(count);
     double stall = 0;
     for (std::size_t turn = 0; turn < count; ++turn) {
         waits.push_back(millisecondsFor([&] {

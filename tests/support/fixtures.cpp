@@ -42,8 +42,6 @@ Exit runProcess(const QString& program, const QStringList& arguments, const QByt
     }
     QProcess process;
     process.setProcessEnvironment(environment);
-    // This makes Qt use a whole fork, after which ThreadSanitizer goes on watching this thread.
-    process.setChildProcessModifier([] {});
     process.start(program, arguments);
     process.write(input);
     process.closeWriteChannel();

@@ -35,7 +35,8 @@ struct Exit {
 /// Runs the real program, with no display.
 Exit runFixscope(const QStringList& arguments, const QByteArray& input = {});
 
-/// The same for any program. The status is -1 if it crashed or could not be started.
+/// The same for any program. The status is -1 if it crashed or could not be started. After either,
+/// ThreadSanitizer lets a test start no more threads, so the window's tests do without them.
 Exit runProcess(const QString& program, const QStringList& arguments, const QByteArray& input);
 
 } // namespace fixscope::test

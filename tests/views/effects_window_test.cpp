@@ -1,5 +1,6 @@
 #include "core/debug/breakpoints.h"
 #include "core/ir/lookup.h"
+#include "core/session/session_file.h"
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"
 #include "tests/views/window.h"
@@ -85,8 +86,9 @@ private slots:
     void aSessionKeepsTheSweep() {
         const Window window;
         const QString session = window.write("place", {}) + ".fixscope";
-        const QString module = QString::fromStdString(test::projectFile(transfer));
-        QCOMPARE(test::runFixscope({"save", module, "--step", "18", "-o", session}).status, 0);
+        Session saved = openFile(test::projectFile(transfer), {}, {});
+        saved.cursor = 18;
+        saveSession(saved, session.toStdString());
         window.open(session);
         QVERIFY(window.document().run()->isRecorded);
         QCOMPARE(window.rows("Last accesses").value(0),

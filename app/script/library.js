@@ -21,10 +21,10 @@
         return all;
     };
     global.intersection = (a, b) => new Set(listOf(a).filter(membership(listOf(b))));
+    // Not with Set's `delete`, which in Qt 6.4 reads past the end of the set.
     global.minus = (a, b) => {
-        const rest = new Set(a);
-        listOf(b).forEach(item => rest.delete(item));
-        return rest;
+        const isTaken = membership(listOf(b));
+        return new Set(listOf(a).filter(item => !isTaken(item)));
     };
 
     const bottomOf = (lattice, fn) =>

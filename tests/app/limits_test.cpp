@@ -111,8 +111,8 @@ private slots:
     }
 
     void aChainTooLongForTheStackIsRefused() {
-#ifdef __SANITIZE_THREAD__
-        QSKIP("ThreadSanitizer objects to any jump out of a signal handler.");
+#ifdef FIXSCOPE_SANITIZED
+        QSKIP("Recovery jumps out of a signal handler and leaks, which sanitizers report.");
 #endif
         SKIP_WITHOUT_PLUGIN("mlir")
         SKIP_WITHOUT_PLUGIN("llvm")

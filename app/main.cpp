@@ -38,6 +38,13 @@ void prepareHeapFor(const std::string& file) {
 }
 
 ExitStatus run(const Invocation& invocation, char** arguments) {
+    if (invocation.command == Invocation::Command::Validate) {
+        handOver("fixscope-spirv", arguments);
+    }
+    if (invocation.command == Invocation::Command::Window ||
+        invocation.command == Invocation::Command::Render) {
+        handOver("fixscope-window", arguments);
+    }
     prepareHeapFor(invocation.file);
     switch (invocation.command) {
     case Invocation::Command::Solve:
@@ -59,12 +66,8 @@ ExitStatus run(const Invocation& invocation, char** arguments) {
         return saveCommand(invocation);
     case Invocation::Command::Passes:
         return passesCommand(invocation);
-    case Invocation::Command::List:
-        return listCommand();
-    case Invocation::Command::Validate:
-        handOver("fixscope-spirv", arguments);
     default:
-        handOver("fixscope-window", arguments);
+        return listCommand();
     }
 }
 

@@ -31,9 +31,7 @@ std::string readBytes(const std::string& path) {
         if (std::max(filled, chunk - 1) > maxFileBytes) {
             throw InputError({1, maxFileBytes + 1}, "the file holds more than the limit of 1 GiB");
         }
-        const std::size_t wanted = std::min(filled + chunk, maxFileBytes + 1);
-        bytes.reserve(wanted);
-        bytes.resize(wanted);
+        bytes.resize(std::min(filled + chunk, maxFileBytes + 1));
         filled += gzfread(&bytes[filled], 1, bytes.size() - filled, file.get());
         int status = Z_OK;
         gzerror(file.get(), &status);

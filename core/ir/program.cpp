@@ -63,13 +63,10 @@ FunctionId Program::firstShownFunction() const {
         return shown;
     }
     Table<FunctionId, std::uint32_t> sizes(functions.size());
-    Table<FunctionId, FunctionId> outer;
     for (const FunctionId id : functions.ids()) {
-        // A region comes after the function that holds it, and counts towards that.
-        const Function& function = functions[id];
-        outer.add(function.owner ? outer[functionOf(function.owner)] : id);
-        sizes[outer[id]] += function.blocks.empty() ? 0 : function.operations.size();
-        shown = sizes[outer[id]] > sizes[shown] ? outer[id] : shown;
+        const FunctionId outer = outermost(id);
+        sizes[outer] += functions[id].blocks.empty() ? 0 : functions[id].operations.size();
+        shown = sizes[outer] > sizes[shown] ? outer : shown;
     }
     return shown;
 }

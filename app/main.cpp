@@ -9,8 +9,8 @@
 #include "app/commands/passes.h"
 #include "app/commands/save.h"
 #include "app/commands/trace.h"
-#include "core/ir/large.h"
-#include "core/ir/process.h"
+#include "core/support/system/heap.h"
+#include "core/support/system/process.h"
 
 #include <filesystem>
 #include <unistd.h>

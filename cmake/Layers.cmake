@@ -28,6 +28,8 @@ function(add_layer name)
     list(JOIN allowed "|" pattern)
 
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    # A format's plug-in is a library of its own.
+    list(FILTER sources EXCLUDE REGEX /plugin/[^/]*$)
     group_by_folder(${sources})
     add_custom_command(
         OUTPUT ${target}.checked

@@ -1,7 +1,7 @@
 #include "app/cli/invocation.h"
 
 #include "core/formats/hlo/dump/folder.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
 
 #include <CLI/CLI.hpp>
 #include <charconv>

@@ -1,14 +1,17 @@
 #include "app/commands/compare.h"
 
 #include "app/commands/open.h"
+#include "core/analyses/registry.h"
 #include "core/debug/comparison.h"
 #include "core/debug/fact_table.h"
 #include "core/debug/keys.h"
-#include "core/formats/file.h"
-#include "core/ir/error.h"
-#include "core/session/contrast.h"
-#include "core/session/overlay.h"
-#include "core/session/trace_reader.h"
+#include "core/open/open.h"
+#include "core/open/overlay.h"
+#include "core/run/contrast.h"
+#include "core/storage/json_trace/trace_reader.h"
+#include "core/storage/stored_module.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,11 +1,11 @@
 #include "app/commands/effects.h"
 
 #include "app/commands/open.h"
-#include "core/analyses/side_effects.h"
+#include "core/analyses/tensorflow/side_effects.h"
 #include "core/debug/precedence.h"
-#include "core/ir/error.h"
 #include "core/ir/lookup.h"
-#include "core/session/run.h"
+#include "core/open/open.h"
+#include "core/support/error.h"
 
 #include <fmt/format.h>
 

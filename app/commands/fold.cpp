@@ -1,10 +1,10 @@
 #include "app/commands/fold.h"
 
 #include "app/commands/open.h"
-#include "core/analyses/ccp.h"
-#include "core/analyses/folding.h"
-#include "core/formats/replace_file.h"
-#include "core/session/run.h"
+#include "core/analyses/ccp/ccp.h"
+#include "core/analyses/ccp/folding.h"
+#include "core/open/open.h"
+#include "core/support/system/replace_file.h"
 
 #include <fmt/format.h>
 

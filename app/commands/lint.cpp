@@ -1,15 +1,15 @@
 #include "app/commands/lint.h"
 
 #include "app/commands/lint_report.h"
-#include "core/findings/causes.h"
-#include "core/findings/checks.h"
-#include "core/formats/file.h"
+#include "core/analyses/registry.h"
 #include "core/formats/formats.h"
 #include "core/formats/hlo/dump/folder.h"
 #include "core/formats/hlo/read.h"
-#include "core/ir/error.h"
-#include "core/ir/parallel.h"
-#include "core/session/run.h"
+#include "core/open/open.h"
+#include "core/results/causes.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
+#include "core/support/system/parallel.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -79,10 +79,11 @@ private:
     }
 
     bool checkModule(const Program& program) {
-        const std::vector<const Check*> checks = checksFor(program);
-        for (const Check* check : checks) {
+        const std::vector<const AnalysisInfo*> checks = checkedAnalyses(program);
+        for (const AnalysisInfo* analysis : checks) {
+            const Check* check = analysis->check;
             RunOptions options = m_invocation.run;
-            options.analysis = check->analysis;
+            options.analysis = analysis->name;
             const Trace trace = solve(program, options);
             if (!trace.converged) {
                 hasConverged = false;
@@ -90,7 +91,7 @@ private:
             }
             const History history(program, trace);
             for (const Finding& finding : check->find(history)) {
-                addEntry(history, finding);
+                addEntry(history, *check, finding);
             }
             report.subjects.emplace(check->subject);
         }
@@ -99,7 +100,7 @@ private:
         return !checks.empty();
     }
 
-    void addEntry(const History& history, const Finding& finding) {
+    void addEntry(const History& history, const Check& check, const Finding& finding) {
         const std::string file = shown();
         const Program& program = history.program();
         const auto remark = [&](OperationId operation, const std::string& text) {
@@ -124,7 +125,7 @@ private:
         entry.remark = remark(finding.operation, finding.message);
         entry.advice = finding.advice;
         if (m_invocation.format != "tsv") {
-            for (const Cause& cause : causeChain(history, finding)) {
+            for (const Cause& cause : causeChain(history, check, finding)) {
                 entry.causes.push_back(remark(cause.operation, cause.text));
             }
         }

@@ -1,6 +1,6 @@
 #include "app/commands/lint_report.h"
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,4 +1,5 @@
 #include "app/commands/commands.h"
+#include "core/analyses/registry.h"
 #include "core/formats/formats.h"
 #include "core/graph/graph.h"
 

@@ -2,7 +2,8 @@
 
 #include "core/debug/diagnosis.h"
 #include "core/debug/narrator.h"
-#include "core/ir/text.h"
+#include "core/open/open.h"
+#include "core/support/text.h"
 
 #include <fmt/format.h>
 #include <ranges>

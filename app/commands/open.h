@@ -4,7 +4,7 @@
 
 #include "app/cli/invocation.h"
 #include "core/debug/why.h"
-#include "core/session/run.h"
+#include "core/run/run.h"
 
 namespace fixscope {
 

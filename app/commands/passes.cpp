@@ -1,11 +1,11 @@
 #include "app/commands/passes.h"
 
-#include "core/formats/file.h"
 #include "core/formats/hlo/dump/buffers.h"
 #include "core/formats/hlo/dump/pass_log.h"
 #include "core/formats/hlo/shapes.h"
-#include "core/ir/error.h"
-#include "core/ir/text.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "app/commands/save.h"
 
 #include "app/commands/open.h"
-#include "core/session/session_file.h"
+#include "core/storage/sqlite/session_file.h"
 
 #include <csignal>
 

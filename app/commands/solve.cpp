@@ -1,9 +1,11 @@
 #include "app/commands/commands.h"
 #include "app/commands/open.h"
+#include "core/analyses/registry.h"
 #include "core/debug/facts.h"
-#include "core/formats/file.h"
 #include "core/formats/formats.h"
-#include "core/ir/large.h"
+#include "core/open/open.h"
+#include "core/support/system/file.h"
+#include "core/support/system/heap.h"
 
 #include <chrono>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "app/commands/trace.h"
 
 #include "app/commands/open.h"
-#include "core/session/trace_writer.h"
+#include "core/storage/json_trace/trace_writer.h"
 
 #include <cstdio>
 

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/open.h"
-#include "core/ir/error.h"
 #include "core/ir/lookup.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
 #include "app/window/main_window.h"
 
 #include "views/debugger/feature.h"
-#include "views/dumps/feature.h"
-#include "views/effects/feature.h"
-#include "views/features/features.h"
+#include "views/extensions/hlo/feature.h"
+#include "views/extensions/tensorflow/feature.h"
+#include "views/shell/features/features.h"
 #include "views/source/feature.h"
 #include "views/teaching/feature.h"
 

@@ -1,9 +1,9 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
-#include "core/ir/error.h"
-#include "views/document.h"
+#include "core/support/error.h"
 #include "views/export/export.h"
-#include "views/text.h"
+#include "views/shell/document.h"
+#include "views/widgets/text.h"
 
 namespace fixscope {
 

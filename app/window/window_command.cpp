@@ -1,9 +1,9 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "app/window/main_window.h"
-#include "core/formats/replace_file.h"
+#include "core/support/system/replace_file.h"
 #include "views/graph/graph_panel.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QApplication>
 #include <QBuffer>

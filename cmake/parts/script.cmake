@@ -8,9 +8,9 @@ if(NOT TARGET Qt6::Qml)
     return()
 endif()
 
-add_executable(fixscope-script app/script/main.cpp)
+add_executable(fixscope-script app/helpers/script/main.cpp)
 target_link_libraries(fixscope-script PRIVATE Qt6::Qml)
-qt_add_resources(fixscope-script script PREFIX / BASE app/script
-                 FILES app/script/library.js app/script/values.js app/script/laws.js
-                       app/script/server.js)
+qt_add_resources(fixscope-script script PREFIX / BASE app/helpers/script
+                 FILES app/helpers/script/library.js app/helpers/script/values.js app/helpers/script/laws.js
+                       app/helpers/script/server.js)
 add_dependencies(programs fixscope-script)

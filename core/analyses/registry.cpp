@@ -1,20 +1,20 @@
 #include "core/analyses/registry.h"
 
-#include "core/analyses/available_expressions.h"
-#include "core/analyses/ccp.h"
-#include "core/analyses/divergence.h"
-#include "core/analyses/dominance.h"
-#include "core/analyses/hlo_dataflow.h"
-#include "core/analyses/hlo_liveness.h"
-#include "core/analyses/intervals.h"
-#include "core/analyses/live_variables.h"
-#include "core/analyses/reaching_definitions.h"
-#include "core/analyses/resource_aliases.h"
-#include "core/analyses/script.h"
-#include "core/analyses/side_effects.h"
-#include "core/formats/file.h"
-#include "core/ir/error.h"
+#include "core/analyses/ccp/ccp.h"
+#include "core/analyses/classic/available_expressions.h"
+#include "core/analyses/classic/dominance.h"
+#include "core/analyses/classic/intervals.h"
+#include "core/analyses/classic/live_variables.h"
+#include "core/analyses/classic/reaching_definitions.h"
+#include "core/analyses/divergence/divergence.h"
+#include "core/analyses/hlo/dataflow.h"
+#include "core/analyses/hlo/liveness.h"
+#include "core/analyses/script/script.h"
+#include "core/analyses/tensorflow/resource_aliases.h"
+#include "core/analyses/tensorflow/side_effects.h"
 #include "core/ir/lookup.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -82,6 +82,14 @@ SolverSettings settingsFor(const Program& program, const RunOptions& options,
 
 std::span<const AnalysisInfo* const> analyses() {
     return allAnalyses;
+}
+
+std::vector<const AnalysisInfo*> checkedAnalyses(const Program& program) {
+    std::vector<const AnalysisInfo*> found;
+    std::ranges::copy_if(allAnalyses, std::back_inserter(found), [&](const AnalysisInfo* analysis) {
+        return analysis->check != nullptr && analysis->appliesTo(program);
+    });
+    return found;
 }
 
 const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) {

@@ -1,8 +1,8 @@
 #include "core/debug/carrier.h"
 
-#include "core/ir/error.h"
-#include "core/ir/text.h"
 #include "core/solver/pins.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <ranges>

@@ -3,8 +3,8 @@
 #include "core/debug/comparison.h"
 #include "core/debug/facts.h"
 #include "core/debug/words.h"
-#include "core/ir/error.h"
-#include "core/ir/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "core/debug/keys.h"
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 namespace fixscope {
 

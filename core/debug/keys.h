@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ir/text_table.h"
 #include "core/solver/trace.h"
+#include "core/support/text_table.h"
 
 #include <unordered_map>
 

@@ -1,14 +1,14 @@
 #include "core/formats/formats.h"
 
 #include "core/formats/bril/read.h"
-#include "core/formats/file.h"
 #include "core/formats/hlo/read.h"
 #include "core/formats/llvm/read.h"
 #include "core/formats/mlir/read.h"
-#include "core/formats/place.h"
 #include "core/formats/shader/read.h"
 #include "core/formats/spirv/read.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
+#include "core/support/place.h"
+#include "core/support/system/file.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "core/formats/prescan.h"
 
-#include "core/formats/place.h"
+#include "core/support/place.h"
 
 #include <algorithm>
 #include <array>

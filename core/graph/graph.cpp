@@ -1,7 +1,7 @@
 #include "core/graph/graph.h"
 
 #include "core/graph/builders.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The graphs whose nodes are operations: data flow, and the order of side effects.
 
 #include "core/graph/builders.h"
-#include "core/graph/strands.h"
+#include "core/graph/layout/strands.h"
 
 #include <algorithm>
 #include <deque>

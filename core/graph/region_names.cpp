@@ -1,7 +1,7 @@
 // What a region is called, and what is said of it while it is folded.
 
 #include "core/graph/graph.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/dominators.h"
+#include "core/cfg/dominators.h"
 #include "core/ir/program.h"
 
 namespace fixscope {

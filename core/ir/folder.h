@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ir/error.h"
 #include "core/ir/program.h"
+#include "core/support/error.h"
 
 #include <memory>
 #include <optional>

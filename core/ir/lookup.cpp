@@ -1,7 +1,7 @@
 #include "core/ir/lookup.h"
 
-#include "core/ir/error.h"
-#include "core/ir/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #include "core/ir/program.h"
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/index.h"
+#include "core/support/index.h"
 
 #include <string>
 #include <string_view>

@@ -1,7 +1,7 @@
 #include "core/solver/cell_name.h"
 
-#include "core/ir/error.h"
 #include "core/ir/lookup.h"
+#include "core/support/error.h"
 
 namespace fixscope {
 

@@ -1,6 +1,6 @@
 #include "core/solver/order.h"
 
-#include "core/ir/error.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "core/solver/pins.h"
 
-#include "core/ir/error.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <fmt/format.h>

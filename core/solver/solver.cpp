@@ -1,6 +1,6 @@
 #include "core/solver/solver.h"
 
-#include "core/ir/large.h"
+#include "core/support/system/heap.h"
 
 #include "core/solver/convergence.h"
 

@@ -1,5 +1,5 @@
-#include "core/formats/file.h"
 #include "core/formats/formats.h"
+#include "core/support/system/file.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 

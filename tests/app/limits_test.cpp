@@ -1,4 +1,4 @@
-#include "core/formats/file.h"
+#include "core/support/system/file.h"
 #include "tests/support/plugins.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"

@@ -4,10 +4,10 @@
 // until it is on the screen, and `NAME-stall` the longest that the UI thread was held meanwhile.
 
 #include "app/window/main_window.h"
-#include "core/graph/arranger.h"
-#include "core/ir/process.h"
-#include "views/finder.h"
+#include "core/graph/layout/arranger.h"
+#include "core/support/system/process.h"
 #include "views/graph/graph_view.h"
+#include "views/shell/finder.h"
 
 #include <QAction>
 #include <QApplication>

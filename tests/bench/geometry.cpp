@@ -1,8 +1,9 @@
 // Prints as JSON where every box and wire of a module's graph goes, with all its regions open.
 
-#include "core/graph/arranger.h"
+#include "core/graph/layout/arranger.h"
+#include "core/open/open.h"
 #include "views/graph/scene.h"
-#include "views/theme.h"
+#include "views/widgets/theme.h"
 
 #include <QGuiApplication>
 #include <fmt/format.h>

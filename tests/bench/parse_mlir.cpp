@@ -1,6 +1,6 @@
 // MLIR's parser and nothing else, as the peer of our reader. It does not even free what it builds.
 
-#include "app/mlir/syntax.h"
+#include "core/formats/mlir/plugin/syntax.h"
 
 #include <llvm/Support/SourceMgr.h>
 #include <mlir/AsmParser/AsmParser.h>

@@ -1,4 +1,4 @@
-#include "core/formats/file.h"
+#include "core/support/system/file.h"
 #include "tests/support/exercise.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"

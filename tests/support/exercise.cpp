@@ -1,11 +1,13 @@
 #include "tests/support/exercise.h"
 
+#include "core/analyses/registry.h"
 #include "core/debug/facts.h"
 #include "core/debug/narrator.h"
-#include "core/findings/checks.h"
 #include "core/formats/formats.h"
-#include "core/session/session_file.h"
-#include "core/session/trace_reader.h"
+#include "core/open/open.h"
+#include "core/results/finding.h"
+#include "core/storage/json_trace/trace_reader.h"
+#include "core/storage/sqlite/session_file.h"
 
 #include <algorithm>
 
@@ -42,9 +44,9 @@ void printRun(const Run& run) {
         narrator.tell(step);
         narrator.tellQueued(step);
     }
-    for (const Check* check : checksFor(*run.program)) {
-        if (check->analysis == run.options.analysis && run.trace.converged) {
-            check->find(run.history);
+    for (const AnalysisInfo* analysis : checkedAnalyses(*run.program)) {
+        if (analysis->name == run.options.analysis && run.trace.converged) {
+            analysis->check->find(run.history);
         }
     }
 }

@@ -3,7 +3,7 @@
 // For the tests of the readers that stand on LLVM and MLIR, which may not have been built.
 
 #include "core/formats/formats.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
 #include "tests/support/fixtures.h"
 
 #include <QCoreApplication>

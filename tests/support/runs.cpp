@@ -1,11 +1,13 @@
 #include "tests/support/runs.h"
 
+#include "core/analyses/registry.h"
 #include "core/debug/facts.h"
 #include "core/debug/narrator.h"
 #include "core/debug/waiting.h"
 #include "core/debug/why.h"
-#include "core/formats/file.h"
-#include "core/ir/error.h"
+#include "core/open/open.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/run.h"
+#include "core/run/run.h"
 
 #include <QString>
 #include <functional>

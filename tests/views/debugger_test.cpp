@@ -1,5 +1,7 @@
-#include "core/formats/file.h"
-#include "core/session/session_file.h"
+#include "core/analyses/registry.h"
+#include "core/open/open.h"
+#include "core/storage/sqlite/session_file.h"
+#include "core/support/system/file.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"
@@ -7,7 +9,7 @@
 #include "tests/views/answers.h"
 #include "tests/views/window.h"
 #include "views/debugger/second_pane.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QStatusBar>
 

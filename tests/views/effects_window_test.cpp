@@ -1,6 +1,7 @@
 #include "core/debug/breakpoints.h"
 #include "core/ir/lookup.h"
-#include "core/session/session_file.h"
+#include "core/open/open.h"
+#include "core/storage/sqlite/session_file.h"
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"
 #include "tests/views/window.h"

@@ -5,7 +5,7 @@
 #include "tests/views/window.h"
 #include "views/graph/graph_view.h"
 #include "views/graph/pointing.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QClipboard>
 #include <QMenuBar>

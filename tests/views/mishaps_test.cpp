@@ -1,13 +1,14 @@
 // Files that change at a bad moment, work that is cut short, and names that look like code.
 
-#include "core/ir/error.h"
+#include "core/open/open.h"
+#include "core/support/error.h"
 #include "tests/support/control_flow_text.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 #include "tests/views/answers.h"
 #include "views/export/export.h"
 #include "views/graph/graph_view.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QDir>
 #include <QHelpEvent>

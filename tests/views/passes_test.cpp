@@ -2,7 +2,7 @@
 #include "tests/support/hlo_dump.h"
 #include "tests/support/suite.h"
 #include "tests/views/window.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QMenu>
 #include <QToolButton>

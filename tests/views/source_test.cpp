@@ -7,7 +7,7 @@
 #include "views/panels/listing_panel.h"
 #include "views/source/source_panel.h"
 #include "views/source/source_view.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QApplication>
 #include <QDir>

@@ -3,7 +3,7 @@
 #include "tests/views/answers.h"
 #include "tests/views/window.h"
 #include "views/panels/lattice_panel.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QCoreApplication>
 #include <QFile>

@@ -2,10 +2,10 @@
 
 #include "app/window/main_window.h"
 #include "core/ir/lookup.h"
-#include "core/ir/process.h"
+#include "core/support/system/process.h"
 #include "tests/support/fixtures.h"
 #include "views/graph/graph_view.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>

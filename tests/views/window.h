@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/graph/arranger.h"
-#include "views/row_list.h"
-#include "views/workbench.h"
+#include "core/graph/layout/arranger.h"
+#include "views/shell/workbench.h"
+#include "views/widgets/row_list.h"
 
 #include <QSettings>
 #include <QTemporaryDir>

@@ -1,6 +1,6 @@
 #include "views/debugger/autosave.h"
 
-#include "core/session/session_file.h"
+#include "core/storage/sqlite/session_file.h"
 
 #include <QCryptographicHash>
 #include <QUuid>

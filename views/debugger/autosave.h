@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/session/run.h"
-#include "views/job.h"
+#include "core/run/run.h"
+#include "views/shell/job.h"
 
 #include <QDir>
 #include <QLockFile>

@@ -1,11 +1,13 @@
 #include "views/debugger/comparing.h"
 
-#include "core/formats/file.h"
-#include "core/session/trace_reader.h"
-#include "views/dialogs.h"
+#include "core/analyses/registry.h"
+#include "core/open/open.h"
+#include "core/storage/json_trace/trace_reader.h"
+#include "core/support/system/file.h"
 #include "views/panels/listing_panel.h"
 #include "views/panels/timeline_panel.h"
-#include "views/text.h"
+#include "views/shell/dialogs.h"
+#include "views/widgets/text.h"
 
 #include <QMenu>
 #include <QSplitter>

@@ -2,7 +2,7 @@
 
 #include "views/debugger/differences_panel.h"
 #include "views/debugger/second_pane.h"
-#include "views/workbench.h"
+#include "views/shell/workbench.h"
 
 namespace fixscope {
 

@@ -3,8 +3,8 @@
 #include "core/debug/diagnosis.h"
 #include "views/panels/listing_panel.h"
 #include "views/panels/timeline_panel.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QLabel>

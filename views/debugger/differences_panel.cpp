@@ -1,10 +1,10 @@
 #include "views/debugger/differences_panel.h"
 
-#include "core/analyses/dense/problem.h"
+#include "core/analyses/framework/dense/problem.h"
 #include "core/debug/narrator.h"
-#include "core/session/lessons/block_story.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "core/teaching/block_story.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QLabel>

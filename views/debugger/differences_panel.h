@@ -1,8 +1,8 @@
 #pragma once
 
 #include "views/debugger/run_pair.h"
-#include "views/panel.h"
-#include "views/row_list.h"
+#include "views/shell/panel.h"
+#include "views/widgets/row_list.h"
 
 class QLabel;
 

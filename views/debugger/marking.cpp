@@ -3,7 +3,7 @@
 #include "views/debugger/marks_panel.h"
 #include "views/debugger/prompts.h"
 #include "views/panels/timeline_panel.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QMenu>
 #include <QStatusBar>

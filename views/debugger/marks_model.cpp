@@ -1,7 +1,7 @@
 #include "views/debugger/marks_model.h"
 
-#include "core/ir/text.h"
-#include "views/text.h"
+#include "core/support/text.h"
+#include "views/widgets/text.h"
 
 namespace fixscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/debug/breakpoints.h"
 #include "core/debug/carrier.h"
-#include "views/workbench.h"
+#include "views/shell/workbench.h"
 
 #include <QTimer>
 

@@ -1,9 +1,9 @@
 #include "views/debugger/marks_panel.h"
 
 #include "core/debug/narrator.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 #include "views/debugger/prompts.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QKeyEvent>
 #include <QMenu>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/debugger/marks_model.h"
-#include "views/row_list.h"
+#include "views/widgets/row_list.h"
 
 namespace fixscope {
 

@@ -1,9 +1,9 @@
 #include "views/debugger/pinning.h"
 
 #include "core/debug/narrator.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
 #include "views/debugger/prompts.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QMenu>
 

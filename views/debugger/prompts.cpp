@@ -1,7 +1,7 @@
 #include "views/debugger/prompts.h"
 
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>

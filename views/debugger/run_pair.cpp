@@ -1,6 +1,6 @@
 #include "views/debugger/run_pair.h"
 
-#include "core/session/contrast.h"
+#include "core/run/contrast.h"
 
 namespace fixscope {
 

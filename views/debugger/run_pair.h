@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/debug/comparison.h"
-#include "core/session/run.h"
+#include "core/run/run.h"
 
 #include <set>
 

@@ -1,10 +1,10 @@
 #include "views/debugger/saving.h"
 
-#include "core/session/session_file.h"
+#include "core/storage/sqlite/session_file.h"
 #include "views/debugger/autosave.h"
-#include "views/dialogs.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/shell/dialogs.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QEventLoop>
 #include <QLabel>

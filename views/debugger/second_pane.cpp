@@ -1,7 +1,7 @@
 #include "views/debugger/second_pane.h"
 
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>

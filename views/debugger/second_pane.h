@@ -1,8 +1,8 @@
 #pragma once
 
 #include "views/debugger/run_pair.h"
-#include "views/docks.h"
 #include "views/graph/graph_panel.h"
+#include "views/shell/docks.h"
 
 class QLabel;
 class QSlider;

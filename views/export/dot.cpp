@@ -3,7 +3,7 @@
 #include "views/export/export.h"
 #include "views/graph/box_contents.h"
 #include "views/graph/scene_painter.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/debug/waiting.h"
 #include "views/graph/scene.h"
-#include "views/theme.h"
+#include "views/widgets/theme.h"
 
 namespace fixscope {
 

@@ -1,9 +1,9 @@
 #include "core/debug/narrator.h"
-#include "core/formats/replace_file.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
+#include "core/support/system/replace_file.h"
 #include "views/export/export.h"
 #include "views/graph/scene_painter.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QBuffer>
 #include <QFileInfo>

@@ -3,9 +3,9 @@
 
 #include "core/debug/narrator.h"
 #include "core/debug/waiting.h"
-#include "core/formats/replace_file.h"
+#include "core/support/system/replace_file.h"
 #include "views/export/export.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include "views/graph/box_contents.h"
 
 #include "core/debug/narrator.h"
-#include "core/ir/text.h"
-#include "views/row.h"
-#include "views/text.h"
+#include "core/support/text.h"
+#include "views/widgets/row.h"
+#include "views/widgets/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/graph/scene.h"
-#include "views/row.h"
+#include "views/widgets/row.h"
 
 namespace fixscope {
 

@@ -1,6 +1,6 @@
 #include "views/graph/graph_model.h"
 
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <algorithm>
 

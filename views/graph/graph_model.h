@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/document.h"
 #include "views/graph/scene.h"
+#include "views/shell/document.h"
 
 namespace fixscope {
 

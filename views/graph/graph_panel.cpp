@@ -1,10 +1,10 @@
 #include "views/graph/graph_panel.h"
 
-#include "core/ir/text.h"
-#include "views/choice_button.h"
+#include "core/support/text.h"
 #include "views/graph/minimap.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/choice_button.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

@@ -3,8 +3,8 @@
 #include "views/graph/framing.h"
 #include "views/graph/pointing.h"
 #include "views/graph/scene_painter.h"
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <QApplication>
 #include <QMenu>

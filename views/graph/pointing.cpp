@@ -2,8 +2,8 @@
 
 #include "views/graph/box_contents.h"
 #include "views/graph/scene_painter.h"
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/debug/carrier.h"
 #include "views/graph/box_contents.h"
-#include "views/row.h"
+#include "views/widgets/row.h"
 
 #include <algorithm>
 #include <cmath>

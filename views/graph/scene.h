@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/debug/tally.h"
-#include "core/graph/drawing.h"
-#include "core/session/run.h"
+#include "core/graph/layout/drawing.h"
+#include "core/run/run.h"
 
 #include <QRectF>
 #include <QString>

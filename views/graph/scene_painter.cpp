@@ -1,8 +1,8 @@
 #include "views/graph/scene_painter.h"
 
 #include "views/graph/box_contents.h"
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <QPainter>
 #include <cmath>

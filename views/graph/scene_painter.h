@@ -1,8 +1,8 @@
 #pragma once
 
 #include "views/graph/scene.h"
-#include "views/row.h"
-#include "views/theme.h"
+#include "views/widgets/row.h"
+#include "views/widgets/theme.h"
 
 class QPainter;
 

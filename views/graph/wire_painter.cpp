@@ -1,6 +1,6 @@
 #include "views/graph/scene_painter.h"
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <QPainter>
 #include <QPainterPath>

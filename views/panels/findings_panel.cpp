@@ -1,10 +1,10 @@
 #include "views/panels/findings_panel.h"
 
-#include "core/findings/causes.h"
-#include "core/findings/checks.h"
-#include "core/ir/text.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "core/analyses/registry.h"
+#include "core/results/causes.h"
+#include "core/support/text.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QFileInfo>
 #include <QLabel>
@@ -24,11 +24,11 @@ QString placeOf(const Program& program, OperationId operation) {
 }
 
 /// The options under which a check runs: the user's, as far as they fit another analysis.
-RunOptions optionsFor(const Check& check, const RunOptions& shown) {
-    if (shown.analysis == check.analysis) {
+RunOptions optionsFor(const AnalysisInfo& analysis, const RunOptions& shown) {
+    if (shown.analysis == analysis.name) {
         return shown;
     }
-    RunOptions options{std::string(check.analysis),
+    RunOptions options{std::string(analysis.name),
                        shown.rules == "upstream" ? "upstream" : "default"};
     options.specializations = shown.specializations;
     return options;
@@ -113,8 +113,9 @@ void FindingsPanel::refresh() {
     m_job.start(run->input->path, [this, run](const std::stop_token& stop) {
         std::vector<Item> items;
         QStringList subjects;
-        for (const Check* check : checksFor(*run->program)) {
-            const RunOptions options = optionsFor(*check, run->options);
+        for (const AnalysisInfo* analysis : checkedAnalyses(*run->program)) {
+            const Check* check = analysis->check;
+            const RunOptions options = optionsFor(*analysis, run->options);
             const auto checked = options == run->options ? run : solveAgain(*run, options, stop);
             if (checked->trace.converged) {
                 subjects << toQt(check->subject);
@@ -200,7 +201,9 @@ void FindingsPanel::pick(std::size_t position) {
     m_message->setText(typeset(finding.message));
     m_advice->setText(typeset(finding.advice));
     m_detail->show();
-    const std::vector<Cause> causes = causeChain(document().history(), finding);
+    const std::vector<Cause> causes = causeChain(
+        document().history(),
+        *findAnalysis(document().program(), document().run()->options.analysis).check, finding);
     const std::size_t count = causes.size() * rowsEach();
     m_causes->setMaximumHeight(static_cast<int>(count) * document().theme().rowHeight() + 6);
     m_causes->setVisible(count > 0);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/debug/source_lines.h"
-#include "core/findings/finding.h"
-#include "views/panel.h"
-#include "views/row_list.h"
+#include "core/results/finding.h"
+#include "views/shell/panel.h"
+#include "views/widgets/row_list.h"
 
 class QLabel;
 

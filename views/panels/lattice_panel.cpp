@@ -2,8 +2,8 @@
 
 #include "core/debug/narrator.h"
 #include "views/panels/hasse.h"
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <QPainter>
 #include <map>

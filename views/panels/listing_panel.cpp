@@ -1,6 +1,6 @@
 #include "views/panels/listing_panel.h"
 
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QTimer>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "views/panel.h"
-#include "views/row_list.h"
-#include "views/search_bar.h"
+#include "views/shell/panel.h"
+#include "views/widgets/row_list.h"
+#include "views/widgets/search_bar.h"
 
 namespace fixscope {
 

@@ -1,6 +1,6 @@
 #include "views/panels/outline_panel.h"
 
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QVBoxLayout>
 

@@ -1,7 +1,7 @@
 #include "views/panels/set_changes.h"
 
-#include "core/session/lessons/block_story.h"
-#include "views/text.h"
+#include "core/teaching/block_story.h"
+#include "views/widgets/text.h"
 
 #include <ranges>
 

@@ -2,9 +2,9 @@
 
 #include "core/debug/narrator.h"
 #include "views/panels/set_changes.h"
-#include "views/row_painter.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QLabel>
 #include <QPainter>

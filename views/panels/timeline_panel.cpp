@@ -1,8 +1,8 @@
 #include "views/panels/timeline_panel.h"
 
 #include "core/debug/narrator.h"
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/panel.h"
+#include "views/shell/panel.h"
 
 #include <QPixmap>
 

@@ -1,8 +1,8 @@
 #include "views/panels/why_panel.h"
 
 #include "core/debug/narrator.h"
-#include "core/ir/text.h"
-#include "views/text.h"
+#include "core/support/text.h"
+#include "views/widgets/text.h"
 
 #include <QScopedValueRollback>
 #include <QScrollBar>

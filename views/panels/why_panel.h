@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/debug/why.h"
-#include "views/panel.h"
-#include "views/row_list.h"
+#include "views/shell/panel.h"
+#include "views/widgets/row_list.h"
 
 namespace fixscope {
 

@@ -1,7 +1,7 @@
 #include "views/panels/worklist_panel.h"
 
 #include "core/debug/narrator.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QVBoxLayout>
 

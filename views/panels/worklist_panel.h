@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/panel.h"
-#include "views/row_list.h"
+#include "views/shell/panel.h"
+#include "views/widgets/row_list.h"
 
 namespace fixscope {
 

@@ -1,7 +1,7 @@
 #include "views/source/drafts.h"
 
-#include "views/dialogs.h"
-#include "views/text.h"
+#include "views/shell/dialogs.h"
+#include "views/widgets/text.h"
 
 #include <QFileInfo>
 #include <QKeyEvent>

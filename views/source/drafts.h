@@ -1,7 +1,7 @@
 #pragma once
 
+#include "views/shell/workbench.h"
 #include "views/source/edited_text.h"
-#include "views/workbench.h"
 
 #include <QTimer>
 

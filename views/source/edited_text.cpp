@@ -1,12 +1,12 @@
 #include "views/source/edited_text.h"
 
-#include "core/formats/replace_file.h"
-#include "core/ir/error.h"
-#include "views/dialogs.h"
-#include "views/file_watcher.h"
+#include "core/support/error.h"
+#include "core/support/system/replace_file.h"
+#include "views/shell/dialogs.h"
+#include "views/shell/file_watcher.h"
+#include "views/shell/workbench.h"
 #include "views/source/highlighter.h"
-#include "views/text.h"
-#include "views/workbench.h"
+#include "views/widgets/text.h"
 
 #include <QFile>
 #include <QPlainTextDocumentLayout>

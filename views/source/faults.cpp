@@ -1,6 +1,6 @@
 #include "views/source/faults.h"
 
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 namespace fixscope {
 

@@ -1,6 +1,6 @@
 #include "views/source/feature.h"
 
-#include "views/source/fold_dialog.h"
+#include "views/extensions/shader/fold_dialog.h"
 #include "views/source/mending.h"
 #include "views/source/source_panel.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/workbench.h"
+#include "views/shell/workbench.h"
 
 namespace fixscope {
 

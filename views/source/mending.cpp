@@ -2,13 +2,14 @@
 
 #include "core/formats/formats.h"
 #include "core/formats/shader/read.h"
-#include "views/dialogs.h"
-#include "views/row_list.h"
+#include "core/open/open.h"
+#include "views/extensions/shader/shader_settings.h"
+#include "views/shell/dialogs.h"
 #include "views/source/edited_text.h"
-#include "views/source/shader_settings.h"
 #include "views/source/source_view.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/row_list.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -1,11 +1,11 @@
 #include "views/source/source_map.h"
 
-#include "core/formats/file.h"
 #include "core/formats/shader/read.h"
 #include "core/formats/spirv/memory.h"
 #include "core/formats/spirv/sources.h"
-#include "core/session/run.h"
-#include "views/text.h"
+#include "core/run/run.h"
+#include "core/support/system/file.h"
+#include "views/widgets/text.h"
 
 #include <QDir>
 #include <ranges>

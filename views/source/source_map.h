@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/row.h"
+#include "views/widgets/row.h"
 
 #include <map>
 #include <unordered_map>

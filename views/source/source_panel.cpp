@@ -1,11 +1,11 @@
 #include "views/source/source_panel.h"
 
 #include "core/formats/shader/read.h"
-#include "views/choice_button.h"
-#include "views/source/shader_settings.h"
+#include "views/extensions/shader/shader_settings.h"
 #include "views/source/source_view.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/choice_button.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QDockWidget>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analyses/switched_off.h"
+#include "core/analyses/ccp/switched_off.h"
 #include "views/source/drafts.h"
 
 class QLabel;

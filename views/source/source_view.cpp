@@ -1,7 +1,7 @@
 #include "views/source/source_view.h"
 
-#include "views/row_painter.h"
-#include "views/text.h"
+#include "views/widgets/row_painter.h"
+#include "views/widgets/text.h"
 
 #include <QPainter>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "views/document.h"
-#include "views/search_bar.h"
+#include "views/shell/document.h"
 #include "views/source/faults.h"
 #include "views/source/source_map.h"
+#include "views/widgets/search_bar.h"
 
 #include <QPlainTextEdit>
 

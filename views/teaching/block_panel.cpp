@@ -1,12 +1,12 @@
 // The inside of a block under a dense analysis: its equations, and the fact at each instruction.
 
 #include "core/debug/narrator.h"
-#include "core/session/lessons/block_story.h"
+#include "core/teaching/block_story.h"
 #include "views/panels/set_changes.h"
-#include "views/row_list.h"
 #include "views/teaching/feature.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/row_list.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QAction>
 #include <QLabel>

@@ -1,16 +1,17 @@
 // Plays a lesson: each page puts its program, run and moment in the window.
 
-#include "core/ir/error.h"
-#include "core/session/lessons/prediction.h"
-#include "core/session/lessons/scene.h"
-#include "views/file_watcher.h"
-#include "views/start_page.h"
+#include "core/open/open.h"
+#include "core/support/error.h"
+#include "core/teaching/prediction.h"
+#include "core/teaching/scene.h"
+#include "views/shell/file_watcher.h"
+#include "views/shell/start_page.h"
+#include "views/shell/user_files.h"
 #include "views/teaching/feature.h"
 #include "views/teaching/prose.h"
 #include "views/teaching/question_card.h"
-#include "views/text.h"
-#include "views/user_files.h"
-#include "views/widgets.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QDir>

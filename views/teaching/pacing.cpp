@@ -3,7 +3,7 @@
 #include "core/debug/strides.h"
 #include "views/panels/worklist_panel.h"
 #include "views/teaching/feature.h"
-#include "views/text.h"
+#include "views/widgets/text.h"
 
 #include <QMenu>
 

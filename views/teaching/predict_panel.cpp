@@ -1,10 +1,10 @@
 // Predict mode on any run: a question before each step that concludes something.
 
-#include "core/session/lessons/prediction.h"
+#include "core/teaching/prediction.h"
 #include "views/teaching/feature.h"
 #include "views/teaching/question_card.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QDockWidget>
 #include <QLabel>

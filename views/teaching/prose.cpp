@@ -1,6 +1,6 @@
 #include "views/teaching/prose.h"
 
-#include "views/theme.h"
+#include "views/widgets/theme.h"
 
 #include <QLabel>
 #include <QTextBlock>

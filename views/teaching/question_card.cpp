@@ -1,10 +1,10 @@
 #include "views/teaching/question_card.h"
 
 #include "core/debug/narrator.h"
-#include "core/session/lessons/prediction.h"
+#include "core/teaching/prediction.h"
 #include "views/panels/lattice_panel.h"
-#include "views/text.h"
-#include "views/widgets.h"
+#include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QEvent>

@@ -1,11 +1,11 @@
 // Running a user's script on what is open, and again each time it is saved.
 
-#include "views/dialogs.h"
-#include "views/features/features.h"
-#include "views/file_watcher.h"
+#include "views/shell/dialogs.h"
+#include "views/shell/features/features.h"
+#include "views/shell/file_watcher.h"
+#include "views/shell/user_files.h"
 #include "views/teaching/feature.h"
-#include "views/text.h"
-#include "views/user_files.h"
+#include "views/widgets/text.h"
 
 #include <QDir>
 #include <QMenu>

@@ -4,7 +4,7 @@
 
 #include "core/analyses/divergence/control.h"
 #include "core/analyses/divergence/levels.h"
-#include "core/analyses/flow/summaries.h"
+#include "core/analyses/framework/sparse/summaries.h"
 
 namespace fixscope::divergence {
 

@@ -2,9 +2,9 @@
 
 // What decides whether invocations reach a block together, and whether they come the same way.
 
+#include "core/analyses/ccp/switched_off.h"
 #include "core/analyses/divergence/levels.h"
-#include "core/analyses/flow/flow.h"
-#include "core/analyses/switched_off.h"
+#include "core/analyses/framework/sparse/flow.h"
 #include "core/formats/spirv/module.h"
 
 namespace fixscope::divergence {

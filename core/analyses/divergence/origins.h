@@ -3,7 +3,7 @@
 // Where divergence starts: what SPIR-V says of each instruction, apart from the flow around it.
 
 #include "core/analyses/divergence/levels.h"
-#include "core/analyses/flow/call_graph.h"
+#include "core/analyses/framework/sparse/call_graph.h"
 #include "core/formats/spirv/memory.h"
 
 namespace fixscope::divergence {

@@ -12,7 +12,7 @@
 //     }                   here, as divergent as c and d; without the return, as before the `if`
 
 #include "core/analyses/divergence/control.h"
-#include "core/ir/dominator_tree.h"
+#include "core/cfg/dominator_tree.h"
 
 namespace fixscope::divergence {
 

@@ -1,7 +1,7 @@
 #include "core/analyses/divergence/settled_reads.h"
 
+#include "core/cfg/dominators.h"
 #include "core/formats/spirv/memory.h"
-#include "core/ir/dominators.h"
 
 #include <algorithm>
 

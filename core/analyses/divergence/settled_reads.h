@@ -4,7 +4,7 @@
 // read it. If no invocation can write the variable again before the next barrier, all that read
 // the same place get the same value, although the memory is writable.
 
-#include "core/analyses/flow/call_graph.h"
+#include "core/analyses/framework/sparse/call_graph.h"
 #include "core/formats/spirv/module.h"
 
 namespace fixscope::divergence {

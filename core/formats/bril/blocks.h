@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/cfg/dominators.h"
 #include "core/formats/bril/syntax.h"
-#include "core/ir/dominators.h"
 
 #include <unordered_map>
 

@@ -1,6 +1,6 @@
 #include "core/formats/bril/constant.h"
 
-#include "core/ir/real_text.h"
+#include "core/support/real_text.h"
 
 #include <cmath>
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 // tells us its line and keeps no tree of the whole file.
 
 #include "core/formats/bril/syntax.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

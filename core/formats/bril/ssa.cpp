@@ -1,6 +1,6 @@
 #include "core/formats/bril/ssa.h"
 
-#include "core/ir/dominator_tree.h"
+#include "core/cfg/dominator_tree.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 // reader finds the assignment that each use sees, and adds a merge where several meet: pruned SSA
 // form, by Cytron, Ferrante, Rosen, Wegman and Zadeck's method (1991).
 
-#include "core/ir/dominators.h"
+#include "core/cfg/dominators.h"
 #include "core/ir/variables.h"
 
 namespace fixscope::bril {

@@ -4,8 +4,8 @@
 
 #include "core/formats/bril/constant.h"
 #include "core/formats/bril/opcodes.h"
-#include "core/ir/error.h"
-#include "core/ir/index.h"
+#include "core/support/error.h"
+#include "core/support/index.h"
 
 #include <deque>
 

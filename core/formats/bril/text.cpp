@@ -1,6 +1,6 @@
 // Bril's text form. It has no keywords: what a word means depends on where it stands.
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 #include "core/formats/bril/syntax.h"
 
 #include <charconv>

@@ -2,7 +2,7 @@
 
 #include "core/formats/hlo/module.h"
 
-#include "core/formats/place.h"
+#include "core/support/place.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -3,8 +3,8 @@
 #include "core/formats/hlo/metadata.h"
 #include "core/formats/hlo/opcode.h"
 #include "core/formats/hlo/shapes.h"
-#include "core/ir/error.h"
 #include "core/ir/program.h"
+#include "core/support/error.h"
 
 namespace fixscope::hlo {
 

@@ -1,7 +1,7 @@
 #include "core/formats/hlo/opcode.h"
 
-#include "core/ir/index.h"
-#include "core/ir/text_table.h"
+#include "core/support/index.h"
+#include "core/support/text_table.h"
 
 #include <array>
 

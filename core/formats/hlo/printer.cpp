@@ -1,7 +1,7 @@
 // A Module's text.
 
 #include "core/formats/hlo/module.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <array>

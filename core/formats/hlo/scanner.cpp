@@ -1,8 +1,8 @@
 #include "core/formats/hlo/scanner.h"
 
-#include "core/formats/place.h"
+#include "core/support/place.h"
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/error.h"
+#include "core/support/error.h"
 
 #include <array>
 #include <cstdint>

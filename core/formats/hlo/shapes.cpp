@@ -1,7 +1,7 @@
 #include "core/formats/hlo/shapes.h"
 
 #include "core/formats/hlo/scanner.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <charconv>

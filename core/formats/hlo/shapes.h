@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ir/index.h"
-#include "core/ir/text_table.h"
+#include "core/support/index.h"
+#include "core/support/text_table.h"
 
 #include <map>
 #include <string>

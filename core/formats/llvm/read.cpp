@@ -1,8 +1,8 @@
 #include "core/formats/llvm/read.h"
 
-#include "core/formats/plugin.h"
 #include "core/formats/prescan.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
+#include "core/support/system/plugin.h"
 
 #include <algorithm>
 #include <array>

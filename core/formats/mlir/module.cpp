@@ -1,6 +1,6 @@
 #include "core/formats/mlir/module.h"
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

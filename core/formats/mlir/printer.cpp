@@ -1,7 +1,7 @@
 // The names and lines of an MLIR module. The names of values are read back from the file.
 
 #include "core/formats/mlir/module.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <charconv>

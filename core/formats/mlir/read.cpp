@@ -1,9 +1,9 @@
 #include "core/formats/mlir/read.h"
 
 #include "core/formats/mlir/module.h"
-#include "core/formats/plugin.h"
 #include "core/formats/prescan.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
+#include "core/support/system/plugin.h"
 
 #include <algorithm>
 

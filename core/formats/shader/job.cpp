@@ -1,6 +1,6 @@
 #include "core/formats/shader/job.h"
 
-#include "core/ir/worker.h"
+#include "core/support/system/worker.h"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 // optimiser. They are slow to load, and may crash or hang on a text that is being typed.
 
 #include "core/formats/input.h"
-#include "core/ir/error.h"
+#include "core/support/error.h"
 
 #include <optional>
 

@@ -6,7 +6,7 @@
 #include "core/formats/spirv/module.h"
 #include "core/formats/spirv/read.h"
 #include "core/formats/spirv/scalar.h"
-#include "core/ir/text_table.h"
+#include "core/support/text_table.h"
 
 #include <charconv>
 #include <cstring>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/formats/spirv/grammar.h"
-#include "core/ir/error.h"
 #include "core/ir/folder.h"
 #include "core/ir/storage.h"
+#include "core/support/error.h"
 
 #include <mutex>
 #include <optional>

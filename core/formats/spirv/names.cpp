@@ -1,8 +1,8 @@
 #include "core/formats/spirv/names.h"
 
 #include "core/formats/spirv/sources.h"
-#include "core/ir/text.h"
-#include "core/ir/text_table.h"
+#include "core/support/text.h"
+#include "core/support/text_table.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/formats/spirv/decoder.h"
 #include "core/formats/spirv/names.h"
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

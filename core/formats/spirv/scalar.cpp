@@ -1,6 +1,6 @@
 #include "core/formats/spirv/scalar.h"
 
-#include "core/ir/real_text.h"
+#include "core/support/real_text.h"
 
 #include <bit>
 #include <charconv>

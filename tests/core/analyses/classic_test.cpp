@@ -1,6 +1,6 @@
-#include "core/analyses/dense/problem.h"
+#include "core/analyses/framework/dense/problem.h"
 #include "core/debug/narrator.h"
-#include "core/session/lessons/block_story.h"
+#include "core/teaching/block_story.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

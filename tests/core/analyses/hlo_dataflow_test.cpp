@@ -1,6 +1,6 @@
-#include "core/formats/file.h"
-#include "core/ir/error.h"
 #include "core/ir/lookup.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

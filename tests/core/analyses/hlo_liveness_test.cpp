@@ -1,7 +1,7 @@
 #include "core/debug/narrator.h"
 #include "core/debug/why.h"
-#include "core/formats/file.h"
 #include "core/ir/lookup.h"
+#include "core/support/system/file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
+#include "core/analyses/ccp/folding.h"
 #include "core/analyses/divergence/levels.h"
-#include "core/analyses/folding.h"
 #include "core/debug/narrator.h"
 #include "core/formats/formats.h"
 #include "tests/core/analyses/lock_step.h"

@@ -1,4 +1,4 @@
-#include "core/analyses/resources/identities.h"
+#include "core/analyses/tensorflow/identities.h"
 #include "tests/support/lattice_laws.h"
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"

@@ -1,8 +1,8 @@
-#include "core/analyses/side_effects.h"
+#include "core/analyses/tensorflow/side_effects.h"
 #include "core/debug/narrator.h"
 #include "core/debug/order_graph.h"
-#include "core/formats/file.h"
 #include "core/ir/lookup.h"
+#include "core/support/system/file.h"
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"
 

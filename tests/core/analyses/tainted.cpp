@@ -1,4 +1,4 @@
-#include "core/analyses/analysis_info.h"
+#include "core/analyses/framework/analysis_info.h"
 
 namespace fixscope::tainted {
 namespace {

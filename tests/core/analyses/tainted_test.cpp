@@ -1,6 +1,7 @@
+#include "core/analyses/registry.h"
 #include "core/debug/narrator.h"
-#include "core/formats/file.h"
 #include "core/formats/formats.h"
+#include "core/support/system/file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #include "core/debug/diagnosis.h"
 #include "core/debug/narrator.h"
-#include "core/formats/file.h"
+#include "core/support/system/file.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/number_domain.h"

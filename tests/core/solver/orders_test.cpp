@@ -1,3 +1,4 @@
+#include "core/solver/solver.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/number_domain.h"
 #include "tests/support/runs.h"

@@ -1,4 +1,5 @@
 #include "core/debug/why.h"
+#include "core/open/open.h"
 #include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"

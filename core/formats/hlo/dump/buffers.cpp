@@ -5,7 +5,7 @@
 
 #include "core/formats/hlo/dump/buffers.h"
 
-#include "core/ir/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <charconv>

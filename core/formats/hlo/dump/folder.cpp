@@ -1,8 +1,8 @@
 #include "core/formats/hlo/dump/folder.h"
 
 #include "core/formats/hlo/read.h"
-#include "core/ir/error.h"
-#include "core/ir/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <charconv>

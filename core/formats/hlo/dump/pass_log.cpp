@@ -1,8 +1,8 @@
 #include "core/formats/hlo/dump/pass_log.h"
 
-#include "core/formats/file.h"
 #include "core/formats/hlo/dump/difference.h"
 #include "core/formats/hlo/reader.h"
+#include "core/support/system/file.h"
 
 namespace fixscope::hlo {
 

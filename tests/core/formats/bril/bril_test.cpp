@@ -1,4 +1,4 @@
-#include "core/ir/error.h"
+#include "core/support/error.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

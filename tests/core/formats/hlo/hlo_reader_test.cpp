@@ -1,7 +1,7 @@
-#include "core/formats/file.h"
 #include "core/formats/formats.h"
 #include "core/formats/hlo/module.h"
 #include "core/ir/lookup.h"
+#include "core/support/system/file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

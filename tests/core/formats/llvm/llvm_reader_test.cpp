@@ -1,8 +1,8 @@
-#include "core/formats/file.h"
 #include "core/formats/formats.h"
 #include "core/formats/llvm/read.h"
-#include "core/ir/error.h"
 #include "core/ir/lookup.h"
+#include "core/support/error.h"
+#include "core/support/system/file.h"
 #include "tests/support/plugins.h"
 #include "tests/support/suite.h"
 

@@ -1,8 +1,8 @@
 #include "core/formats/formats.h"
 #include "core/formats/mlir/read.h"
-#include "core/formats/plugin.h"
-#include "core/ir/error.h"
 #include "core/ir/lookup.h"
+#include "core/support/error.h"
+#include "core/support/system/plugin.h"
 #include "tests/support/suite.h"
 #include "tests/support/tensorflow.h"
 

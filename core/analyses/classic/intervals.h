@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/analyses/framework/analysis_info.h"
+
+namespace fixscope::intervals {
+
+extern const AnalysisInfo info;
+
+} // namespace fixscope::intervals

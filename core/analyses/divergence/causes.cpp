@@ -1,0 +1,144 @@
+#include "core/analyses/divergence/causes.h"
+
+#include "core/analyses/divergence/rules.h"
+#include "core/formats/spirv/memory.h"
+#include "core/formats/spirv/names.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace fixscope {
+namespace {
+
+namespace rules = divergence;
+
+enum class Where : std::uint8_t {
+    Here,
+    AtAbout,
+    AtBranch, ///< At the end of the block that the conclusion is about.
+};
+
+/// In `text`, {0} is the name of the variable or function concerned and {1} is the mnemonic.
+struct Wording {
+    const Rule* rule;
+    std::string_view text;
+    Where where = Where::Here;
+};
+
+constexpr std::string_view partsHere = "invocations may go different ways at this branch";
+constexpr std::string_view readsOwn = "each invocation has its own `{0}`";
+constexpr std::string_view perPrimitive = "`{0}` may differ from one primitive to the next";
+
+constexpr std::array<Wording, 32> wordings{{
+    {&rules::conditionRaises, partsHere, Where::AtBranch},
+    {&rules::choosesPath, partsHere, Where::AtBranch},
+    {&rules::choosesReturn, partsHere, Where::AtBranch},
+    {&rules::opaqueBranch, partsHere, Where::AtBranch},
+    {&rules::choosesIteration, "this branch may make invocations go round the loop differently",
+     Where::AtBranch},
+    {&rules::someLeave, "this branch may let only some invocations leave early", Where::AtBranch},
+    {&rules::mayNotReconverge,
+     "this branch is only partly uniform, so nothing promises that paths meet again inside it",
+     Where::AtBranch},
+    {&rules::notPromised,
+     "control is only partly uniform here, so nothing promises that these paths meet again",
+     Where::AtBranch},
+    {&rules::calledFrom, "the function is called here", Where::AtAbout},
+    {&rules::leftApart, "invocations may part inside `{0}`, and need not be together after it"},
+    {&rules::someAreKilled, "`{0}` may discard only some invocations"},
+    {&rules::stored, "`{0}` gets a value here that may differ"},
+    {&rules::pathDecides, "`{0}` depends on which way an invocation came"},
+    {&rules::leavesLoop, "`{0}` comes out of a loop that invocations may leave at different times"},
+    {&rules::indexRaises, "the index into `{0}` may differ"},
+    {&rules::readsInput, "`{0}` is an input, and each invocation has its own"},
+    {&rules::builtInOwn, readsOwn},
+    {&rules::readsOwn, readsOwn},
+    {&rules::readsFlat, perPrimitive},
+    {&rules::builtInPerPrimitive, perPrimitive},
+    {&rules::builtInPerSubgroup, "`{0}` is the same only within a subgroup"},
+    {&rules::readsWritable,
+     "`{0}` is writable, so each invocation may read something different (if it is a buffer "
+     "that this shader only reads, declare it readonly)"},
+    {&rules::readsEscaped, "what `{0}` holds cannot be followed"},
+    {&rules::readsUnknown, "what `{0}` holds cannot be followed"},
+    {&rules::atomic, "an atomic operation gives each invocation its own result"},
+    {&rules::ownResult, "{1} may give each invocation its own result"},
+    {&rules::opaque, "{1} is not a known instruction"},
+    {&rules::sharedInGroup, "the result of {1} is the same only within a subgroup"},
+    {&rules::sharedInQuad, "the result of {1} is the same only within a quad"},
+    {&rules::runsApart, "invocations may run {1} in separate groups"},
+    {&rules::callNotFollowed, "the call of `{0}` cannot be followed"},
+    {&rules::fromOutside, "the function may be called in ways that cannot be followed"},
+}};
+
+/// What an operation reads or writes, or else what the conclusion is about. Empty for a temporary.
+std::string subjectName(const spirv::Module& module, OperationId operation, OperationId about) {
+    const Storage::Role role = module.role(operation);
+    if (!about) {
+        return module.id(operation);
+    }
+    const std::string name = module.names().inSource(about);
+    const bool isLocal =
+        module.role(about) == Storage::Role::Variable || module.operations[about].block;
+    // glslang copies each argument into a variable called `param`.
+    if (isLocal && (name.empty() || name == "param" || name.starts_with("param.var."))) {
+        return {};
+    }
+    if (role == Storage::Role::Load || role == Storage::Role::Store) {
+        const spirv::PointerPath path(module, module.operands(operation).front());
+        if (path.base == about) {
+            return path.text(module);
+        }
+    }
+    return name.empty() ? module.id(about) : name;
+}
+
+} // namespace
+
+std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer> answers) {
+    const auto& module = dynamic_cast<const spirv::Module&>(history.program());
+    const auto lineOf = [&](const Cause& cause) {
+        const SourcePosition position = module.source(cause.operation);
+        return position ? position.line : module.line(cause.operation);
+    };
+    std::vector<Cause> causes;
+    for (const Answer& answer : answers) {
+        const auto* wording = std::ranges::find(
+            wordings, answer.rule->name, [](const Wording& each) { return each.rule->name; });
+        if (wording == wordings.end()) {
+            continue;
+        }
+        const OperationId here = history.trace().cells[answer.cell].anchor.operation;
+        const OperationId about =
+            answer.update ? history.trace().updates[answer.update].about : OperationId();
+        std::string name = subjectName(module, here, about);
+        if (name.empty() && wording->text.find("{0}") != std::string_view::npos) {
+            if (!answer.causes.empty()) {
+                continue;
+            }
+            name = module.id(about);
+        }
+        Cause cause{wording->where == Where::Here || !about ? here : about,
+                    fmt::format(fmt::runtime(wording->text), name, module.mnemonic(here))};
+        if (const BlockId block = module.operations[cause.operation].block;
+            block && wording->where == Where::AtBranch) {
+            cause.operation = module.terminator(block);
+        }
+        if (about && module.opcode(about) == spv::OpFunction &&
+            answer.rule->name == rules::stored.name) {
+            cause.text = fmt::format("`{}` returns a value here that may differ", name);
+        } else if (about && module.opcode(about) == spv::OpFunction &&
+                   answer.rule->name == rules::pathDecides.name) {
+            cause.text = fmt::format("the result of `{}` depends on which return is taken", name);
+        }
+        const auto repeats = [&](const Cause& earlier) {
+            return earlier.text == cause.text && lineOf(earlier) == lineOf(cause);
+        };
+        if (std::ranges::none_of(causes, repeats)) {
+            causes.push_back(std::move(cause));
+        }
+    }
+    return causes;
+}
+
+} // namespace fixscope

@@ -1,0 +1,76 @@
+#include "core/analyses/framework/dense/problem.h"
+
+#include "core/ir/folder.h"
+
+namespace fixscope::dense {
+
+Value LatticeOfProblem::bottom() const {
+    return problem->bottom(problem->program.entryFunction());
+}
+
+Value LatticeOfProblem::join(Value left, Value right) const {
+    return problem->join(left, right);
+}
+
+bool LatticeOfProblem::lessOrEqual(Value left, Value right) const {
+    return problem->isAtMost(left, right);
+}
+
+bool appliesTo(const Program& program) {
+    return program.hasControlFlow() && implements<Foldable>(program);
+}
+
+bool Problem::isBoundary(BlockId id) const {
+    const Block& block = program.blocks[id];
+    return isForward() ? id == program.functions[block.function].blocks.front()
+                       : block.successors.empty();
+}
+
+Formula Problem::formula(BlockId /*block*/, Value entering, std::size_t limit) const {
+    return {isForward() ? "transfer(in)" : "transfer(out)",
+            "transfer(" + braced(entering, limit) + ")"};
+}
+
+std::string Problem::braced(Value value, std::size_t limit) const {
+    const std::string text = detail(value, limit);
+    return text.empty() ? "{}" : text;
+}
+
+std::string spell(std::span<const std::string> members, std::size_t limit) {
+    const bool isPrinted = limit == std::string::npos;
+    std::string text;
+    for (const std::string& member : members) {
+        const bool isFull = text.size() > limit;
+        text += text.empty() ? "" : isPrinted ? " " : ", ";
+        text += isFull ? "…" : member;
+        if (isFull) {
+            break;
+        }
+    }
+    return isPrinted || text.empty() ? text : '{' + text + '}';
+}
+
+std::vector<std::string> membersIn(std::string_view text) {
+    if (text.starts_with('{') && text.ends_with('}')) {
+        text = text.substr(1, text.size() - 2);
+    }
+    std::vector<std::string> members;
+    std::size_t depth = 0;
+    bool isBetween = true;
+    for (const char byte : text) {
+        if (byte == ' ' || byte == '\t' || (byte == ',' && depth == 0)) {
+            isBetween |= depth == 0;
+            continue;
+        }
+        const bool continues = !members.empty() && (byte == '=' || members.back().ends_with('='));
+        if (std::exchange(isBetween, false) && !continues) {
+            members.emplace_back();
+        }
+        members.back() += byte;
+        depth += byte == '(' || byte == '[' || byte == '{' ? 1 : 0;
+        depth -= depth > 0 && (byte == ')' || byte == ']' || byte == '}') ? 1 : 0;
+    }
+    return members;
+}
+
+} // namespace fixscope::dense

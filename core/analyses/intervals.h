@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/analyses/analysis_info.h"
-
-namespace fixscope::intervals {
-
-extern const AnalysisInfo info;
-
-} // namespace fixscope::intervals

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/analyses/analysis_info.h"
-
-namespace fixscope::live_variables {
-
-extern const AnalysisInfo info;
-
-} // namespace fixscope::live_variables

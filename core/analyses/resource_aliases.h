@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/analyses/analysis_info.h"
-
-namespace fixscope::resource_aliases {
-
-extern const AnalysisInfo info;
-
-} // namespace fixscope::resource_aliases

@@ -1,0 +1,252 @@
+#include "views/extensions/hlo/dump_model.h"
+
+#include "core/open/open.h"
+#include "core/support/system/file.h"
+
+#include <QScopedValueRollback>
+#include <algorithm>
+#include <filesystem>
+
+namespace fixscope {
+namespace {
+
+/// A log reads every snapshot. For a module with more text than this, it waits to be asked for.
+constexpr std::uintmax_t eagerLogBytes = std::uintmax_t{64} << 20U;
+
+/// The nearest snapshot in one direction that can be read.
+std::shared_ptr<const hlo::Module> neighbourOf(const hlo::DumpedModule& module, std::size_t at,
+                                               int direction) {
+    while (direction < 0 ? at-- != 0 : ++at != module.snapshots.size()) {
+        try {
+            return hlo::loadSnapshot(module.snapshots[at]);
+        } catch (const InputError&) {
+            continue; // The list of passes says what is wrong with it.
+        }
+    }
+    return {};
+}
+
+DumpModel::Surroundings surroundingsOf(const hlo::Module& opened, const hlo::DumpedModule& module,
+                                       std::size_t snapshot, const std::stop_token& stop) {
+    const hlo::InstructionIndex index(opened);
+    DumpModel::Surroundings found{neighbourOf(module, snapshot, -1)};
+    if (found.before && !stop.stop_requested()) {
+        found.difference.emplace(hlo::InstructionIndex(*found.before), index);
+    }
+    if (const auto next = stop.stop_requested() ? nullptr : neighbourOf(module, snapshot, 1)) {
+        found.removedNext = hlo::Difference(index, hlo::InstructionIndex(*next)).removed;
+    }
+    return found;
+}
+
+} // namespace
+
+std::shared_ptr<const hlo::Module> DumpModel::openedModule() const {
+    return std::dynamic_pointer_cast<const hlo::Module>(m_document.run()->program);
+}
+
+void DumpModel::takeRun(const QString& openedPath) {
+    const auto opened = openedModule();
+    if (opened && m_described.lock() == opened) {
+        return; // Only the options have changed.
+    }
+    m_described = opened;
+    m_surroundings.reset();
+    const std::string path = m_document.run()->input->path;
+    const std::string folderPath = std::filesystem::absolute(path).parent_path();
+    std::error_code isNoFolder;
+    const bool isFolderOpened =
+        std::filesystem::equivalent(openedPath.toStdString(), folderPath, isNoFolder);
+    if (!opened || m_document.run()->isRecorded || !(isFolderOpened || hlo::isNamedByXla(path))) {
+        folderJob.cancel();
+        m_subject = {};
+        adopt({}, {});
+        emit changed();
+        return;
+    }
+
+    const auto arrival = std::exchange(m_arrival, {});
+    const bool isExpected = arrival && arrival->path == path && m_folder;
+    if (isExpected) {
+        adopt(m_folder, m_folder->find(path).value_or(m_place));
+        const QScopedValueRollback isSelecting(m_isSelecting, true);
+        if (arrival->operation && arrival->selects) {
+            m_document.goTo(arrival->operation);
+        } else if (arrival->operation) {
+            m_document.showFunction(opened->functionOf(arrival->operation));
+        }
+    } else if (m_folder && !m_folder->find(path)) {
+        adopt({}, {});
+    }
+    if (!isExpected || !m_subject.module) {
+        takeSelection();
+    }
+    emit changed();
+
+    // A file that was opened in any other way may be from a new compilation, so list afresh.
+    folderJob.start(
+        folderPath,
+        [=, this,
+         known = isExpected ? m_folder : nullptr](const std::stop_token& stop) -> Job::Delivery {
+            const auto folder = known ? known : std::make_shared<const hlo::DumpFolder>(folderPath);
+            const auto place = folder->find(path);
+            const auto surroundings =
+                place ? std::make_shared<const Surroundings>(surroundingsOf(
+                            *opened, folder->modules[place->module], place->snapshot, stop))
+                      : nullptr;
+            return [=, this] {
+                m_surroundings = surroundings;
+                adopt(place ? folder : nullptr, place.value_or(hlo::DumpFolder::Place()));
+                emit changed();
+                emit m_document.lookChanged();
+            };
+        });
+}
+
+void DumpModel::adopt(std::shared_ptr<const hlo::DumpFolder> folder, hlo::DumpFolder::Place place) {
+    const bool hadFolder = m_folder != nullptr;
+    const bool isNewModule = folder != m_folder || place.module != m_place.module;
+    m_folder = std::move(folder);
+    m_place = place;
+    if (isNewModule) {
+        logJob.cancel();
+        bufferJob.cancel();
+        m_log.reset();
+        m_buffers.reset();
+        m_afterLog = {};
+        m_wanted = place.snapshot;
+    }
+    if (isNewModule && m_folder) {
+        std::uintmax_t bytes = 0;
+        for (const hlo::Snapshot& snapshot : module().snapshots) {
+            bytes += snapshot.fileBytes;
+        }
+        if (bytes <= eagerLogBytes) {
+            needLog();
+        }
+    }
+    if (hadFolder != (m_folder != nullptr)) {
+        emit folderChanged();
+    }
+}
+
+void DumpModel::takeSelection() {
+    if (m_isSelecting) {
+        return;
+    }
+    const OperationId selection = m_document.selection();
+    const auto opened = openedModule();
+    const bool isInstruction = opened && selection && opened->operations[selection].hasResult;
+    m_subject = isInstruction ? Subject{opened, selection} : Subject();
+    if (m_folder) {
+        emit changed();
+    }
+}
+
+void DumpModel::chooseRemoved(OperationId operation) {
+    m_subject = {m_surroundings->before, operation};
+    const QScopedValueRollback isSelecting(m_isSelecting, true);
+    m_document.goTo(hlo::follow(*m_subject.module, operation, *openedModule()));
+    emit changed();
+}
+
+std::span<const hlo::PassLog::Event> DumpModel::story() const {
+    return m_log && m_subject.module ? m_log->storyOf(*m_subject.module, m_subject.operation)
+                                     : std::span<const hlo::PassLog::Event>();
+}
+
+void DumpModel::openModule(std::size_t module) {
+    const std::string path = m_folder->modules[module].snapshots.front().path;
+    const RunOptions& shown = m_document.run()->options;
+    m_document.open(path, {}, {shown.analysis, shown.rules, shown.order});
+}
+
+void DumpModel::openSnapshot(std::size_t snapshot) {
+    // With nothing selected, the place to keep is the computation, which a pass may rename.
+    const auto opened = openedModule();
+    const Subject from = m_subject.module
+                             ? m_subject
+                             : Subject{opened, opened->functions[m_document.function()].header};
+    load(
+        snapshot,
+        [from](const hlo::Module& to) { return hlo::follow(*from.module, from.operation, to); },
+        m_subject.module != nullptr);
+}
+
+void DumpModel::moveBy(int distance) {
+    const std::size_t from = m_document.job().isRunning() ? m_wanted : snapshot();
+    const auto last = static_cast<std::int64_t>(module().snapshots.size()) - 1;
+    const auto to = static_cast<std::size_t>(
+        std::clamp<std::int64_t>(static_cast<std::int64_t>(from) + distance, 0, last));
+    if (to != from) {
+        openSnapshot(to);
+    }
+}
+
+void DumpModel::showBuffer(const hlo::Buffer& buffer) {
+    const Finder finder = [name = buffer.instruction](const hlo::Module& module) {
+        return hlo::findInstruction(module, name);
+    };
+    if (snapshot() + 1 != module().snapshots.size()) {
+        m_subject = {};
+        load(module().snapshots.size() - 1, finder, true);
+    } else if (const OperationId operation = finder(*openedModule())) {
+        m_document.goTo(operation);
+    }
+}
+
+void DumpModel::load(std::size_t snapshot, const Finder& finder, bool selects) {
+    m_wanted = snapshot;
+    // Pins, picked tasks and a chosen function are about one text, and may not fit another.
+    const RunOptions& shown = m_document.run()->options;
+    const RunOptions options{.analysis = shown.analysis,
+                             .rules = shown.rules,
+                             .order = shown.order,
+                             .maxSteps = shown.maxSteps,
+                             .script = shown.script};
+    const std::string path = module().snapshots[snapshot].path;
+    m_arrival = std::make_shared<Arrival>(Arrival{path, selects});
+    m_document.load(path, Document::Place::Kept,
+                    [=, arrival = m_arrival](const std::stop_token& stop) {
+                        Session session = openFile(path, {}, options, stop);
+                        const auto& run = session.runs.front();
+                        if (const auto* read = dynamic_cast<const hlo::Module*>(&*run->program)) {
+                            arrival->operation = finder(*read);
+                        }
+                        return session;
+                    });
+}
+
+void DumpModel::needLog(const std::function<void()>& then) {
+    if (m_log) {
+        return then ? then() : void();
+    }
+    m_afterLog = then;
+    if (logJob.isRunning()) {
+        return;
+    }
+    logJob.start(module().name, [this, module = module()](const std::stop_token& stop) {
+        return [this, log = std::make_shared<const hlo::PassLog>(module, stop)] {
+            m_log = log;
+            emit changed();
+            if (const auto then = std::exchange(m_afterLog, {})) {
+                then();
+            }
+        };
+    });
+}
+
+void DumpModel::needBuffers() {
+    const std::string path = module().bufferAssignment;
+    if (m_buffers || bufferJob.isRunning() || path.empty()) {
+        return;
+    }
+    bufferJob.start(path, [this, path](const std::stop_token& /*stop*/) {
+        return [this, buffers = std::make_shared<const hlo::BufferAssignment>(readFile(path))] {
+            m_buffers = buffers;
+            emit changed();
+        };
+    });
+}
+
+} // namespace fixscope

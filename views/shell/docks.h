@@ -1,0 +1,69 @@
+#pragma once
+
+#include "views/shell/panel.h"
+
+class QDockWidget;
+class QMainWindow;
+
+namespace fixscope {
+
+class DockTitle;
+
+/// Where the panels of a window stand, and which of them show.
+class Docks : public QObject {
+public:
+    enum class Side : std::uint8_t { LeftTab, Right, RightTab, Bottom };
+    using Maker = std::function<Panel*(Document&)>;
+
+    Docks(QMainWindow& window, Document& document);
+
+    /// Takes ownership. `height` is the share that a panel on the right gets at first.
+    QDockWidget& add(Panel* panel, Side side, bool isShownAtFirst, int height);
+    /// Shows a panel's dock, and brings it to the front of its tabs.
+    static void raise(Panel& panel);
+    /// A panel that can have nothing to say of this module gives up its tab until it has.
+    void setRelevant(Panel& panel, bool isRelevant);
+
+    /// Says how to make a panel's like for another document.
+    void addTwin(Panel& panel, Maker make);
+    /// Has every panel that can show `document`, under a heading that ends in `name`. There may be
+    /// one document besides the window's own, and it must outlast the docks.
+    void showRunOf(Document& document, const QString& name);
+
+    /// Puts the docks where they belong, and then as in `state` if there is one.
+    void arrange(const QByteArray& state = {});
+    bool areArranged() const { return m_areArranged; }
+    QByteArray state();
+    /// The newest goes first.
+    void clear();
+
+private:
+    struct Face {
+        Panel* panel = nullptr;
+        DockTitle* title = nullptr;
+    };
+    struct Docked {
+        QDockWidget* dock = nullptr;
+        Face own;
+        Side side = Side::Right;
+        bool isShownAtFirst = true;
+        int height = 0;
+        /// It would show if it were relevant.
+        bool isSetAside = false;
+        Maker makeTwin = {};
+        Face twin = {};
+    };
+
+    Docked& dockedOf(const Panel& panel);
+    void refreshTitles();
+    void makeRoomForTabs();
+
+    QMainWindow& m_window;
+    Document& m_document;
+    std::vector<Docked> m_docks;
+    bool m_areArranged = false;
+    /// The width that the left tabs last asked for. The user may make the dock narrower since.
+    int m_tabsWidth = 0;
+};
+
+} // namespace fixscope

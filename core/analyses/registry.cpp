@@ -106,7 +106,7 @@ const AnalysisInfo& findAnalysis(const Program& program, std::string_view name) 
         }
     }
     throw InputError(fmt::format("there is no analysis `{}` for {}; there are {}", name,
-                                 program.format(), fmt::join(names, ", ")));
+                                 program.format().title, fmt::join(names, ", ")));
 }
 
 std::string scriptText(const RunOptions& options) {

@@ -85,7 +85,7 @@ void Pairing::pairOperations(const Program& left, const Program& right) {
     // Within one format, an id that changed its name is most likely something else by now. A
     // trace's own graph, though, may name a module's operations either way.
     std::vector namings{Keys::Naming::Friendly};
-    if (left.format() != right.format()) {
+    if (left.format().id != right.format().id) {
         namings.push_back(Keys::Naming::Ids);
     }
     for (const Keys::Naming naming : namings) {

@@ -5,7 +5,7 @@
 namespace fixscope {
 
 Expressions::Expressions(const Program& program)
-    : m_program(program), m_folder(dynamic_cast<const Foldable&>(program).makeFolder(false)) {}
+    : m_program(program), m_folder(program.require<Foldable>().makeFolder(false)) {}
 
 bool Expressions::isExpression(OperationId instruction) const {
     constexpr std::array copies{"id", "set", "get", "CopyObject"};

@@ -121,9 +121,9 @@ bool suitsBooleans(IntegerKind kind) {
 } // namespace
 
 Table<OperationId, IntegerOperation> integerOperations(const Program& program) {
-    const auto* brilModule = dynamic_cast<const bril::Module*>(&program);
-    const auto* spirvModule = dynamic_cast<const spirv::Module*>(&program);
-    const auto folder = dynamic_cast<const Foldable&>(program).makeFolder(false);
+    const auto* brilModule = program.as<bril::Module>();
+    const auto* spirvModule = program.as<spirv::Module>();
+    const auto folder = program.require<Foldable>().makeFolder(false);
     Table<OperationId, IntegerOperation> meanings(program.operations.size());
     for (const OperationId id : program.operations.ids()) {
         if (program.operations[id].hasResult) {

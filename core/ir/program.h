@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/format_info.h"
 #include "core/support/index.h"
 
 #include <string>
@@ -106,7 +107,19 @@ public:
     /// Program.
     std::string compiled;
 
-    virtual std::string_view format() const = 0;
+    /// Asks for a capability, such as Foldable, or for a format's own module. Null if it is
+    /// neither.
+    template <typename Capability>
+    const Capability* as() const {
+        return dynamic_cast<const Capability*>(this);
+    }
+    /// The same for a caller that has made sure of it, as AnalysisInfo::appliesTo does.
+    template <typename Capability>
+    const Capability& require() const {
+        return dynamic_cast<const Capability&>(*this);
+    }
+
+    virtual const FormatInfo& format() const = 0;
     /// The file's own id for a result, as it appears in printed facts.
     virtual std::string id(OperationId operation) const = 0;
     /// The name that a person would use. Distinct within a function, literals aside.

@@ -7,7 +7,7 @@ std::string nameOf(const Program& program, OperationId operation, Naming naming)
 }
 
 Variables::Variables(const Program& program)
-    : m_program(program), m_reassignable(dynamic_cast<const Reassignable*>(&program)) {
+    : m_program(program), m_reassignable(program.as<Reassignable>()) {
     m_phiInputs = Lists<EdgeId, PhiInput>(program.edges.size(), [&](auto add) {
         for (const OperationId phi : program.operations.ids()) {
             if (program.operations[phi].kind != OperationKind::Phi || !isInstruction(phi)) {

@@ -43,7 +43,7 @@ std::string assembly(std::string_view body, std::string_view globals, std::strin
 }
 
 std::string binaryOf(const Program& program) {
-    return std::string(spirv::bytesOf(dynamic_cast<const spirv::Module&>(program).words()));
+    return std::string(spirv::bytesOf(program.require<spirv::Module>().words()));
 }
 
 std::string refusal(Input input) {

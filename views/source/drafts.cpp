@@ -45,8 +45,8 @@ QTextDocument& Drafts::textOf(const SourceFile& file) {
     }
     const Document& document = m_bench.document();
     const bool isListing = file.kind == SourceFile::Kind::Listing;
-    auto draft =
-        std::make_unique<EditedText>(document, file, isListing ? document.program().format() : "");
+    auto draft = std::make_unique<EditedText>(
+        document, file, isListing ? document.program().format().lineComment : "");
     connect(draft.get(), &EditedText::edited, this, [this] {
         m_pause.start();
         emit changed();

@@ -38,12 +38,13 @@ std::optional<std::string> plainTextOf(const std::string& path) {
     return text;
 }
 
-EditedText::EditedText(const Document& document, const SourceFile& file, std::string_view format)
+EditedText::EditedText(const Document& document, const SourceFile& file,
+                       std::string_view lineComment)
     : m_path(file.path) {
     m_editorText.setDocumentLayout(new QPlainTextDocumentLayout(&m_editorText));
     load(file.text);
     if (file.text.size() <= longestColoured) {
-        new Highlighter(document, m_editorText, toQt(file.path), format);
+        new Highlighter(document, m_editorText, toQt(file.path), lineComment);
     }
     connect(&m_editorText, &QTextDocument::contentsChange, this, &EditedText::takeEdit);
 }

@@ -15,8 +15,8 @@ class EditedText : public QObject {
     Q_OBJECT
 
 public:
-    /// `format` is empty unless the text is an IR's own.
-    EditedText(const Document& document, const SourceFile& file, std::string_view format);
+    /// `lineComment` is empty unless the text is an IR's own.
+    EditedText(const Document& document, const SourceFile& file, std::string_view lineComment);
 
     static bool isEditable(const SourceFile& file);
 

@@ -1,5 +1,6 @@
 #include "views/source/feature.h"
 
+#include "core/formats/spirv/module.h"
 #include "views/extensions/shader/fold_dialog.h"
 #include "views/source/mending.h"
 #include "views/source/source_panel.h"
@@ -32,7 +33,7 @@ void addSource(Workbench& bench) {
                                      [&bench, job] { showFolding(bench, *job); });
     fold->setVisible(false);
     QObject::connect(&bench.document(), &Document::runChanged, fold, [&bench, fold] {
-        fold->setVisible(bench.document().program().format() == "spirv");
+        fold->setVisible(bench.document().program().as<spirv::Module>() != nullptr);
     });
 }
 

@@ -1,5 +1,7 @@
 #include "views/source/highlighter.h"
 
+#include "views/widgets/text.h"
+
 #include <QRegularExpression>
 
 namespace fixscope {
@@ -21,11 +23,11 @@ const QRegularExpression& lexemes() {
 } // namespace
 
 Highlighter::Highlighter(const Document& document, QTextDocument& text, const QString& path,
-                         std::string_view format)
+                         std::string_view lineComment)
     : QSyntaxHighlighter(&text), m_document(document),
-      m_lineComment(format == "spirv" || format == "llvm"      ? ";"
-                    : format == "bril" || path.endsWith(".py") ? "#"
-                                                               : "//") {
+      m_lineComment(!lineComment.empty()   ? toQt(lineComment)
+                    : path.endsWith(".py") ? "#"
+                                           : "//") {
     connect(&document, &Document::lookChanged, this,
             [this, isDark = document.theme().isDark]() mutable {
                 if (std::exchange(isDark, m_document.theme().isDark) != isDark) {

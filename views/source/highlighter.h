@@ -10,9 +10,9 @@ namespace fixscope {
 /// the IRs' own texts.
 class Highlighter : public QSyntaxHighlighter {
 public:
-    /// `path` and `format` tell what starts a comment. `format` is empty unless the text is IR.
+    /// Where `lineComment` is empty, `path` tells what starts a comment.
     Highlighter(const Document& document, QTextDocument& text, const QString& path,
-                std::string_view format);
+                std::string_view lineComment);
 
 protected:
     void highlightBlock(const QString& text) override;

@@ -52,7 +52,7 @@ std::vector<SourceFile> mapSources(const Run& run) {
     using enum SourceFile::Kind;
     const Program& program = *run.program;
     const auto& [bytes, path, options, held, stop] = *run.input;
-    const bool isCompiled = program.format() == "spirv" && shader::recognises(bytes);
+    const bool isCompiled = program.as<spirv::Module>() != nullptr && shader::recognises(bytes);
     std::vector<SourceFile> files;
     std::unordered_map<std::string, std::size_t> numbers;
     const auto numberOf = [&](std::string_view name) {
@@ -124,7 +124,7 @@ std::optional<std::pair<Chip, OperationId>> Mention::factAt(const History& histo
 
 std::vector<Mention> mentionsIn(const History& history, std::span<const OperationId> operations) {
     const Program& program = history.program();
-    const auto* module = dynamic_cast<const spirv::Module*>(&program);
+    const auto* module = program.as<spirv::Module>();
     std::vector<Mention> mentions;
     const auto mention = [&](std::string_view spelled, bool isOutcome, OperationId value) {
         const QString name = toQt(spelled.substr(0, spelled.find('[')));

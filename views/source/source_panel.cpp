@@ -239,7 +239,7 @@ void SourcePanel::saveAs() {
 
 void SourcePanel::showSettings() {
     const Run& run = *document().run();
-    const auto* module = dynamic_cast<const spirv::Module*>(run.program.get());
+    const auto* module = run.program->as<spirv::Module>();
     m_settingsButton->setVisible(module != nullptr);
     m_settingsArea->setVisible(module != nullptr && m_settingsButton->isChecked());
     if (m_settingsArea->isVisible()) {

@@ -15,7 +15,7 @@ namespace {
 
 ExitStatus validate(const Invocation& invocation, char** /*arguments*/) {
     const auto program = openProgram(invocation.file, invocation.read);
-    const auto* module = dynamic_cast<const spirv::Module*>(program.get());
+    const auto* module = program->as<spirv::Module>();
     if (module == nullptr) {
         throw InputError("only SPIR-V can be validated");
     }

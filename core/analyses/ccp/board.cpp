@@ -13,7 +13,7 @@ constexpr std::array<State, 2> edgeStates{{{"not taken"}, {"taken", Tone::Precis
 
 Board::Board(Solver& solver, const Request& request)
     : solver(solver), program(request.program),
-      folder(dynamic_cast<const Foldable&>(program).makeFolder(request.followsUpstream())),
+      folder(program.require<Foldable>().makeFolder(request.followsUpstream())),
       flow(solver, request), m_summaries(solver, flow),
       m_values(solver.addDomain<ConstantDomain>(folder)),
       m_blocks(solver.addDomain<ChainDomain<Runs>>(blockStates, Domain::Report::StateAlone)),

@@ -5,7 +5,7 @@
 namespace fixscope {
 
 spirv::Substituted foldConstants(const Program& program, const Trace& trace) {
-    const auto* module = dynamic_cast<const spirv::Module*>(&program);
+    const auto* module = program.as<spirv::Module>();
     if (module == nullptr) {
         throw InputError("only SPIR-V can be folded");
     }

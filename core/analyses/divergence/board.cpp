@@ -7,7 +7,7 @@
 namespace fixscope::divergence {
 
 Board::Board(Solver& solver, const Request& request)
-    : solver(solver), module(dynamic_cast<const spirv::Module&>(request.program)),
+    : solver(solver), module(request.program.require<spirv::Module>()),
       isUpstream(request.followsUpstream()), flow(solver, request), control(request, flow),
       m_summaries(solver, flow),
       m_levels(solver.addDomain<LevelDomain>(Domain::Report::WithCause, !isUpstream)),

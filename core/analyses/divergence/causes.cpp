@@ -96,7 +96,7 @@ std::string subjectName(const spirv::Module& module, OperationId operation, Oper
 } // namespace
 
 std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer> answers) {
-    const auto& module = dynamic_cast<const spirv::Module&>(history.program());
+    const auto& module = history.program().require<spirv::Module>();
     const auto lineOf = [&](const Cause& cause) {
         const SourcePosition position = module.source(cause.operation);
         return position ? position.line : module.line(cause.operation);

@@ -22,7 +22,7 @@ class ShaderSearch {
 public:
     explicit ShaderSearch(const History& history)
         : m_history(history), m_trace(history.trace()),
-          m_module(dynamic_cast<const spirv::Module&>(history.program())),
+          m_module(history.program().require<spirv::Module>()),
           m_isUpstream(std::ranges::count(m_trace.parts, divergence::afterCallPart) == 0) {}
 
     std::vector<Finding> find() && {

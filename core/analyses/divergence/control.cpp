@@ -11,7 +11,7 @@
 namespace fixscope::divergence {
 
 Control::Control(const Request& request, const flow::Flow& flow)
-    : module(dynamic_cast<const spirv::Module&>(request.program)), blocks(module.blocks.size()),
+    : module(request.program.require<spirv::Module>()), blocks(module.blocks.size()),
       functions(module.functions.size()),
       switchedOff(module, request.specializations, request.stop) {
     if (request.followsUpstream()) {

@@ -47,7 +47,7 @@ struct AnalysisInfo {
 /// Helpers for filling in an AnalysisInfo.
 template <typename Interface>
 bool implements(const Program& program) {
-    return dynamic_cast<const Interface*>(&program) != nullptr;
+    return program.as<Interface>() != nullptr;
 }
 template <typename Concrete>
 std::unique_ptr<Analysis> construct(Solver& solver, const Request& request) {

@@ -16,7 +16,7 @@ public:
     template <typename Start>
     PositionCells(Solver& solver, const Request& request, LatticeDomain<L>& reported,
                   LatticeDomain<L>& unreported, Start start)
-        : m_module(dynamic_cast<const Module&>(request.program)) {
+        : m_module(request.program.require<Module>()) {
         solver.reserve(m_module.positions.size());
         for (const std::string& index : m_module.shapeIndices) {
             m_parts.add(solver.addPart(index));

@@ -16,7 +16,7 @@ using hlo::PositionId;
 class HloFinder {
 public:
     explicit HloFinder(const History& history)
-        : m_history(history), m_module(dynamic_cast<const hlo::Module&>(history.program())) {}
+        : m_history(history), m_module(history.program().require<hlo::Module>()) {}
 
     std::vector<Finding> findDead() && {
         for (const FunctionId function : m_module.functions.ids()) {

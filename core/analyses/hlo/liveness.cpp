@@ -39,7 +39,7 @@ struct Need {
 class Liveness final : public Analysis {
 public:
     Liveness(Solver& solver, const Request& request)
-        : m_solver(solver), m_module(dynamic_cast<const Module&>(request.program)),
+        : m_solver(solver), m_module(request.program.require<Module>()),
           m_isUpstream(request.followsUpstream()),
           m_result(m_module.computations[m_module.entryFunction()].root),
           m_domain(solver.addDomain<ChainDomain<Life>>(lives, Domain::Report::StateAlone)),

@@ -145,8 +145,8 @@ std::pair<ValueSet, const Rule*> firstValue(const hlo::Module& module, const hlo
 } // namespace
 
 ValueCells::ValueCells(Solver& solver, const Request& request, bool numbersPhis)
-    : module(dynamic_cast<const hlo::Module&>(request.program)),
-      flow(module, request.followsUpstream()), store(std::make_shared<ValueStore>(module)),
+    : module(request.program.require<hlo::Module>()), flow(module, request.followsUpstream()),
+      store(std::make_shared<ValueStore>(module)),
       cells{solver, request,
             solver.addDomain<ValueDomain>(module, store, numbersPhis, Domain::Report::WithValue),
             solver.addDomain<ValueDomain>(module, store, numbersPhis, Domain::Report::Nothing),

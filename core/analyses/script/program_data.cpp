@@ -45,7 +45,7 @@ json ProgramData::describe(OperationId instruction) const {
             arguments.push_back(operand(input));
         }
     }
-    const auto* module = dynamic_cast<const bril::Module*>(&m_program);
+    const auto* module = m_program.as<bril::Module>();
     if (module != nullptr && module->opcode(instruction) == bril::Opcode::Const) {
         using enum bril::Constant::Type;
         const bril::Constant& literal = module->statement(instruction).literal;

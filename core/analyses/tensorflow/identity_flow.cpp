@@ -32,7 +32,7 @@ std::vector<FunctionId> namedFunctions(const Request& request) {
 
 IdentityFlow::IdentityFlow(Solver& solver, const Request& request,
                            std::span<const FunctionId> functions)
-    : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
+    : m_solver(solver), m_module(request.program.require<mlir::Module>()),
       m_followsUpstream(request.followsUpstream()),
       m_domain(solver.addDomain<IdentityDomain>(m_module)),
       m_worklist(solver.addWorklist("handle")), m_origins(m_module), m_parts(solver),

@@ -5,7 +5,7 @@
 namespace fixscope::resources {
 
 Suspects findSuspects(const Request& request, std::span<const FunctionId> functions) {
-    const auto& module = dynamic_cast<const mlir::Module&>(request.program);
+    const auto& module = request.program.require<mlir::Module>();
     Suspects suspects(module.operations.size());
     std::vector<bool> holdsSuspect(module.functions.size());
     for (const FunctionId function : functions) {
@@ -35,7 +35,7 @@ Suspects findSuspects(const Request& request, std::span<const FunctionId> functi
 OperationEffects::OperationEffects(Solver& solver, const Request& request,
                                    std::span<const FunctionId> functions, const Suspects& suspects,
                                    IdentityFlow& flow, Summaries& summaries)
-    : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)), m_flow(flow),
+    : m_solver(solver), m_module(request.program.require<mlir::Module>()), m_flow(flow),
       m_summaries(summaries), m_domain(summaries.domain()), m_cell(m_module.operations.size()) {
     for (const FunctionId function : functions) {
         for (const OperationId operation : m_module.postOrder(function)) {

@@ -109,7 +109,7 @@ private:
 class ResourceAliases final : public Analysis {
 public:
     ResourceAliases(Solver& solver, const Request& request)
-        : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
+        : m_solver(solver), m_module(request.program.require<mlir::Module>()),
           m_functions(resources::namedFunctions(request)), m_flow(solver, request, m_functions),
           m_aliases(solver.addDomain<AliasDomain>(m_module, m_flow.domain().lattice)),
           m_worklist(solver.addWorklist("value")), m_parts(solver) {

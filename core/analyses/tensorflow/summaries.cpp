@@ -13,9 +13,8 @@ constexpr std::array<State, 2> cleanStates{{{"clean", Tone::Precise}, {"unclean"
 } // namespace
 
 Summaries::Summaries(Solver& solver, const Request& request, Identities& identities)
-    : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
-      m_identities(identities), m_followsUpstream(request.followsUpstream()),
-      m_own(m_module, identities, m_followsUpstream),
+    : m_solver(solver), m_module(request.program.require<mlir::Module>()), m_identities(identities),
+      m_followsUpstream(request.followsUpstream()), m_own(m_module, identities, m_followsUpstream),
       m_effects(solver.addDomain<EffectDomain>(identities)),
       m_cleanness(solver.addDomain<ChainDomain<Cleanness>>(cleanStates, Domain::Report::Nothing)),
       m_worklist(solver.addWorklist("function")),

@@ -11,7 +11,7 @@ OrderCells::OrderCells(Solver& solver, const Request& request,
                        std::span<const FunctionId> functions, const Suspects& suspects)
     : domain(solver.addDomain<OrderDomain>(request.program)),
       cell(request.program.operations.size()) {
-    const auto& module = dynamic_cast<const mlir::Module&>(request.program);
+    const auto& module = request.program.require<mlir::Module>();
     for (const FunctionId function : functions) {
         for (const FunctionId region : module.family(function)) {
             const OperationId owner = module.functions[region].owner;
@@ -36,7 +36,7 @@ OrderCells::OrderCells(Solver& solver, const Request& request,
 Sweep::Sweep(Solver& solver, const Request& request, const OrderCells& order,
              const Identities& identities, const EffectDomain& effectDomain,
              const OperationEffects& effects)
-    : m_solver(solver), m_module(dynamic_cast<const mlir::Module&>(request.program)),
+    : m_solver(solver), m_module(request.program.require<mlir::Module>()),
       m_followsUpstream(request.followsUpstream()), m_order(order.domain), m_cell(order.cell),
       m_accesses(solver.addDomain<AccessDomain>(m_module)), m_identities(identities),
       m_effectDomain(effectDomain), m_effects(effects), m_parts(solver) {

@@ -16,7 +16,8 @@ public:
     /// Throws InputError.
     explicit Module(Syntax syntax);
 
-    std::string_view format() const override { return "bril"; }
+    static constexpr FormatInfo formatInfo{"bril", "Bril", "#"};
+    const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override;
     std::string name(OperationId operation) const override;
     std::string mnemonic(OperationId operation) const override;

@@ -112,7 +112,8 @@ public:
     /// Each as it is written: "{}", "{1,0}".
     Table<ShapeIndexId, std::string> shapeIndices;
 
-    std::string_view format() const override { return "hlo"; }
+    static constexpr FormatInfo formatInfo{"hlo", "HLO", "//"};
+    const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override;
     std::string name(OperationId operation) const override;
     std::string mnemonic(OperationId operation) const override;

@@ -127,7 +127,8 @@ public:
     OperationId wrapped(OperationId operation) const;
     std::string valueName(ValueId value) const;
 
-    std::string_view format() const override { return "MLIR"; }
+    static constexpr FormatInfo formatInfo{"mlir", "MLIR", "//"};
+    const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override;
     std::string name(OperationId operation) const override;
     std::string mnemonic(OperationId operation) const override;

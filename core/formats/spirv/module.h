@@ -68,7 +68,8 @@ public:
     explicit Module(std::vector<Word> words, Spelling spelling = {});
     ~Module() override;
 
-    std::string_view format() const override { return "spirv"; }
+    static constexpr FormatInfo formatInfo{"spirv", "SPIR-V", ";", "fixscope-spirv"};
+    const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override;
     std::string name(OperationId operation) const override;
     std::string mnemonic(OperationId operation) const override;

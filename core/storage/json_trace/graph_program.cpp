@@ -23,7 +23,8 @@ public:
         linkPredecessors();
     }
 
-    std::string_view format() const override { return "a trace's own graph"; }
+    static constexpr FormatInfo formatInfo{"trace", "a trace's own graph"};
+    const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override { return m_items[operation].name; }
     std::string name(OperationId operation) const override { return id(operation); }
     std::string mnemonic(OperationId operation) const override {

@@ -43,7 +43,7 @@ private slots:
 
     void foldingKeepsTheOutputAndTheModuleValid() {
         const auto outputs = [](const Program& program, std::uint32_t seed) {
-            return test::runInLockStep(dynamic_cast<const spirv::Module&>(program), seed,
+            return test::runInLockStep(program.require<spirv::Module>(), seed,
                                        [](auto, const auto&) {});
         };
         for (std::uint32_t seed = 0; seed < shaderCount() / 6; ++seed) {
@@ -110,7 +110,7 @@ private:
                         Tally& tally) {
         const Solved constants(bytes, {"ccp", rules});
         const Solved levels(bytes, {"divergence", rules});
-        const auto& module = dynamic_cast<const spirv::Module&>(*constants.program);
+        const auto& module = constants.program->require<spirv::Module>();
         test::runInLockStep(module, seed, [&](OperationId operation, const test::Results& results) {
             const OperationKind kind = module.operations[operation].kind;
             const bool isPointer = module.typeOf(operation).opcode == spv::OpTypePointer;

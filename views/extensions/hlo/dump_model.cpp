@@ -210,7 +210,7 @@ void DumpModel::load(std::size_t snapshot, const Finder& finder, bool selects) {
                     [=, arrival = m_arrival](const std::stop_token& stop) {
                         Session session = openFile(path, {}, options, stop);
                         const auto& run = session.runs.front();
-                        if (const auto* read = dynamic_cast<const hlo::Module*>(&*run->program)) {
+                        if (const auto* read = run->program->as<hlo::Module>()) {
                             arrival->operation = finder(*read);
                         }
                         return session;

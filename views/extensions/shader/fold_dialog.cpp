@@ -27,7 +27,7 @@ struct Folding {
 
     Folding(std::shared_ptr<const Run> solved, spirv::Substituted substituted)
         : run(std::move(solved)), count(substituted.count), after(std::move(substituted.words)) {
-        const auto& before = dynamic_cast<const spirv::Module&>(*run->program);
+        const auto& before = run->program->require<spirv::Module>();
         std::uint32_t next = 0;
         for (std::size_t position = 0; const OperationId origin : substituted.origins) {
             const OperationId written(position++);

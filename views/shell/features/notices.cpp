@@ -32,7 +32,7 @@ private:
         m_validated = run.program;
         m_validation.cancel();
         m_bench.showBanner("validation", {});
-        if (run.program->format() == "spirv") {
+        if (!run.program->format().validator.empty()) {
             validate(m_bench.document().run());
         }
     }
@@ -41,7 +41,7 @@ private:
         m_validation.start({}, [this, run](const std::stop_token& stop) {
             const std::string& compiled = run->program->compiled;
             const auto verdict =
-                Worker("fixscope-spirv", {"validate", "-"})
+                Worker(std::string(run->program->format().validator), {"validate", "-"})
                     .askLast(compiled.empty() ? run->input->bytes : compiled, stop);
             return [this, output = toQt(verdict.value_or(""))] { showValidation(output); };
         });

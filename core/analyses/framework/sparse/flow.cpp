@@ -17,9 +17,9 @@ std::size_t positionIn(const auto& sorted, auto item) {
 
 Flow::Flow(Solver& solver, const Request& request)
     : program(request.program),
-      storage(request.followsUpstream() ? nullptr : dynamic_cast<const Storage*>(&program)),
-      calls(program, storage), variables(program, storage, calls),
-      versions(program, storage, calls, variables), m_solver(solver),
+      storage(request.followsUpstream() ? nullptr : program.as<Storage>()), calls(program, storage),
+      variables(program, storage, calls), versions(program, storage, calls, variables),
+      m_solver(solver),
       m_siteCount(program.operations.size() + versions.size() + program.edges.size()),
       m_parts(variables.slots.size(), 0) {
     addContexts(request);

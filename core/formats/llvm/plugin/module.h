@@ -42,7 +42,8 @@ public:
     std::unique_lock<std::recursive_mutex> lock() const { return std::unique_lock(m_mutex); }
     std::string constantText(const ::llvm::Constant& constant, std::size_t limit) const;
 
-    std::string_view format() const override { return "LLVM IR"; }
+    static constexpr FormatInfo formatInfo{"llvm", "LLVM IR", ";"};
+    const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override;
     std::string name(OperationId operation) const override;
     std::string mnemonic(OperationId operation) const override;

@@ -77,9 +77,8 @@ private slots:
                                  "c = f32[] call(k), to_apply=f, a=1, metadata={op_name=\"x\"}");
         const auto after = read("p = f32[2,2]{0,1} parameter(0)  k = f32[] constant(2)\n"
                                 "c = f32[] call(%k), a=2, to_apply=%f");
-        const hlo::Difference difference(
-            hlo::InstructionIndex(dynamic_cast<const hlo::Module&>(*before)),
-            hlo::InstructionIndex(dynamic_cast<const hlo::Module&>(*after)));
+        const hlo::Difference difference(hlo::InstructionIndex(before->require<hlo::Module>()),
+                                         hlo::InstructionIndex(after->require<hlo::Module>()));
         std::string changes;
         for (const hlo::Difference::Change& change : difference.changed) {
             changes += after->id(change.after) + ": " + change.aspects + "; ";

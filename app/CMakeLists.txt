@@ -9,8 +9,8 @@ add_executable(fixscope-spirv helpers/spirv/main.cpp)
 target_link_libraries(fixscope-spirv PRIVATE fixscope_cli PkgConfig::SpirvTools)
 
 add_executable(fixscope-layout helpers/layout/main.cpp)
-target_include_directories(fixscope-layout PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fixscope-layout PRIVATE PkgConfig::Graphviz ${GRAPHVIZ_DOT_PLUGIN})
+target_link_libraries(fixscope-layout PRIVATE fixscope_support PkgConfig::Graphviz
+                                              ${GRAPHVIZ_DOT_PLUGIN})
 
 add_layer(window USES commands views)
 file(GLOB built_in CONFIGURE_DEPENDS ../resources/examples/* ../resources/icons/*

@@ -13,17 +13,10 @@
 #include "core/support/system/process.h"
 
 #include <filesystem>
-#include <unistd.h>
 
 using namespace fixscope;
 
 namespace {
-
-[[noreturn]] void handOver(std::string_view program, char** arguments) {
-    const std::string path = companionPath(program);
-    execv(path.c_str(), arguments);
-    throw std::system_error(errno, std::generic_category(), "cannot start " + path);
-}
 
 void prepareHeapFor(const std::string& file) {
     constexpr std::uintmax_t largeFile = 1'000'000;

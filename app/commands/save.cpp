@@ -3,8 +3,6 @@
 #include "app/commands/open.h"
 #include "core/storage/sqlite/session_file.h"
 
-#include <csignal>
-
 namespace fixscope {
 
 ExitStatus saveCommand(const Invocation& invocation) {
@@ -13,8 +11,7 @@ ExitStatus saveCommand(const Invocation& invocation) {
     if (invocation.step) {
         session.cursor = invocation.moment(run.trace);
     }
-    // A limit on the size of files should give a message, as a full disk does.
-    std::signal(SIGXFSZ, SIG_IGN);
+
     saveSession(session, invocation.output);
     return reportEnding(invocation.file, run.history);
 }

@@ -9,7 +9,7 @@ if(NOT TARGET Qt6::Qml)
 endif()
 
 add_executable(fixscope-script app/helpers/script/main.cpp)
-target_link_libraries(fixscope-script PRIVATE Qt6::Qml)
+target_link_libraries(fixscope-script PRIVATE fixscope_support Qt6::Qml)
 qt_add_resources(fixscope-script script PREFIX / BASE app/helpers/script
                  FILES app/helpers/script/library.js app/helpers/script/values.js app/helpers/script/laws.js
                        app/helpers/script/server.js)

@@ -21,6 +21,8 @@ public:
     InputError(std::string file, Place place, const std::string& cause)
         : std::runtime_error(cause), m_file(std::move(file)), m_place(place) {}
 
+    /// Empty if the fault is in the file that was opened.
+    const std::string& file() const { return m_file; }
     Place place() const { return m_place; }
 
     /// `FILE:LINE:COLUMN: error: cause`, or `FILE: error: cause` for a fault that has no place.

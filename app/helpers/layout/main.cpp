@@ -2,9 +2,10 @@
 // it, and describes the messages.
 
 #include "core/graph/layout/piece.h"
+#include "core/support/bytes.h"
+#include "core/support/system/process.h"
 
 #include <array>
-#include <cstdio>
 #include <graphviz/gvc.h>
 #include <graphviz/gvplugin.h>
 #include <memory>
@@ -114,17 +115,8 @@ int main() {
     const std::unique_ptr<GVC_t, decltype(&gvFreeContext)> context(
         gvContextPlugins(plugins.data(), 0), gvFreeContext);
     agseterr(AGMAX);
-    for (std::uint32_t count = 0; std::fread(&count, sizeof count, 1, stdin) == 1;) {
-        Numbers request(count);
-        if (count == 0 || std::fread(request.data(), sizeof count, count, stdin) != count) {
-            return 2;
-        }
-        Numbers reply = DotLayout(context.get(), request).reply();
-        reply.insert(reply.begin(), static_cast<std::int32_t>(reply.size()));
-        if (std::fwrite(reply.data(), sizeof count, reply.size(), stdout) != reply.size() ||
-            std::fflush(stdout) != 0) {
-            return 2;
-        }
-    }
-    return 0;
+    fixscope::serveRequests([&](const std::string& request) {
+        return fixscope::packNumbers(
+            DotLayout(context.get(), fixscope::unpackNumbers(request)).reply());
+    });
 }

@@ -1,5 +1,7 @@
-// Runs one script analysis for another of our programs: a line of JSON in, a line of JSON out.
+// Runs one script analysis for another of our programs: each request and reply is JSON.
 // server.js has the requests. The script is given plain data and no Qt object.
+
+#include "core/support/system/process.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -10,14 +12,14 @@
 #include <iostream>
 #include <mutex>
 #include <optional>
-#include <sys/resource.h>
 #include <thread>
+#include <utility>
 
 namespace {
 
 /// Processor time for one request, which is usually one block.
 constexpr std::clock_t patience = 3 * CLOCKS_PER_SEC;
-constexpr rlim_t memoryLimit = rlim_t{2} << 30U;
+constexpr std::size_t memoryLimit = std::size_t{2} << 30U;
 
 /// Interrupts a request that takes too long.
 class Watchdog {
@@ -72,10 +74,7 @@ QJSValue evaluateOwn(QJSEngine& engine, const QString& name) {
 } // namespace
 
 int main(int count, char** arguments) {
-    const rlimit limit{memoryLimit, memoryLimit};
-#ifndef FIXSCOPE_SANITIZED
-    setrlimit(RLIMIT_DATA, &limit);
-#endif
+    fixscope::limitMemory(memoryLimit);
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext& context, const QString& text) {
         if (qstrcmp(context.category, "js") == 0) {
             std::cerr << text.toStdString() << '\n';
@@ -91,26 +90,25 @@ int main(int count, char** arguments) {
     const QJSValue server =
         evaluateOwn(engine, "server.js").call({library, values, evaluateOwn(engine, "laws.js")});
 
-    std::ios::sync_with_stdio(false);
     Watchdog watchdog(engine);
     bool isLoaded = false;
-    for (std::string line; std::getline(std::cin, line); isLoaded = true) {
+    fixscope::serveRequests([&](const std::string& request) {
         bool wasInterrupted = false;
         QJSValue reply;
-        if (isLoaded) {
-            reply = watchdog.call(server.property("serve"), {QString::fromStdString(line)},
+        if (std::exchange(isLoaded, true)) {
+            reply = watchdog.call(server.property("serve"), {QString::fromStdString(request)},
                                   wasInterrupted);
         } else {
             // The first request has the script. Wrapped in a function, on the same first line, it
             // can be compiled now and run under the watchdog.
             const QString source =
-                QJsonDocument::fromJson(QByteArray::fromStdString(line))["script"].toString();
+                QJsonDocument::fromJson(QByteArray::fromStdString(request))["script"].toString();
             const QJSValue script = engine.evaluate("(function () { " + source + "\n})", "script");
             reply = watchdog.call(server.property("load"), {script, source}, wasInterrupted);
         }
         if (wasInterrupted) {
             reply = server.property("interrupted").call();
         }
-        std::cout << reply.toString().toStdString() << '\n' << std::flush;
-    }
+        return reply.toString().toStdString();
+    });
 }

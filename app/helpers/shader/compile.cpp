@@ -84,18 +84,18 @@ public:
 
     /// If no rules fit, the errors are those of the rules that got furthest.
     std::vector<std::uint32_t> compile() {
-        std::optional<IncludedError> best;
+        std::optional<InputError> best;
         for (const Api api : apis()) {
             Attempt attempt = tryAs(api);
             if (!attempt.words.empty()) {
                 return m_files.restoreIn(attempt.words);
             }
-            IncludedError error = errorsIn(attempt.log);
+            InputError error = errorsIn(attempt.log);
             if (!best || error.place().line > best->place().line) {
                 best = std::move(error);
             }
         }
-        throw IncludedError(*best);
+        throw InputError(*best);
     }
 
 private:
@@ -213,16 +213,16 @@ private:
 
     /// The first error, with a line after its cause for each further faulty line of the source.
     /// What else glslang says of a line mostly follows from its first complaint.
-    IncludedError errorsIn(const std::string& log) const {
-        std::vector<IncludedError> errors;
+    InputError errorsIn(const std::string& log) const {
+        std::vector<InputError> errors;
         for (std::size_t start = log.find("ERROR: ");
              start != std::string::npos && errors.size() < mostErrors;
              start = log.find("ERROR: ", log.find('\n', start))) {
             const std::string line =
                 log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 2000));
-            IncludedError error = parseError(line);
-            const auto sharesLine = [&](const IncludedError& other) {
-                return other.file == error.file && other.place().line == error.place().line;
+            InputError error = parseError(line);
+            const auto sharesLine = [&](const InputError& other) {
+                return other.file() == error.file() && other.place().line == error.place().line;
             };
             const bool isSummary =
                 error.place().line == 0 || line.find("compilation terminated") != std::string::npos;
@@ -234,15 +234,14 @@ private:
             return {{}, {}, oneLine(log)};
         }
         std::string causes = errors.front().what();
-        for (const IncludedError& error : std::span(errors).subspan(1)) {
-            causes +=
-                '\n' + error.describe(error.file.empty() ? m_files.all().front().path : error.file);
+        for (const InputError& error : std::span(errors).subspan(1)) {
+            causes += '\n' + error.describe(m_files.all().front().path);
         }
-        return {errors.front().file, errors.front().place(), causes};
+        return {errors.front().file(), errors.front().place(), causes};
     }
 
     /// glslang writes `ERROR: FILE:LINE: 'token' : cause`, and gives no column.
-    IncludedError parseError(const std::string& line) const {
+    InputError parseError(const std::string& line) const {
         static const std::regex form("ERROR: (.*?):([0-9]{1,9}): (?:'(.*?)' ?: )? *(.*?) *");
         std::smatch parts;
         if (!std::regex_match(line, parts, form)) {

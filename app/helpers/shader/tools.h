@@ -9,14 +9,6 @@
 
 namespace fixscope::shader {
 
-/// A fault in a file that the source includes.
-struct IncludedError : InputError {
-    IncludedError(std::string file, Place place, const std::string& cause)
-        : InputError(place, cause), file(std::move(file)) {}
-
-    std::string file;
-};
-
 /// Adds each file that the source includes to `includes`.
 std::vector<std::uint32_t> compile(const Input& input,
                                    std::map<std::string, std::string>& includes);

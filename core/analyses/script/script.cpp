@@ -6,7 +6,7 @@
 #include "core/analyses/framework/dense/problem.h"
 #include "core/analyses/script/program_data.h"
 #include "core/support/error.h"
-#include "core/support/system/worker.h"
+#include "core/support/system/process.h"
 #include "core/support/text.h"
 
 #include <deque>
@@ -226,7 +226,7 @@ private:
     std::stop_token m_stop;
     ProgramData m_data;
     mutable std::mutex m_mutex;
-    mutable Worker m_worker{"fixscope-script"};
+    mutable Process m_worker{companionPath("fixscope-script")};
     bool m_hasEdge = false;
     bool m_hasTransferBlock = false;
     FunctionId m_function;

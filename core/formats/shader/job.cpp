@@ -1,36 +1,32 @@
 #include "core/formats/shader/job.h"
 
-#include "core/support/system/worker.h"
+#include "core/support/system/process.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fixscope::shader {
 namespace {
 
-using Texts = std::map<std::string, std::string>;
+/// A macro can expand without end. Real shaders need seconds.
+constexpr std::chrono::minutes longestCompile{2};
 
 /// Writes numbers as they lie in memory, and each text or list after its length.
 struct Packer {
-    void operator()(std::integral auto number) {
-        const std::uint64_t wide = number;
-        message.append(reinterpret_cast<const char*>(&wide), sizeof wide);
+    void operator()(std::uint64_t number) {
+        message.append(reinterpret_cast<const char*>(&number), sizeof number);
     }
     void operator()(const std::string& text) {
         (*this)(text.size());
         message += text;
     }
-    void operator()(const std::vector<std::string>& list) {
-        (*this)(list.size());
-        for (const std::string& text : list) {
-            (*this)(text);
-        }
+    void operator()(const std::pair<const std::string, std::string>& entry) {
+        (*this)(entry.first);
+        (*this)(entry.second);
     }
-    void operator()(const Texts& texts) {
-        (*this)(texts.size());
-        for (const auto& [name, text] : texts) {
-            (*this)(name);
-            (*this)(text);
-        }
+    void operator()(const std::ranges::range auto& list) {
+        (*this)(list.size());
+        std::ranges::for_each(list, std::ref(*this));
     }
 
     std::string message;
@@ -38,7 +34,6 @@ struct Packer {
 
 struct Unpacker {
     std::string_view take(std::size_t count) {
-        isWhole &= count <= rest.size();
         const std::string_view taken = rest.substr(0, count);
         rest.remove_prefix(taken.size());
         return taken;
@@ -54,99 +49,69 @@ struct Unpacker {
     }
     void operator()(std::string& text) { text = take(number()); }
     void operator()(std::vector<std::string>& list) {
-        for (std::uint64_t count = number(); count > 0 && isWhole; --count) {
+        for (std::uint64_t count = number(); count > 0 && !rest.empty(); --count) {
             (*this)(list.emplace_back());
         }
     }
-    void operator()(Texts& texts) {
-        for (std::uint64_t count = number(); count > 0 && isWhole; --count) {
+    void operator()(std::map<std::string, std::string>& texts) {
+        for (std::uint64_t count = number(); count > 0 && !rest.empty(); --count) {
             (*this)(texts[std::string(take(number()))]);
         }
     }
 
     std::string_view rest;
-    bool isWhole = true;
 };
 
-void transfer(auto& archive, auto&... fields) {
+/// Passes each field to a Packer or an Unpacker, and returns that.
+template <typename Archive>
+Archive transfer(Archive archive, auto&... fields) {
     (archive(fields), ...);
+    return archive;
 }
 
-void transferAll(auto& archive, Job& job) {
+auto transferAll(auto archive, Job& job) {
     auto& [prepare, stage, entry, defines, includeFolders] = job.input.options;
-    transfer(archive, job.isSource, job.input.bytes, job.input.path, job.input.includes, prepare,
-             stage, entry, defines, includeFolders);
+    return transfer(archive, job.isSource, job.input.bytes, job.input.path, job.input.includes,
+                    prepare, stage, entry, defines, includeFolders);
 }
 
-void transferAll(auto& archive, Outcome& outcome) {
-    transfer(archive, outcome.module, outcome.includes, outcome.error, outcome.errorFile,
-             outcome.errorPlace.line, outcome.errorPlace.column);
-}
-
-/// A message is one line, so a backslash stands before each of its own and for each line end.
-std::string pack(auto& message) {
-    Packer packer;
-    transferAll(packer, message);
-    std::string line;
-    for (const char byte : packer.message) {
-        if (byte == '\n' || byte == '\\') {
-            line += '\\';
-        }
-        line += byte == '\n' ? 'n' : byte;
-    }
-    return line;
-}
-
-template <typename Message>
-std::optional<Message> unpack(std::string_view line) {
-    std::string bytes;
-    for (bool isEscaped = false; const char byte : line) {
-        if (isEscaped || byte != '\\') {
-            bytes += isEscaped && byte == 'n' ? '\n' : byte;
-        }
-        isEscaped = !isEscaped && byte == '\\';
-    }
-    Unpacker unpacker{bytes};
-    Message message;
-    transferAll(unpacker, message);
-    return unpacker.isWhole ? std::optional(std::move(message)) : std::nullopt;
+auto transferAll(auto archive, Outcome& outcome) {
+    return transfer(archive, outcome.module, outcome.includes, outcome.error, outcome.errorFile,
+                    outcome.errorPlace.line, outcome.errorPlace.column);
 }
 
 } // namespace
 
-std::string encode(Job job) {
-    return pack(job);
-}
-
-std::string encode(Outcome outcome) {
-    return pack(outcome);
-}
-
-std::optional<Job> decodeJob(std::string_view message) {
-    return unpack<Job>(message);
-}
-
-std::optional<Outcome> decodeOutcome(std::string_view message) {
-    return unpack<Outcome>(message);
+void serveJobs(Outcome (*perform)(const Job&)) {
+    serveRequests([perform](const std::string& request) {
+        Job job;
+        transferAll(Unpacker{request}, job);
+        Outcome outcome = perform(job);
+        return transferAll(Packer(), outcome).message;
+    });
 }
 
 Outcome run(Job job) {
-    const std::string_view tool = job.isSource ? "glslang" : "the SPIR-V optimiser";
-    Worker worker("fixscope-shader");
+    Process worker(companionPath("fixscope-shader"));
     if (!worker.isRunning()) {
         throw InputError("cannot start " + companionPath("fixscope-shader"));
     }
-    const std::stop_token stop = job.input.stop;
-    std::optional<Outcome> outcome =
-        decodeOutcome(worker.ask(encode(std::move(job)), stop).value_or(""));
-    if (!outcome) {
-        throw InputError(fmt::format("{} {} on this input", tool,
-                                     stop.stop_requested() ? "was stopped" : "crashed"));
+    const WaitLimit limit(job.input.stop, longestCompile);
+    const auto reply = worker.ask(transferAll(Packer(), job).message, limit);
+    if (!reply && limit.isOverdue()) {
+        throw InputError("compiling this takes more than two minutes");
     }
-    if (outcome->module.empty()) {
-        throw InputError(outcome->errorFile, outcome->errorPlace, outcome->error);
+    if (!reply) {
+        throw InputError(fmt::format("{} {} on this input",
+                                     job.isSource ? "glslang" : "the SPIR-V optimiser",
+                                     limit.stop.stop_requested() ? "was stopped" : "crashed"));
     }
-    return std::move(*outcome);
+    Outcome outcome;
+    transferAll(Unpacker{*reply}, outcome);
+    if (outcome.module.empty()) {
+        throw InputError(outcome.errorFile, outcome.errorPlace, outcome.error);
+    }
+    return outcome;
 }
 
 } // namespace fixscope::shader

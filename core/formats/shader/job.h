@@ -6,12 +6,10 @@
 #include "core/formats/input.h"
 #include "core/support/error.h"
 
-#include <optional>
-
 namespace fixscope::shader {
 
 struct Job {
-    /// Otherwise the input is a binary module, which is only to be prepared.
+    /// If this is false, the input is a binary module that is only to be prepared.
     bool isSource = false;
     Input input;
 };
@@ -21,21 +19,17 @@ struct Outcome {
     std::string module;
     std::map<std::string, std::string> includes = {};
 
-    /// The cause of the first, and then a whole line for each further one.
+    /// The cause of the first error, followed by a whole line for each further error.
     std::string error = {};
     /// Empty if the error is in the input itself.
     std::string errorFile = {};
     InputError::Place errorPlace = {};
 };
 
-/// These give one line, without its end.
-std::string encode(Job job);
-std::string encode(Outcome outcome);
-/// These give none for a message that is cut short.
-std::optional<Job> decodeJob(std::string_view message);
-std::optional<Outcome> decodeOutcome(std::string_view message);
+/// The main loop of `fixscope-shader`.
+void serveJobs(Outcome (*perform)(const Job&));
 
-/// Runs the job in the other program. Throws InputError rather than give an outcome that is one.
+/// Runs the job in `fixscope-shader`. If the outcome is an error, it throws that as an InputError.
 Outcome run(Job job);
 
 } // namespace fixscope::shader

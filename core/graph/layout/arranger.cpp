@@ -1,11 +1,10 @@
 #include "core/graph/layout/arranger.h"
 
+#include "core/support/bytes.h"
+
 #include <algorithm>
 #include <optional>
-#include <poll.h>
 #include <span>
-#include <sys/socket.h>
-#include <unistd.h>
 
 namespace fixscope {
 namespace {
@@ -13,10 +12,10 @@ namespace {
 constexpr std::size_t rememberedPieces = 20'000;
 /// Graphviz 2.42 keeps state between layouts, and reads freed memory after about a hundred.
 constexpr std::size_t piecesForOneWorker = 40;
-constexpr std::int32_t longestReply = 1 << 22;
+constexpr std::int32_t lastRow = 1 << 22;
 
-std::vector<std::int32_t> encode(const Piece& piece) {
-    std::vector<std::int32_t> message{0, static_cast<std::int32_t>(piece.items.size())};
+std::string encode(const Piece& piece) {
+    std::vector<std::int32_t> message{static_cast<std::int32_t>(piece.items.size())};
     for (const auto [width, pin] : piece.items) {
         message.insert(message.end(), {width, static_cast<std::int32_t>(pin)});
     }
@@ -24,15 +23,14 @@ std::vector<std::int32_t> encode(const Piece& piece) {
         message.insert(message.end(),
                        {static_cast<std::int32_t>(from), static_cast<std::int32_t>(to), length});
     }
-    message.front() = static_cast<std::int32_t>(message.size() - 1);
-    return message;
+    return packNumbers(message);
 }
 
 /// None unless every item and every bundle came back, and each bundle leads down.
 std::optional<Arrangement> decode(const Piece& piece, std::span<const std::int32_t> reply) {
     Arrangement arrangement;
     for (; arrangement.rows.size() < piece.items.size(); reply = reply.subspan(2)) {
-        if (reply.size() < 2 || reply[0] < 0 || reply[0] > longestReply) {
+        if (reply.size() < 2 || reply[0] < 0 || reply[0] > lastRow) {
             return std::nullopt;
         }
         arrangement.rows.push_back(reply[0]);
@@ -47,43 +45,6 @@ std::optional<Arrangement> decode(const Piece& piece, std::span<const std::int32
         reply = reply.subspan(static_cast<std::size_t>(between));
     }
     return reply.empty() ? std::optional(arrangement) : std::nullopt;
-}
-
-bool receiveUntil(int socket, void* buffer, std::size_t size,
-                  std::chrono::steady_clock::time_point until) {
-    for (std::size_t filled = 0; filled < size;) {
-        const auto left =
-            std::chrono::ceil<std::chrono::milliseconds>(until - std::chrono::steady_clock::now());
-        pollfd waiting{socket, POLLIN, 0};
-        const int ready = poll(&waiting, 1, std::max(0, static_cast<int>(left.count())));
-        if (ready < 0 && errno == EINTR) {
-            continue;
-        }
-        const ssize_t got =
-            ready > 0 ? read(socket, static_cast<char*>(buffer) + filled, size - filled) : 0;
-        if (got <= 0) {
-            return false;
-        }
-        filled += static_cast<std::size_t>(got);
-    }
-    return true;
-}
-
-std::optional<Arrangement> askWorker(int socket, const Piece& piece,
-                                     std::chrono::milliseconds deadline) {
-    const auto until = std::chrono::steady_clock::now() + deadline;
-    const std::vector<std::int32_t> request = encode(piece);
-    const std::size_t bytes = std::span(request).size_bytes();
-    std::int32_t count = 0;
-    if (send(socket, request.data(), bytes, MSG_NOSIGNAL | MSG_DONTWAIT) !=
-            static_cast<ssize_t>(bytes) ||
-        !receiveUntil(socket, &count, sizeof count, until) || count < 0 || count > longestReply) {
-        return std::nullopt;
-    }
-    std::vector<std::int32_t> reply(static_cast<std::size_t>(count));
-    return receiveUntil(socket, reply.data(), std::span(reply).size_bytes(), until)
-               ? decode(piece, reply)
-               : std::nullopt;
 }
 
 } // namespace
@@ -109,8 +70,8 @@ Arrangement Arranger::arrange(const Piece& piece) {
     if (!worker.process) {
         worker.process = std::make_unique<Process>(m_workerPath);
     }
-    const std::optional<Arrangement> answer =
-        askWorker(worker.process->socket(), piece, m_deadline);
+    const auto reply = worker.process->ask(encode(piece), {{}, m_deadline});
+    const auto answer = reply ? decode(piece, unpackNumbers(*reply)) : std::nullopt;
     if (!answer || ++worker.piecesAsked == piecesForOneWorker) {
         worker = {std::make_unique<Process>(m_workerPath)};
     }

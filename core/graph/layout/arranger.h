@@ -14,7 +14,7 @@ namespace fixscope {
 /// Arranges pieces with Graphviz's dot. Graphviz is not thread-safe, cannot be interrupted and can
 /// crash, so it runs in worker processes. One that dies or passes the deadline is replaced.
 ///
-/// Each message is a count and then that many 32-bit integers. A request has the number of items,
+/// Each message is a list of 32-bit integers. A request has the number of items,
 /// the width and pin of each, and then the fields of each bundle. The reply has the row and middle
 /// of each item, and then the crossings of each bundle.
 class Arranger {

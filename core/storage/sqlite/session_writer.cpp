@@ -5,7 +5,7 @@
 #include "core/storage/stored_module.h"
 #include "core/storage/vocabulary.h"
 #include "core/support/system/file.h"
-#include "core/support/system/replacement.h"
+#include "core/support/system/replace_file.h"
 
 #include <random>
 

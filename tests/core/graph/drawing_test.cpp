@@ -125,7 +125,7 @@ private slots:
         QTest::addColumn<QByteArray>("script");
         QTest::newRow("dies") << QByteArray("#!/bin/sh\nkill -SEGV $$\n");
         QTest::newRow("hangs") << QByteArray("#!/bin/sh\nexec sleep 100\n");
-        QTest::newRow("babbles") << QByteArray("#!/bin/sh\nprintf '\\001\\0\\0\\0abcd'\n");
+        QTest::newRow("babbles") << QByteArray("#!/bin/sh\nprintf '\\004\\0\\0\\0abcd'\n");
         QTest::newRow("cannot start") << QByteArray();
     }
     void aBrokenWorkerLeavesAPlainLayout() {

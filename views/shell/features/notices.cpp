@@ -1,4 +1,4 @@
-#include "core/support/system/worker.h"
+#include "core/support/system/process.h"
 #include "views/shell/features/features.h"
 #include "views/widgets/text.h"
 
@@ -40,10 +40,11 @@ private:
     void validate(const std::shared_ptr<const Run>& run) {
         m_validation.start({}, [this, run](const std::stop_token& stop) {
             const std::string& compiled = run->program->compiled;
-            const auto verdict =
-                Worker(std::string(run->program->format().validator), {"validate", "-"})
-                    .askLast(compiled.empty() ? run->input->bytes : compiled, stop);
-            return [this, output = toQt(verdict.value_or(""))] { showValidation(output); };
+
+            const std::string verdict =
+                Process(companionPath(run->program->format().validator), {"validate", "-"})
+                    .communicate(compiled.empty() ? run->input->bytes : compiled, stop);
+            return [this, output = toQt(verdict)] { showValidation(output); };
         });
     }
 

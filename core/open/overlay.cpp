@@ -8,7 +8,7 @@ RunOptions overlay(const RunOptions& had, const RunOptions& asked, Stated stated
     const RunOptions usual;
     RunOptions options = had;
     if (!asked.analysis.empty() && (asked.analysis != options.analysis || asked.namesScript())) {
-        // Rules and pins are an analysis's own.
+        // Rules and pins belong to one analysis, so they do not carry over to another.
         options = {asked.analysis, usual.rules, options.order, options.function,
                    options.specializations};
     }

@@ -4,7 +4,7 @@
 
 namespace fixscope {
 
-/// What a run was solved with, but for what the user has asked for since.
+/// Returns the options that a run had, changed by those that the user has now asked for.
 RunOptions overlay(const RunOptions& had, const RunOptions& asked, Stated stated);
 
 } // namespace fixscope

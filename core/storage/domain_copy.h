@@ -6,13 +6,13 @@
 
 namespace fixscope {
 
-/// Turns the values that a run took from a lattice into a StoredDomain. One that is stored already
-/// stands for itself.
+/// Turns the values that a run took from a lattice into a StoredDomain. A lattice that is already a
+/// StoredDomain is used as it is.
 class DomainCopy {
 public:
     explicit DomainCopy(const Domain& live);
 
-    /// `relatives` have been taken, and may have much in common with the value.
+    /// Adds a value. `relatives` are values added earlier that may have much in common with it.
     void take(Value value, std::span<const Value> relatives = {});
     /// Notes two values whose order must come out right.
     void takeMove(Value before, Value after);
@@ -33,7 +33,7 @@ private:
     const SharesLinks* m_sharedLinks;
     std::unordered_map<Value, Value> m_numbers;
     std::vector<Value> m_originals;
-    /// As stored values.
+    /// The pairs given to takeMove(), numbered as stored values.
     std::vector<std::pair<Value, Value>> m_moves;
 };
 

@@ -11,10 +11,10 @@ class SetCopier {
 public:
     explicit SetCopier(const SharesMembers& live) : m_live(live) {}
 
-    /// Takes a live value, if it is a set, to be the stored value `position`. Gives the one of
-    /// `relatives` that it differs least from, or none if it is nearer to the empty set.
+    /// Records a live set as the stored value `position`, and ignores other values. Returns the
+    /// relative that it differs least from, or none if it is nearer to the empty set.
     std::optional<Value> add(std::size_t position, Value value, std::span<const Value> relatives);
-    /// Gives the stored values their sets. They must have their bases.
+    /// Fills in the sets of the stored values, whose bases must have been set already.
     void finish(StoredDomain& stored) const;
 
 private:

@@ -12,7 +12,7 @@ public:
     /// Throws InputError if the texts of the values are too many to be read back.
     explicit Snapshot(const Trace& trace);
 
-    /// These run parallel to Trace::domains.
+    /// Stored domains are numbered as Trace::domains are.
     std::size_t domainCount() const { return m_copies.size(); }
     const StoredDomain& domain(std::size_t position) const { return m_copies[position].domain(); }
     std::uint32_t domainOf(CellId cell) const { return m_domainOfCell[cell]; }

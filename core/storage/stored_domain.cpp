@@ -8,7 +8,7 @@
 namespace fixscope {
 namespace {
 
-/// Wide enough for any 64-bit integer.
+/// This type holds any 64-bit integer exactly.
 using Bound = long double;
 
 /// What is not a number, such as "-inf" or "+∞", is taken to be the far end.

@@ -19,21 +19,21 @@ enum class Ordering : std::uint8_t {
 
 struct StoredValue {
     std::uint32_t state = 0;
-    /// As facts print it.
+    /// The text that `solve` prints for the value.
     std::string detail;
-    /// As views show it, where that is otherwise.
+    /// The text that views show, if it differs from `detail`.
     std::optional<std::string> shown = {};
     std::vector<Link> links = {};
-    /// Stands in for the two texts.
+    /// A value that is a set has this instead of the two texts.
     std::optional<StoredSets::Set> set = {};
-    /// An earlier value: for a set, one that it differs little from, and otherwise one whose links
-    /// come before these.
+    /// An earlier value that this one is stored relative to. A set is stored as its difference from
+    /// the base, and any other value has the base's links before its own.
     std::optional<Value> base = {};
 
     bool hasDetail() const { return set ? *set != Powerset::bottom() : !detail.empty(); }
 };
 
-/// More than any view shows of a value.
+/// No view shows this many characters of a value.
 constexpr std::size_t shownWidth = 600;
 
 /// A lattice that is data: what is left of one when the analysis that made it is not at hand.
@@ -42,7 +42,7 @@ public:
     Report howReported = Report::WithValue;
     Ordering ordering = Ordering::Flat;
     std::string mark;
-    /// A Value is a position here.
+    /// A Value of this lattice is an index into this list.
     std::vector<StoredValue> values;
     StoredSets sets;
     std::vector<Value> landmarkValues;
@@ -54,7 +54,7 @@ public:
     }
     std::optional<std::uint32_t> findState(std::string_view name) const;
     const StoredValue& at(Value value) const { return values[static_cast<std::size_t>(value)]; }
-    /// The set that a value's own is told as a difference from.
+    /// Returns the set of the value's base, from which its own set is stored as a difference.
     StoredSets::Set baseSet(const StoredValue& value) const { return setOf(value.base); }
 
     Report report() const override { return howReported; }

@@ -17,7 +17,7 @@ public:
         std::string shown;
     };
 
-    /// As positions in members().
+    /// The members are given as indices into members().
     struct Difference {
         std::vector<Powerset::Item> gained;
         std::vector<Powerset::Item> lost;
@@ -33,7 +33,7 @@ public:
     }
     Difference between(Set base, Set set) const { return {beyond(set, base), beyond(base, set)}; }
     bool includes(Set whole, Set part) const { return m_sets.lessOrEqual(part, whole); }
-    /// As Domain::detail().
+    /// Writes a set out in the way that Domain::detail() does.
     std::string text(Set set, std::size_t limit) const;
 
 private:

@@ -25,7 +25,7 @@ std::pair<CellId, CellId> flowCells(const History& history, const dense::Problem
     return problem.isForward() ? std::pair(cells[0], cells[1]) : std::pair(cells[1], cells[0]);
 }
 
-/// With the values that the neighbours had just before `horizon`.
+/// Writes out the join, using the values that the neighbours had just before `horizon`.
 BlockStory::Equation joinEquation(const History& history, const dense::Problem& problem,
                                   BlockId block, UpdateId horizon) {
     const Program& program = history.program();

@@ -20,11 +20,11 @@ struct SetChange {
     std::vector<std::string> added;
     std::vector<std::string> removed;
 };
-/// One for each fact that changed, with up to `most` members in each list.
+/// Returns an entry for each fact that changed, with up to `most` members in each list.
 std::vector<SetChange> differencesAt(const History& history, Moment step, std::size_t most);
 
 struct BlockStory {
-    /// Each line follows an equals sign.
+    /// An equation is worked out in lines, each of which is shown after an equals sign.
     struct Equation {
         CellId cell;
         std::vector<std::string> lines;

@@ -20,7 +20,7 @@ struct LessonPage {
     std::string title;
     /// Markdown, in which `{step}` and `{steps}` stand for the moment and the length of the run.
     std::string text;
-    /// Pages that show the same program share this.
+    /// Pages that show the same program share one copy of it.
     std::shared_ptr<const Input> program;
     RunOptions options;
     Setting at{"start"};

@@ -15,7 +15,7 @@ class Autosave : public QObject {
 public:
     explicit Autosave(const QString& folder);
 
-    /// In the background. What goes wrong is told by job().
+    /// Writes the copy in the background. Failures are reported by job().
     void write(const std::function<Session()>& gather, const QString& title);
     void discard();
     Job& job() { return m_job; }

@@ -14,7 +14,7 @@ public:
     /// `pick` is given the cells of a difference, and whether to go to the step that settled it.
     DifferencesPanel(Document& document, const std::function<void(const Difference&, bool)>& pick);
 
-    /// With none, it says how to begin.
+    /// With a null pair, the panel says how to begin a comparison.
     void showPair(const std::shared_ptr<const RunPair>& pair);
 
 private:

@@ -121,7 +121,7 @@ private:
         const auto& notes = m_model.marks().notes;
         const auto found = std::ranges::find(notes, bookmark.step, &Note::step);
         if (found != notes.end() && !found->text.empty()) {
-            // One key must not throw words away.
+            // A single key press must not delete a note, so the note is opened instead.
             editNote(m_bench, m_model, bookmark);
             return;
         }

@@ -90,7 +90,7 @@ void MarksModel::takeSession(const Session& session, Document::Place place) {
         for (Key* key : keysIn(m_marks)) {
             *key = prepared.carrier->carry(*key);
         }
-        // These are the pins that an edit has cut loose.
+        // These pins no longer fit the module after an edit.
         std::ranges::copy(session.marks.idlePins, std::back_inserter(m_marks.idlePins));
     }
     std::erase_if(m_marks.idlePins, [&](const std::string& pin) {

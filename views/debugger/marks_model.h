@@ -20,12 +20,12 @@ public:
     const Marks& marks() const { return m_marks; }
     void change(const std::function<void(Marks&)>& edit);
     Locator& locator();
-    /// These run parallel to the breakpoints.
+    /// Returns the hits of each breakpoint, in the order of the breakpoints.
     std::span<const Hits> hits() const { return m_hits; }
 
     /// What a command acts on: the selection, or else what the step at the cursor worked on.
     OperationId target() const;
-    /// Its key, with the part and context of the selected cell where one of several is selected.
+    /// Returns the target's key. If one of its several cells is selected, the key names that cell.
     Key targetKey();
     /// The pins in force go through the run's options, and so solve again.
     void setPins(std::vector<std::string> pins);
@@ -34,7 +34,7 @@ signals:
     void changed();
 
 private:
-    /// What is slow to make for a large module, made while it loads.
+    /// These parts are slow to make for a large module, so they are made while it loads.
     struct Prepared {
         std::shared_ptr<Locator> locator;
         /// Null unless the module follows on from `earlier`.

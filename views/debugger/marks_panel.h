@@ -18,11 +18,11 @@ private:
         enum class Kind : std::uint8_t { Heading, Breakpoint, Watch, Change, Pin, IdlePin, Note };
 
         Kind kind = Kind::Heading;
-        /// In the list of its kind. For a heading, the kind that it heads.
+        /// The index among the marks of its kind. For a heading, it is the kind that it heads.
         std::size_t position = 0;
-        /// None for a watch that is detached.
+        /// This is null for a watch whose cell is not in the run.
         CellId cell = {};
-        /// In a watched cell's history. None for its first value.
+        /// The update that a row of a watch's history shows. It is null for the first value.
         UpdateId change = {};
     };
 

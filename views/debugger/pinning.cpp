@@ -55,7 +55,7 @@ public:
     }
 
 private:
-    /// The pins in force, but for those on the cell.
+    /// Returns the pins in force, except those on the cell.
     std::vector<std::string> pinsBesides(CellId cell) const {
         std::vector<std::string> pins = m_document.run()->options.pins;
         std::erase_if(pins, [&](const std::string& pin) {

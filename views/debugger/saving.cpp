@@ -71,7 +71,8 @@ private:
             .fileName();
     }
 
-    /// Takes note of how things stand. What it gives does the slow part, in the background.
+    /// Captures the present state. The function that it returns does the slow part of making a
+    /// session, and may run in the background.
     std::function<Session()> gather() {
         Session session{{m_document.run()}, m_document.cursor(), m_model.marks()};
         if (m_comparing.second()) {

@@ -86,7 +86,7 @@ SecondPane::SecondPane(GraphPanel& first, Arranger& arranger, Docks& docks)
 }
 
 SecondPane::~SecondPane() {
-    // Before the document that it looks at.
+    // The graph must be destroyed before the document that it looks at.
     delete m_graphs.right;
 }
 
@@ -184,7 +184,7 @@ bool SecondPane::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void SecondPane::copyFolds(Side from) {
-    // The second graph's first scene is its own idea, and must not overrule the user's.
+    // The second graph starts with default folds, which must not overrule the user's.
     const Side leader = from == Side::Right && m_secondScene && m_isInUse ? from : Side::Left;
     if (from == Side::Right) {
         m_secondScene = m_graphs.right->model().scene();

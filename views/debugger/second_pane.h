@@ -18,7 +18,7 @@ public:
 
     Document& document() { return m_document; }
     GraphPanel& graph() const { return *m_graphs.right; }
-    /// The left run must be the first graph's. With none, the pane hides.
+    /// The left run must be the first graph's. With a null pair, the pane hides.
     void showPair(std::shared_ptr<const RunPair> pair);
     /// Which of the runs the panels are about. A click in either graph chooses that one.
     void explain(Side side);
@@ -50,7 +50,7 @@ private:
     QLabel* m_step;
     QSlider* m_slider;
     std::shared_ptr<const RunPair> m_pair;
-    /// The last that was heard of, for this pair.
+    /// The latest scene that the second graph has reported for this pair.
     std::shared_ptr<const Scene> m_secondScene;
     /// The user's last click or key was in this pane, so the first graph follows it.
     bool m_isInUse = false;

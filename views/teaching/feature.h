@@ -7,7 +7,7 @@ namespace fixscope {
 /// What a course needs: lessons, predictions, the inside of a block, larger steps and scripts.
 void addTeaching(Workbench& bench);
 
-// Its parts.
+// addTeaching() calls each of these.
 void addBlockPanel(Workbench& bench);
 void addPacing(Workbench& bench);
 void addLessons(Workbench& bench);

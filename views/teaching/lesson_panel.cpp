@@ -193,7 +193,7 @@ private:
     void showAnswer() {
         m_answer->setVisible(!m_scene.answer.empty());
         m_next->setFocus();
-        // Once the layout has made room for it.
+        // This waits until the layout has made room.
         QTimer::singleShot(0, this, [this] {
             m_scroller->verticalScrollBar()->setValue(m_scroller->verticalScrollBar()->maximum());
         });

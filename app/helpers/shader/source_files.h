@@ -18,9 +18,9 @@ public:
         std::string alias;
     };
 
-    /// The first is the main file. What this returns lasts as long as the object.
+    /// The first file added is the main one. References stay valid as more are added.
     const File& add(std::string path, std::string text);
-    /// Both are null if there is none.
+    /// These return null if there is no such file.
     const File* withPath(std::string_view path) const;
     const File* withAlias(std::string_view alias) const;
     const std::deque<File>& all() const { return m_files; }

@@ -32,7 +32,7 @@ public:
 private:
     bool looksLikeHlsl() const;
 
-    /// Those outside comments. A directive has its `#`, where no space follows that.
+    /// The words outside comments. A directive keeps its `#` unless a space follows that.
     std::set<std::string_view> m_words;
     std::string_view m_pragmaStage;
     bool m_hasVoidMain = false;

@@ -161,7 +161,7 @@ private:
     bool m_hasBlocks;
     Table<OperationId, GraphItem> m_items;
 
-    // Used while building.
+    // The members below are needed only while the program is being built.
     std::unordered_set<std::string> m_functionNames;
     std::unordered_map<std::string, OperationId> m_named;
     GraphItem m_jump;

@@ -16,7 +16,7 @@ struct GraphItem {
     std::string text;
     /// A block's successors, or the nodes that a node uses.
     std::vector<std::string> targets;
-    /// In the trace, for errors.
+    /// The record's line in the trace, which error messages give.
     std::size_t line = 0;
 };
 

@@ -12,7 +12,7 @@ namespace {
     throw InputError(fmt::format("`{}` should be {}, not {}", field, wanted, found.type_name()));
 }
 
-/// The library's message, less its own code and its idea of the place.
+/// Returns the JSON library's message without its error code and position.
 std::string causeIn(const Json::exception& error) {
     const std::string_view message = error.what();
     const std::size_t dash = message.find(" - ");

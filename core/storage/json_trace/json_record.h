@@ -16,9 +16,9 @@ public:
 
     const Json* find(std::string_view field) const;
     bool has(std::string_view field) const { return find(field) != nullptr; }
-    /// A number will do too. Control characters become spaces.
+    /// Reads a string or a number as text, with control characters turned into spaces.
     std::string text(std::string_view field, std::string_view otherwise = {}) const;
-    /// A string exactly as it is.
+    /// Reads a string without changing any character.
     std::string content(std::string_view field) const;
     bool flag(std::string_view field) const;
     std::span<const Json> list(std::string_view field) const;

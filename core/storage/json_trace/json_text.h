@@ -5,7 +5,7 @@
 
 namespace fixscope {
 
-/// A JSON string.
+/// Returns the text as a JSON string.
 std::string quote(std::string_view text);
 
 /// The text of an object. Steps are many, so they are put together from text that is made once.
@@ -24,7 +24,7 @@ public:
     ObjectText& flagIf(std::string_view field, bool isSet) {
         return isSet ? json(field, "true") : *this;
     }
-    /// Left out if there are no items.
+    /// Adds an array field, unless there are no items.
     template <typename Items, typename Write>
     ObjectText& list(std::string_view field, const Items& items, Write write) {
         bool isFirst = true;
@@ -39,7 +39,7 @@ public:
         m_text += isFirst ? "" : "]";
         return *this;
     }
-    /// As `text`, or as `hex` if they are not UTF-8.
+    /// Adds the bytes as a `text` field, or as a `hex` field if they are not UTF-8.
     ObjectText& bytes(std::string_view content);
     std::string done() { return std::move(m_text += '}'); }
 

@@ -37,7 +37,7 @@ LatticeWriter::LatticeWriter(const StoredDomain& domain, std::size_t number, Key
     : m_domain(domain), m_number(std::to_string(number)), m_keys(keys),
       m_isIntroduced(domain.values.size()) {
     std::vector<std::size_t> detailed(domain.states().size());
-    // By the hashes of the details. A chance match costs only a variant that was not needed.
+    // Values are counted by the hash of their detail. A collision costs only a needless variant.
     std::vector<std::unordered_map<std::size_t, std::uint32_t>> alike(detailed.size());
     for (std::uint32_t position = 0; const StoredValue& value : domain.values) {
         const std::string detail = domain.detail(Value{position++}, std::string::npos);

@@ -25,7 +25,7 @@ public:
     const StoredDomain& domain() const { return m_domain; }
     ObjectText declaration();
     ObjectText exception(std::pair<Value, Value> pair, bool holds);
-    /// The shortest form that reads back. What else a value has is told at its first mention.
+    /// Returns the shortest JSON for a value. Only its first mention gives all of its fields.
     std::string text(Value handle);
 
 private:

@@ -15,13 +15,13 @@ class TraceDirectory {
 public:
     explicit TraceDirectory(const Program& program) : m_wholes(program.operations.size()) {}
 
-    /// None if there is none.
+    /// Returns a null id if nothing was declared with that name.
     Id named(std::string_view name) const { return m_byName.find(name); }
     void setName(std::string name, Id id) {
         m_byName.insert(m_names.emplace_back(std::move(name)), id);
     }
 
-    /// The first that was put there, or none.
+    /// Returns the slot for an anchor, which is null until an id is put there.
     Id& at(const Anchor& anchor) {
         if (!anchor.edge() && anchor.part == 0 && anchor.context == 0) {
             return m_wholes[anchor.operation];

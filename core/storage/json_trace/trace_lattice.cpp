@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t mostStates = 256;
 constexpr std::size_t mostCoveringPairs = 512;
 
-/// The second is the usual one.
+/// Returns the states of a lattice that declares none. The second is the default state.
 std::vector<State> customaryStates(Ordering ordering) {
     switch (ordering) {
     case Ordering::Subset:

@@ -16,7 +16,7 @@ public:
     TraceLattice(StoredDomain& domain, const Record& record, TraceNames& names);
 
     StoredDomain& domain() const { return m_domain; }
-    /// The record left open how facts are reported.
+    /// Whether the `lattice` record did not say how facts are reported.
     bool leavesReportOpen() const { return m_leavesReportOpen; }
     Value bottom() { return intern({0, {}}); }
     Value valueOf(const Json& json);

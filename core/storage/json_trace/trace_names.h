@@ -25,7 +25,7 @@ private:
     Trace& m_trace;
     Keys m_ids;
     Keys m_friendly;
-    /// By the id of a function, and by its name.
+    /// Each function's header is here under both its id and its name.
     std::unordered_map<std::string, OperationId> m_headers;
     std::string m_scope;
     std::unordered_map<std::string, std::uint32_t> m_parts{{"", 0}};

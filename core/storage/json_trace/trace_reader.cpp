@@ -86,7 +86,7 @@ RunOptions optionsIn(const Record& header) {
     return options;
 }
 
-/// Adds to `lines` those that it is made of.
+/// Builds the graph that a trace brings with it, and appends the graph's records to `lines`.
 std::unique_ptr<Program> graphIn(std::string_view bytes, std::string& lines) {
     std::vector<GraphItem> items;
     forEachRecord(bytes, [&](const Record& record, const JsonLine& line) {

@@ -8,7 +8,7 @@ namespace fixscope {
 /// The rules of an imported trace. Its functions throw InputError.
 class TraceRules {
 public:
-    // For the records that give no words of their own.
+    // These rules explain the records that give no words of their own.
     static constexpr Rule startsAt{"start", "its first value", "{self} starts as {new}."};
     static constexpr Rule becomes{"transfer", "was {old}",
                                   "{self} goes from {old} to {new}{causes.aside}."};
@@ -19,7 +19,7 @@ public:
                                       "{self} is visited, and nothing changes."};
 
     void declare(const Record& record);
-    /// The rule that a record names or words.
+    /// Returns the rule that a record names or spells out, or `otherwise` if it does neither.
     const Rule* in(const Record& record, const Rule* otherwise);
     std::shared_ptr<const void> storage() const { return m_rules; }
 

@@ -153,7 +153,7 @@ void TraceSteps::queue(const Record& record, bool isInStep) {
     }
 }
 
-/// A cell that the task last read and that has just changed.
+/// Finds what woke a task: a cell that it read last time and that has just changed.
 CellId TraceSteps::wakerOf(const Visit& visit) const {
     // A wide join would otherwise be searched whole for each of its inputs.
     constexpr std::size_t readsSearched = 32;

@@ -18,7 +18,7 @@ public:
 
 private:
     struct TaskState {
-        /// Its stay on a worklist, while it waits.
+        /// This is set while the task waits on a worklist.
         std::optional<Visit> waiting;
         Moment lastVisit = 0;
     };

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t pieceBytes = std::size_t{1} << 16U;
 
-/// Gives each of some things a quoted name of its own.
+/// Gives each cell or task a unique name, quoted for JSON.
 class Handles {
 public:
     const std::string& add(const std::string& wish) {
@@ -245,7 +245,8 @@ private:
             if (visit.wokenBy) {
                 object.json("woken", cell(visit.wokenBy));
             } else if (hasRun[visit.task.value]) {
-                // Or a reader would guess it from what the task read last time.
+                // Without the empty field, a reader would guess the waker from the task's last
+                // reads.
                 object.text("woken", "");
             }
             hasRun[visit.task.value] = true;

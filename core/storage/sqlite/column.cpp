@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t sizeBytes = 4;
 /// Deflate shrinks nothing further than this.
 constexpr std::size_t bestRatio = 1032;
-/// Room for a module of the largest size, or for the values of a run and their lengths.
+/// This leaves room for the largest module, or for the values of a run with their lengths.
 constexpr std::size_t mostColumnBytes = maxFileBytes + maxFileBytes / 2;
 
 } // namespace

@@ -9,11 +9,11 @@
 
 namespace fixscope {
 
-/// These add and check a checksum too.
+/// Compressing adds a checksum, and expanding checks it.
 std::string compress(std::string_view bytes);
 std::string expand(std::string_view compressed);
 
-/// Twice what the solver lets a whole trace grow to.
+/// This is twice the size that the solver lets a whole trace grow to.
 constexpr std::size_t mostTableBytes = std::size_t{2} << 30U;
 
 class ColumnWriter {
@@ -41,9 +41,9 @@ public:
         : m_name(std::move(name)), m_bytes(expand(packed)) {}
 
     bool hasMore() const { return m_position < m_bytes.size(); }
-    /// One that is below `bound`.
+    /// Reads a number, which must be below `bound`.
     std::uint32_t number(std::uint64_t bound = std::uint64_t{1} << 32U);
-    /// One that is below `bound`, or else points nowhere.
+    /// Reads an id, which must be either null or below `bound`.
     template <typename Id>
     Id indexOrNone(std::uint32_t bound) {
         const Id index(number());

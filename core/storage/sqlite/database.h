@@ -23,7 +23,7 @@ public:
     /// Moves to the next row, if there is one. The readers below then take its columns in turn.
     bool next();
     std::string text();
-    /// One that is below `bound`.
+    /// Reads a number, which must be below `bound`.
     std::uint32_t number(std::uint64_t bound = std::uint64_t{1} << 32U);
     std::optional<std::uint32_t> numberOrNull(std::uint64_t bound = std::uint64_t{1} << 32U);
 
@@ -65,7 +65,7 @@ public:
         }
         query("INSERT INTO " + table + " VALUES (" + marks + ")", values...).next();
     }
-    /// What a file of it would hold.
+    /// Returns the bytes of the database as a file would hold them.
     std::string image();
 
 private:

@@ -51,7 +51,7 @@ private:
         return {name, found->second};
     }
 
-    /// One that decides how many rows a table has.
+    /// Opens the column whose length decides how many rows its table has.
     ColumnReader leadingColumn(const std::string& name, std::size_t rowBytes) {
         ColumnReader reader = column(name);
         reader.checkNumbersFit(rowBytes);
@@ -126,7 +126,7 @@ private:
     }
 
     void unpackValues(StoredDomain& domain, const std::string& lattice) {
-        // It takes an update, or a cell, to bring in a value.
+        // Each value is used by some update or cell, which bounds how many there can be.
         ColumnReader state = leadingColumn(lattice + "value.state", sizeof(Update));
         ColumnReader detail = column(lattice + "value.detail");
         ColumnReader hasShown = column(lattice + "value.has_shown");

@@ -24,7 +24,7 @@ std::string readBytes(const std::string& path) {
     }
     std::error_code hasNoSize;
     const std::uintmax_t size = std::filesystem::file_size(path, hasNoSize);
-    // One byte more than the file, so that the first read already finds its end.
+    // Asking for one byte more than the file has lets the first read find its end.
     std::size_t chunk = hasNoSize ? 1U << 16U : size + 1;
     std::string bytes;
     for (std::size_t filled = 0; filled == bytes.size(); chunk = filled) {

@@ -5,7 +5,7 @@
 
 namespace fixscope {
 
-/// After decompression. The largest real modules are some tens of megabytes.
+/// The limit applies after decompression. The largest real modules are some tens of megabytes.
 constexpr std::size_t maxFileBytes = std::size_t{1} << 30U;
 
 /// The content of a file, or of standard input for `-`. It is decompressed if it is gzip, and

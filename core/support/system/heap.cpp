@@ -16,7 +16,7 @@ constexpr int populateForWriting = 23;
 constexpr std::size_t bytesAtOnce = std::size_t{1} << 18U;
 constexpr std::size_t fewestBytes = std::size_t{1} << 21U;
 
-/// Takes the stretches in turn, since arrays are filled side by side.
+/// Maps a little of each range in turn, since the arrays are filled side by side.
 void mapInTurns(const std::vector<Stretch>& stretches) {
     const auto page = static_cast<std::size_t>(getpagesize());
     for (std::size_t done = 0, left = 1; left > 0; done += bytesAtOnce) {

@@ -11,7 +11,7 @@ struct Plugin {
     std::string_view file;
     const char* entry;
     std::string_view format;
-    /// What to install to have it built.
+    /// The packages to install so that it gets built.
     std::string_view packages;
 
     /// The address of the entry point. Throws InputError, which names the packages.

@@ -21,7 +21,7 @@ public:
     void present(bool isSource, const ReadOptions& options, const spirv::Module* module,
                  std::span<const std::string> specializations);
     ReadOptions readOptions() const;
-    /// Each is ID=VALUE.
+    /// Returns the constants that the user has set, each as ID=VALUE.
     std::vector<std::string> specializations() const;
 
     /// Called when the user has finished changing a field.
@@ -38,7 +38,7 @@ private:
     QLineEdit* m_defines;
     QLineEdit* m_folders;
     QLineEdit* m_prepare;
-    /// By SpecId.
+    /// The field for each specialization constant, with its SpecId.
     std::vector<std::pair<spirv::Word, QLineEdit*>> m_constants;
     QStringList m_constantLabels;
 };

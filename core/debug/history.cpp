@@ -14,12 +14,14 @@ History::History(const Program& program, const Trace& trace)
         }
     });
     m_cells = Lists<OperationId, CellId>(program.operations.size(), [&](auto add) {
-        for (const CellId cell : trace.cells.ids()) {
-            const Anchor& anchor = trace.cells[cell].anchor;
-            if (anchor.edge()) {
-                m_edgeCells[anchor.edge()] = anchor.context == 0 ? cell : cellOf(anchor.edge());
-            } else {
-                add(anchor.operation, cell);
+        for (const bool isOverAll : {true, false}) {
+            for (const CellId cell : trace.cells.ids()) {
+                const Anchor& anchor = trace.cells[cell].anchor;
+                if (anchor.edge() && anchor.context == 0) {
+                    m_edgeCells[anchor.edge()] = cell;
+                } else if (!anchor.edge() && isOverAll == (anchor.context == 0)) {
+                    add(anchor.operation, cell);
+                }
             }
         }
     });

@@ -21,7 +21,8 @@ public:
     Value valueBefore(CellId cell, UpdateId horizon) const;
     Value valueAt(CellId cell, Moment moment) const { return valueBefore(cell, horizonAt(moment)); }
 
-    /// The cells about an operation's result, or about the block that it labels.
+    /// The cells about an operation's result, or about the block that it labels. Those of
+    /// context 0 come first.
     std::span<const CellId> cellsOf(OperationId operation) const { return m_cells[operation]; }
     /// None where the analysis has no cells for edges.
     CellId cellOf(EdgeId edge) const { return m_edgeCells[edge]; }

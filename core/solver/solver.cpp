@@ -13,33 +13,62 @@ Trace Solver::run(Analysis& analysis) && {
     // Pins wait until now, since a domain may need the whole analysis in order to read a value.
     m_pinsInForce = !m_settings.pins.empty();
     if (m_pinsInForce) {
-        for (const CellId cell : m_trace.cells.ids()) {
+        for (const CellId cell : IndexRange<CellId>{m_foundationCells, m_trace.cells.size()}) {
             applyPins(m_settings.pins, m_trace, cell);
         }
     }
-    markStepBoundary();
-    while (true) {
+    runPhases(analysis);
+    while (Worklist* unfinished = firstBusyWorklist()) {
+        m_trace.visits.push_back(unfinished->pop());
+    }
+    m_trace.converged = m_trace.stop == Stop::Unstated;
+    if (m_trace.stop != Stop::Cancelled) {
+        checkPinsApplied(m_settings.pins, m_trace);
+    }
+    // The analysis that was asked for has the first domains.
+    std::ranges::rotate(m_trace.domains, m_trace.domains.begin() + m_foundationDomains);
+    return std::move(m_trace);
+}
+
+bool Solver::solveFoundation(Analysis& foundation, std::string_view title) {
+
+    runPhases(foundation);
+    std::vector<std::uint32_t> moved(m_trace.contexts.size(), 0);
+    const auto move = [&](Anchor& anchor) {
+        if (moved[anchor.context] == 0) {
+            const std::string& call = m_trace.contexts[anchor.context];
+            moved[anchor.context] =
+                addContext(std::string(title) + (call.empty() ? "" : ", ") + call);
+        }
+        anchor.context = moved[anchor.context] & 0xFFFFFFU;
+    };
+    for (; m_foundationCells < m_trace.cells.size(); ++m_foundationCells) {
+        move(m_trace.cells[CellId(m_foundationCells)].anchor);
+    }
+    for (; m_foundationTasks < m_trace.tasks.size(); ++m_foundationTasks) {
+        move(m_trace.tasks[TaskId(m_foundationTasks)].anchor);
+    }
+    m_foundationDomains = std::ssize(m_trace.domains);
+    return m_trace.stop == Stop::Unstated;
+}
+
+void Solver::runPhases(Analysis& analysis) {
+    if (m_trace.steps.empty()) {
+        markStepBoundary();
+    }
+    while (m_trace.stop == Stop::Unstated) {
         Worklist* worklist = firstBusyWorklist();
         if (worklist == nullptr) {
             if (analysis.beginNextPhase()) {
                 continue;
             }
-            m_trace.converged = true;
-            break;
+            return;
         }
         m_trace.stop = reasonToStop();
-        if (m_trace.stop != Stop::Unstated) {
-            break;
+        if (m_trace.stop == Stop::Unstated) {
+            runStep(analysis, nextVisit(*worklist));
         }
-        runStep(analysis, nextVisit(*worklist));
     }
-    while (Worklist* unfinished = firstBusyWorklist()) {
-        m_trace.visits.push_back(unfinished->pop());
-    }
-    if (m_trace.stop != Stop::Cancelled) {
-        checkPinsApplied(m_settings.pins, m_trace);
-    }
-    return std::move(m_trace);
 }
 
 Stop Solver::reasonToStop() {

@@ -61,6 +61,12 @@ public:
     /// Runs to the fixpoint, or until Trace::stop says why not. Throws InputError for a pin that
     /// fits no cell.
     Trace run(Analysis& analysis) &&;
+    /// Solves another analysis at once, as the first phases of this run, so that the one being
+    /// made can build on it: read its cells, and give them as causes for Why to follow. Call this
+    /// before declaring anything else, and note that later cells and tasks do not count from 0.
+    /// The foundation's cells move to contexts named after `title`, so they are not printed as
+    /// facts, and pins pass them by. If it stops short, this returns false and no more steps run.
+    bool solveFoundation(Analysis& foundation, std::string_view title);
 
     // Declaring. Cells and tasks may be added at any time, during a visit too.
 
@@ -93,6 +99,7 @@ public:
     /// changes a cell must queue them for these cells too, in beginNextPhase().
     std::span<const CellId> pinnedCells() const { return m_trace.pinned; }
     bool isPinned(CellId cell) const;
+    std::uint32_t taskCount() const { return m_tasks.size(); }
     const Anchor& anchorOf(CellId cell) const { return m_trace.cells[cell].anchor; }
 
     // Visiting.
@@ -162,6 +169,7 @@ private:
         bool retired = false;
     };
 
+    void runPhases(Analysis& analysis);
     CellId addErasedCell(const CellRecord& record);
     void subscribe(CellId cell, std::uint32_t slot) {
         m_readers[cell] = m_subscriptions.add({m_running, slot, m_readers[cell]});
@@ -188,6 +196,10 @@ private:
     std::size_t m_choicesMade = 0;
     Moment m_nextInspection = 0;
     bool m_pinsInForce = false;
+    /// How many of the cells, tasks and domains belong to foundations.
+    std::uint32_t m_foundationCells = 0;
+    std::uint32_t m_foundationTasks = 0;
+    std::ptrdiff_t m_foundationDomains = 0;
 };
 
 } // namespace fixscope

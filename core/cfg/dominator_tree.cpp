@@ -1,13 +1,11 @@
 #include "core/cfg/dominator_tree.h"
 
-#include "core/support/error.h"
-
 #include <ranges>
 
 namespace fixscope {
 
-DominatorTree::DominatorTree(Table<Vertex, Vertex> immediateDominators)
-    : m_parents(std::move(immediateDominators)), m_positions(m_parents.size(), m_parents.size()),
+DominatorTree::DominatorTree(Table<Vertex, Vertex> parents)
+    : m_parents(std::move(parents)), m_positions(m_parents.size(), m_parents.size()),
       m_sizes(m_parents.size(), 0) {
     std::vector<Digraph::Arc> arcs;
     for (const Vertex vertex : m_parents.ids()) {
@@ -23,30 +21,6 @@ DominatorTree::DominatorTree(Table<Vertex, Vertex> immediateDominators)
         if (m_parents[vertex]) {
             m_sizes[m_parents[vertex]] += m_sizes[vertex];
         }
-    }
-}
-
-Lists<Vertex, Vertex> DominatorTree::frontiers(const Digraph& graph) const {
-    return {graph.size, [&](auto add) {
-                Table<Vertex, Vertex> lastAdded(graph.size);
-                std::size_t count = 0;
-                for (const Vertex join : m_preorder) {
-                    for (Vertex runner : graph.predecessors[join]) {
-                        for (; runner && runner != parent(join) &&
-                               std::exchange(lastAdded[runner], join) != join;
-                             runner = parent(runner)) {
-                            add(runner, join);
-                            ++count;
-                        }
-                    }
-                    checkMeetings(count);
-                }
-            }};
-}
-
-void checkMeetings(std::size_t count) {
-    if (count > 20'000'000) {
-        throw InputError("a function's assignments meet in over 20 million ways, the limit");
     }
 }
 

@@ -15,6 +15,12 @@ struct Digraph {
 
     Digraph(std::uint32_t vertexCount, std::span<const Arc> arcs);
 
+    Digraph reversed() const {
+        Digraph copy = *this;
+        std::swap(copy.successors, copy.predecessors);
+        return copy;
+    }
+
     std::uint32_t size = 0;
     Lists<Vertex, Vertex> successors;
     Lists<Vertex, Vertex> predecessors;

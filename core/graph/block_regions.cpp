@@ -1,10 +1,11 @@
 // Groups a function's blocks into loops and branches. Each region is headed by a block that
 // dominates the rest of it, so control enters a region only at its top.
 
+#include "core/cfg/dominator_tree.h"
+#include "core/cfg/loops.h"
 #include "core/graph/builders.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace fixscope {
 namespace {
@@ -12,92 +13,21 @@ namespace {
 /// A smaller function reads best with its branches in the open.
 constexpr std::uint32_t blocksShownFlat = 24;
 
-/// Tells in constant time whether one vertex of a forest is above another.
-class Ancestry {
-public:
-    /// `order` lists each parent before its children.
-    Ancestry(const Table<Vertex, Vertex>& parents, std::span<const Vertex> order)
-        : m_first(parents.size()), m_size(parents.size()) {
-        for (const Vertex vertex : std::views::reverse(order)) {
-            ++m_size[vertex];
-            if (parents[vertex]) {
-                m_size[parents[vertex]] += m_size[vertex];
-            }
-        }
-        Table<Vertex, std::uint32_t> next(parents.size());
-        std::uint32_t nextRoot = 0;
-        for (const Vertex vertex : order) {
-            std::uint32_t& free = parents[vertex] ? next[parents[vertex]] : nextRoot;
-            m_first[vertex] = std::exchange(free, free + m_size[vertex]);
-            next[vertex] = m_first[vertex] + 1;
-        }
-    }
-
-    bool holds(Vertex above, Vertex below) const {
-        return m_size[below] > 0 && m_first[below] - m_first[above] < m_size[above];
-    }
-
-private:
-    Table<Vertex, std::uint32_t> m_first;
-    Table<Vertex, std::uint32_t> m_size;
-};
-
-/// For each block, the header of the innermost natural loop around it, itself aside.
-Table<Vertex, Vertex> enclosingLoops(const Digraph& graph, std::span<const Vertex> order,
-                                     const Ancestry& dominance) {
-    Table<Vertex, Vertex> enclosing(graph.size);
-    // Inner loops are found first, and then stand for all of their blocks.
-    Table<Vertex, Vertex> mergedInto(graph.size);
-    const auto outermost = [&](Vertex vertex) {
-        Vertex top = vertex;
-        while (mergedInto[top]) {
-            top = mergedInto[top];
-        }
-        while (vertex != top) {
-            vertex = std::exchange(mergedInto[vertex], top);
-        }
-        return top;
-    };
-    for (const Vertex header : std::views::reverse(order)) {
-        for (std::vector<Vertex> pending{header}; !pending.empty();) {
-            const Vertex vertex = pending.back();
-            pending.pop_back();
-            for (const Vertex source : graph.predecessors[vertex]) {
-                const Vertex member = outermost(source);
-                if (member != header && dominance.holds(header, member)) {
-                    enclosing[member] = header;
-                    mergedInto[member] = header;
-                    pending.push_back(member);
-                }
-            }
-        }
-    }
-    return enclosing;
-}
-
-std::vector<Vertex> verticesInOrder(const ControlFlow& flow) {
-    std::vector<Vertex> order;
-    for (const BlockId block : flow.reversePostorder()) {
-        order.push_back(flow.vertex(block));
-    }
-    return order;
-}
-
 class BlockGrouper {
 public:
     BlockGrouper(Draft& draft, const Program& program, const ControlFlow& flow, NodeId parent)
         : m_draft(draft), m_program(program), m_flow(flow), m_top(parent),
-          m_order(verticesInOrder(flow)), m_dominators(flow.dominators()),
-          m_postDominators(flow.postDominators()), m_dominance(m_dominators, m_order),
-          m_loops(enclosingLoops(flow.graph(), m_order, m_dominance), m_order) {}
+          m_dominators(flow.graph()), m_postDominators(flow.postDominators()),
+          m_loops(flow.graph()) {}
 
     Table<Vertex, NodeId> addAll(Node::Kind kind) {
         Table<Vertex, NodeId> nodes(m_flow.graph().size);
         double position = 0;
-        for (const Vertex vertex : m_order) {
-            const Vertex dominator = m_dominators[vertex];
+        for (const BlockId block : m_flow.reversePostorder()) {
+            const Vertex vertex = m_flow.vertex(block);
+            const Vertex dominator = m_dominators.parent(vertex);
             NodeId region = dominator ? regionFor(vertex, parentOf(nodes[dominator])) : m_top;
-            const OperationId label = m_program.label(m_flow.block(vertex));
+            const OperationId label = m_program.label(block);
             const bool isLarge = m_flow.graph().size > blocksShownFlat;
             if (isLarge && startsArm(vertex) && region == parentOf(nodes[dominator]) &&
                 m_draft.entries[region].depth < Draft::deepestRegion) {
@@ -142,13 +72,13 @@ private:
 
     bool startsArm(Vertex vertex) const {
         const auto sources = m_flow.graph().predecessors[vertex];
-        return sources.size() == 1 && m_dominators[vertex] &&
+        return sources.size() == 1 && m_dominators.parent(vertex) &&
                m_flow.graph().successors[sources.front()].size() > 1;
     }
 
     bool isLoopHeader(Vertex vertex) const {
         return std::ranges::any_of(m_flow.graph().predecessors[vertex], [&](Vertex source) {
-            return m_dominance.holds(vertex, source);
+            return m_dominators.dominates(vertex, source);
         });
     }
 
@@ -166,7 +96,7 @@ private:
             const BlockId merge = m_program.blocks[block].merge;
             const bool isLoop = node.kind == Node::Kind::Loop;
             const bool isPast = merge    ? merge == m_flow.block(vertex)
-                                : isLoop ? !m_loops.holds(header, vertex)
+                                : isLoop ? !m_loops.contains(header, vertex)
                                          : m_postDominators[header] == vertex;
             const auto successors = m_flow.graph().successors[vertex];
             if (isPast) {
@@ -182,11 +112,9 @@ private:
     const Program& m_program;
     const ControlFlow& m_flow;
     NodeId m_top;
-    std::vector<Vertex> m_order;
-    Table<Vertex, Vertex> m_dominators;
+    DominatorTree m_dominators;
     Table<Vertex, Vertex> m_postDominators;
-    Ancestry m_dominance;
-    Ancestry m_loops;
+    LoopForest m_loops;
 };
 
 } // namespace

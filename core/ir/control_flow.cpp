@@ -30,33 +30,29 @@ Table<Vertex, Vertex> ControlFlow::dominators() const {
     return immediateDominators(m_graph, Vertex(0));
 }
 
-Table<Vertex, Vertex> ControlFlow::postDominators() const {
-    const Vertex exit(m_graph.size);
-    std::vector<Digraph::Arc> reversed;
-    for (const BlockId from : m_blocks) {
-        const auto successors = m_graph.successors[vertex(from)];
-        if (successors.empty()) {
-            reversed.push_back({exit, vertex(from)});
+PostDominance ControlFlow::postDominance() const {
+    std::vector<Digraph::Arc> arcs;
+    for (const Vertex from : m_search.parent.ids()) {
+        if (m_graph.successors[from].empty()) {
+            arcs.push_back({from, Vertex(m_graph.size)});
         }
-        for (const Vertex to : successors) {
-            reversed.push_back({to, vertex(from)});
+        for (const Vertex to : m_graph.successors[from]) {
+            arcs.push_back({from, to});
         }
     }
-    return immediateDominators(Digraph(m_graph.size + 1, reversed), exit);
+    return PostDominance(Digraph(m_graph.size + 1, arcs));
 }
 
 std::vector<ControlDependence> ControlFlow::controlDependences() const {
-    const Table<Vertex, Vertex> postDominator = postDominators();
+    const PostDominance relation = postDominance();
     std::vector<ControlDependence> dependences;
     for (const BlockId source : m_blocks) {
-        // What post-dominates an edge's target depends on the edge, up to the first block that
-        // would have run anyway.
-        const Vertex inevitable = postDominator[vertex(source)];
         for (const EdgeId edge : m_program.blocks[source].successors) {
-            for (Vertex on = vertex(m_program.edges[edge].to);
-                 on != inevitable && postDominator[on]; on = postDominator[on]) {
-                dependences.push_back({edge, block(on)});
-            }
+            relation.forEachDependent({vertex(source), vertex(m_program.edges[edge].to)},
+                                      [&](Vertex on) {
+                                          dependences.push_back({edge, block(on)});
+                                          return true;
+                                      });
         }
     }
     return dependences;

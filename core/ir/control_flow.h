@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cfg/dominators.h"
+#include "core/cfg/control_dependence.h"
 #include "core/ir/program.h"
 
 namespace fixscope {
@@ -29,11 +29,13 @@ public:
     Table<Vertex, Vertex> dominators() const;
     /// One further vertex, the last, is an exit that follows every block without successors.
     /// A block that can reach no exit has no post-dominator.
-    Table<Vertex, Vertex> postDominators() const;
+    Table<Vertex, Vertex> postDominators() const { return postDominance().parents; }
     /// Ferrante, Ottenstein and Warren's relation, among the blocks that can reach an exit.
     std::vector<ControlDependence> controlDependences() const;
 
 private:
+    PostDominance postDominance() const;
+
     const Program& m_program;
     IndexRange<BlockId> m_blocks;
     Digraph m_graph;

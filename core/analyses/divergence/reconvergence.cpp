@@ -1,6 +1,7 @@
 #include "core/analyses/divergence/reconvergence.h"
 
 #include "core/analyses/divergence/rules.h"
+#include "core/cfg/control_dependence.h"
 
 #include <algorithm>
 #include <ranges>
@@ -9,9 +10,9 @@ namespace fixscope::divergence {
 
 Reconvergence::Reconvergence(Control& control, const flow::Flow& flow, FunctionId function)
     : m_control(control), m_flow(flow), m_module(control.module), m_function(function),
-      m_blocks(m_module.functions[function].blocks), m_graph(liveGraph()),
-      m_dominators(immediateDominators(m_graph, Vertex(0))), m_headers(m_blocks.size()),
-      m_entryEnds(m_blocks.size(), 0), m_lastSearch(m_blocks.size(), 0) {}
+      m_blocks(m_module.functions[function].blocks), m_graph(liveGraph()), m_dominators(m_graph),
+      m_headers(m_blocks.size()), m_entryEnds(m_blocks.size(), 0),
+      m_lastSearch(m_blocks.size(), 0) {}
 
 /// Marks the blocks that run, and gives the graph of the edges that are live.
 Digraph Reconvergence::liveGraph() const {
@@ -117,28 +118,31 @@ void Reconvergence::findLoops() {
 /// may leave the function.
 void Reconvergence::findDeciders() {
     const Vertex exit(m_blocks.size());
-    std::vector<Digraph::Arc> reversed;
+    std::vector<Digraph::Arc> arcs;
     for (const BlockId from : m_control.functions[m_function].order) {
         const auto successors = m_graph.successors[vertex(from)];
         for (const Vertex to : successors) {
-            reversed.push_back({to, vertex(from)});
+            arcs.push_back({vertex(from), to});
         }
         if (successors.empty() || m_control.hasKillingCall(m_flow, from)) {
-            reversed.push_back({exit, vertex(from)});
+            arcs.push_back({vertex(from), exit});
         }
         if (const BlockId merge = m_module.blocks[from].merge; continueTarget(from)) {
-            reversed.push_back({m_control.blocks[merge].runs ? vertex(merge) : exit, vertex(from)});
+            arcs.push_back({vertex(from), m_control.blocks[merge].runs ? vertex(merge) : exit});
         }
     }
-    m_postDominators = immediateDominators(Digraph(m_blocks.size() + 1, reversed), exit);
+    const PostDominance relation(Digraph(m_blocks.size() + 1, arcs));
+    m_postDominators = relation.parents;
     m_deciders = Lists<Vertex, BlockId>(m_blocks.size(), [&](auto add) {
         Table<Vertex, Vertex> lastAdded(m_blocks.size());
-        for (const auto [to, from] : reversed) {
-            for (Vertex on = to; on != m_postDominators[from] && m_postDominators[on] &&
-                                 std::exchange(lastAdded[on], from) != from;
-                 on = m_postDominators[on]) {
-                add(on, block(from));
-            }
+        for (const Digraph::Arc arc : arcs) {
+            relation.forEachDependent(arc, [&](Vertex on) {
+                const bool isNew = std::exchange(lastAdded[on], arc.from) != arc.from;
+                if (isNew) {
+                    add(on, block(arc.from));
+                }
+                return isNew;
+            });
         }
     });
 }

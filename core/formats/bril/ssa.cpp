@@ -1,6 +1,6 @@
 #include "core/formats/bril/ssa.h"
 
-#include "core/cfg/dominator_tree.h"
+#include "core/cfg/phi_placement.h"
 
 #include <algorithm>
 
@@ -11,9 +11,8 @@ class SsaBuilder {
 public:
     SsaBuilder(const Digraph& graph, const Table<SourceId, Access>& accesses,
                std::uint32_t variableCount)
-        : m_graph(graph), m_accesses(accesses), m_dominators(immediateDominators(graph, Vertex(0))),
-          m_frontiers(m_dominators.frontiers(graph)), m_current(variableCount),
-          m_mergesOf(graph.size), m_mergedFor(graph.size),
+        : m_graph(graph), m_accesses(accesses), m_dominators(graph),
+          m_placement(graph, m_dominators), m_current(variableCount), m_mergesOf(graph.size),
           m_form{Table<SourceId, SourceId>(accesses.size()), {}} {
         m_accessesIn = Lists<Vertex, SourceId>(graph.size, [&](auto add) {
             for (const SourceId access : accesses.ids()) {
@@ -61,18 +60,9 @@ private:
             first.isWrite && m_dominators.dominates(first.block, m_accesses[accesses.back()].block)
                 ? first.block
                 : Vertex(0);
-        while (!pending.empty()) {
-            const Vertex assigning = pending.back();
-            pending.pop_back();
-            for (const Vertex block : m_frontiers[assigning]) {
-                if (block != home && m_dominators.dominates(home, block) &&
-                    std::exchange(m_mergedFor[block], variable) != variable) {
-                    checkMeetings(m_inputCount += m_graph.predecessors[block].size());
-                    m_mergesOf[block].emplace_back(m_accesses.size() + m_form.merges.size());
-                    m_form.merges.push_back({block, variable, {}});
-                    pending.push_back(block);
-                }
-            }
+        for (const Vertex block : m_placement.place(std::move(pending), home)) {
+            m_mergesOf[block].emplace_back(m_accesses.size() + m_form.merges.size());
+            m_form.merges.push_back({block, variable, {}});
         }
     }
 
@@ -148,13 +138,11 @@ private:
     const Table<SourceId, Access>& m_accesses;
     Lists<Vertex, SourceId> m_accessesIn;
     DominatorTree m_dominators;
-    Lists<Vertex, Vertex> m_frontiers;
+    PhiPlacement m_placement;
     Table<VariableId, SourceId> m_current;
     std::vector<Overwritten> m_undo;
     Table<Vertex, std::vector<SourceId>> m_mergesOf;
-    /// The last variable that was given a merge in each block.
-    Table<Vertex, VariableId> m_mergedFor;
-    std::size_t m_inputCount = 0;
+
     SsaForm m_form;
 };
 

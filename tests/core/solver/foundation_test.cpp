@@ -1,6 +1,7 @@
 #include "core/debug/facts.h"
 #include "core/debug/why.h"
 #include "core/solver/solver.h"
+#include "tests/support/drawn_shader.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/runs.h"
 #include "tests/support/suite.h"

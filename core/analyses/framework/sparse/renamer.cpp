@@ -1,5 +1,7 @@
 #include "core/analyses/framework/sparse/renamer.h"
 
+#include "core/cfg/phi_placement.h"
+
 #include <algorithm>
 
 namespace fixscope::flow {
@@ -12,7 +14,7 @@ Renamer::Renamer(Versions& versions, const Program& program, const Storage& stor
 void Renamer::rename(FunctionId function) {
     m_function = function;
     const ControlFlow flow(m_program, function);
-    const Graph graph{flow, DominatorTree(flow.dominators())};
+    const Graph graph{flow, DominatorTree(flow.graph())};
     m_events.clear();
     for (const Vertex vertex : graph.dominators.preorder()) {
         const BlockId block = flow.block(vertex);
@@ -115,26 +117,13 @@ void Renamer::addExits() {
 /// A slot needs a merge wherever the dominance of a block that writes it ends, within its scope.
 Lists<Vertex, VersionId> Renamer::placeMerges(const Graph& graph) {
     const std::uint32_t blockCount = graph.flow.graph().size;
-    const Lists<Vertex, Vertex> frontiers = graph.dominators.frontiers(graph.flow.graph());
-    Table<Vertex, SlotId> lastMerged(blockCount);
+    PhiPlacement placement(graph.flow.graph(), graph.dominators);
     const std::uint32_t first = m_versions.size();
-    std::size_t inputCount = 0;
     for (const SlotId slot : m_used) {
-        const Vertex scope = m_usage[slot].scope;
-        for (std::vector<Vertex>& pending = m_usage[slot].writers; !pending.empty();) {
-            const Vertex writer = pending.back();
-            pending.pop_back();
-            for (const Vertex join : frontiers[writer]) {
-                const bool isInScope =
-                    !scope || (join != scope && graph.dominators.dominates(scope, join));
-                if (isInScope && std::exchange(lastMerged[join], slot) != slot) {
-                    const BlockId block = graph.flow.block(join);
-                    checkMeetings(inputCount += m_program.predecessors[block].size());
-                    add(Version::Kind::Merge, slot, m_program.label(block),
-                        m_program.predecessors[block].size());
-                    pending.push_back(join);
-                }
-            }
+        for (const Vertex join : placement.place(m_usage[slot].writers, m_usage[slot].scope)) {
+            const BlockId block = graph.flow.block(join);
+            add(Version::Kind::Merge, slot, m_program.label(block),
+                m_program.predecessors[block].size());
         }
     }
     return {blockCount, [&](auto addTo) {

@@ -11,7 +11,7 @@
 
 namespace fixscope::flow {
 
-using VariableId = Index<struct VariableTag>;
+using VariableId = Index<struct FollowedVariableTag>;
 using ShapeId = Index<struct VariableShapeTag>;
 using SlotId = Index<struct SlotTag>;
 

@@ -10,7 +10,7 @@
 #include "core/analyses/classic/available_expressions.h"
 
 #include "core/analyses/framework/dense/set_problem.h"
-#include "core/formats/expressions.h"
+#include "core/ir/arithmetic.h"
 
 namespace fixscope::available_expressions {
 namespace {
@@ -32,17 +32,16 @@ public:
     explicit AvailableExpressions(const Request& request)
         : SetProblem(request.program,
                      {.words = &words, .unreachable = dense::unreachableBlocksFor(request)},
-                     Paths::All, {}),
-          m_expressions(request.program) {}
+                     Paths::All, {}) {}
 
 private:
     /// An expression is known by the first instruction that computes it.
     void describe(FunctionId function) override {
         std::unordered_map<std::string, OperationId> firsts;
         for (const OperationId instruction : instructions(function)) {
-            if (m_expressions.isExpression(instruction)) {
-                const auto [first, isNew] =
-                    firsts.try_emplace(m_expressions.text(instruction, Naming::Ids), instruction);
+            if (isExpression(program, instruction)) {
+                const auto [first, isNew] = firsts.try_emplace(
+                    expressionText(program, instruction, Naming::Ids), instruction);
                 for (const OperationId operand : program.operands(instruction)) {
                     if (isNew && variables.of(operand)) {
                         killedBy(instruction.value, variables.of(operand));
@@ -56,10 +55,8 @@ private:
     }
 
     std::string nameOf(Item item, Naming naming) const override {
-        return m_expressions.text(OperationId(item), naming);
+        return expressionText(program, OperationId(item), naming);
     }
-
-    Expressions m_expressions;
 };
 
 } // namespace

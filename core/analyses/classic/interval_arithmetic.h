@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/integers.h"
+#include "core/ir/arithmetic.h"
 #include "core/lattices/interval.h"
 
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "core/analyses/framework/dense/name_cache.h"
 #include "core/analyses/framework/dense/problem.h"
-#include "core/formats/integers.h"
+#include "core/ir/arithmetic.h"
 #include "core/ir/variables.h"
 #include "core/lattices/interval.h"
 #include "core/lattices/shared_arrays.h"

@@ -1,7 +1,5 @@
 #include "core/analyses/script/program_data.h"
 
-#include "core/formats/bril/module.h"
-
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -11,8 +9,7 @@ namespace fixscope::script {
 using nlohmann::json;
 
 ProgramData::ProgramData(const Program& program)
-    : m_program(program), m_variables(program), m_expressions(program),
-      m_integers(integerOperations(program)) {}
+    : m_program(program), m_variables(program), m_integers(integerOperations(program)) {}
 
 std::vector<OperationId> ProgramData::instructions(BlockId block) const {
     std::vector<OperationId> found;
@@ -45,26 +42,21 @@ json ProgramData::describe(OperationId instruction) const {
             arguments.push_back(operand(input));
         }
     }
-    const auto* module = m_program.as<bril::Module>();
-    if (module != nullptr && module->opcode(instruction) == bril::Opcode::Const) {
-        using enum bril::Constant::Type;
-        const bril::Constant& literal = module->statement(instruction).literal;
-        operands.push_back(literal.type == Int     ? json(literal.asInt())
-                           : literal.type == Bool  ? json(literal.bits != 0)
-                           : literal.type == Float ? json(literal.asFloat())
-                                                   : json());
+    const auto* arithmetic = m_program.as<Arithmetic>();
+    if (const auto literal = arithmetic ? arithmetic->writtenLiteral(instruction) : std::nullopt) {
+        operands.push_back(std::visit([](auto value) { return json(value); }, *literal));
     }
-    const bool isExpression = m_expressions.isExpression(instruction);
-    return {
-        {"op", m_program.mnemonic(instruction)},
-        {"dest", m_variables.of(instruction) ? operand(instruction) : json()},
-        {"args", std::move(arguments)},
-        {"operands", std::move(operands)},
-        {"id", m_variables.of(instruction) ? json(m_program.id(instruction)) : json()},
-        {"expression", isExpression ? json(m_expressions.text(instruction, Naming::Ids)) : json()},
-        {"isInteger", m_variables.of(instruction) && m_integers[instruction].width > 1},
-        {"isPhi", m_program.operations[instruction].kind == OperationKind::Phi},
-        {"text", m_program.text(instruction, Verbosity::Brief)}};
+    return {{"op", m_program.mnemonic(instruction)},
+            {"dest", m_variables.of(instruction) ? operand(instruction) : json()},
+            {"args", std::move(arguments)},
+            {"operands", std::move(operands)},
+            {"id", m_variables.of(instruction) ? json(m_program.id(instruction)) : json()},
+            {"expression", isExpression(m_program, instruction)
+                               ? json(expressionText(m_program, instruction, Naming::Ids))
+                               : json()},
+            {"isInteger", m_variables.of(instruction) && m_integers[instruction].width > 1},
+            {"isPhi", m_program.operations[instruction].kind == OperationKind::Phi},
+            {"text", m_program.text(instruction, Verbosity::Brief)}};
 }
 
 json ProgramData::describe(EdgeId edge) const {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/formats/expressions.h"
-#include "core/formats/integers.h"
+#include "core/ir/arithmetic.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -25,7 +24,7 @@ private:
 
     const Program& m_program;
     Variables m_variables;
-    Expressions m_expressions;
+
     Table<OperationId, IntegerOperation> m_integers;
 };
 

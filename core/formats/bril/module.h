@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/formats/bril/syntax.h"
+#include "core/ir/arithmetic.h"
 #include "core/ir/folder.h"
-#include "core/ir/variables.h"
 
 namespace fixscope::bril {
 
@@ -11,7 +11,7 @@ namespace fixscope::bril {
 ///
 /// A result is named after its variable. If that is assigned more than once, the block follows:
 /// `x@loop`, then `x@loop#2`; `x@loop#in` is the merge. The shadow that `set x` writes is `x'`.
-class Module final : public Program, public Foldable, public Reassignable {
+class Module final : public Program, public Foldable, public Arithmetic, public Reassignable {
 public:
     /// Throws InputError.
     explicit Module(Syntax syntax);
@@ -28,6 +28,9 @@ public:
     std::string caption(OperationId operation) const override;
     bool isImplicit(OperationId operation) const override;
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
+    IntegerOperation integerOperation(OperationId operation) const override;
+    bool isComputation(OperationId operation) const override;
+    std::optional<Literal> writtenLiteral(OperationId operation) const override;
 
     std::uint32_t variableCount() const override { return m_variables.size(); }
     VariableId assigned(OperationId operation) const override {

@@ -21,6 +21,17 @@ bool isComputed(Word opcode) {
            opcode == spv::OpCopyLogical || opcode == newer::opCompositeConstructReplicate;
 }
 
+/// The number of a GLSL.std.450 instruction that writes no memory.
+std::optional<Word> glslFunction(const Module& module, OperationId operation) {
+    const Extended extended = module.extended(operation);
+    if (extended.set != "GLSL.std.450" || extended.term == nullptr) {
+        return {};
+    }
+    const Word number = extended.term->value;
+    return number == GLSLstd450Modf || number == GLSLstd450Frexp ? std::nullopt
+                                                                 : std::optional(number);
+}
+
 bool upstreamFolds(Word opcode) {
     constexpr std::array<Word, 10> never{spv::OpBitcast,
                                          spv::OpAll,
@@ -59,12 +70,9 @@ public:
         if (isComputed(opcode)) {
             return !m_upstream || upstreamFolds(opcode) ? Nature::Computed : Nature::Unfoldable;
         }
-        if (const Extended extended = m_module.extended(operation);
-            extended.set == "GLSL.std.450" && extended.term != nullptr) {
-            const Word number = extended.term->value;
-            const bool writes = number == GLSLstd450Modf || number == GLSLstd450Frexp;
-            return !writes && (!m_upstream || upstreamFoldsGlsl(number)) ? Nature::Computed
-                                                                         : Nature::Unfoldable;
+        if (const auto number = glslFunction(m_module, operation)) {
+            return !m_upstream || upstreamFoldsGlsl(*number) ? Nature::Computed
+                                                             : Nature::Unfoldable;
         }
         if (isRead(opcode)) {
             return Nature::ReadsMemory;
@@ -256,6 +264,12 @@ private:
 
 const Constants& constantsOf(const Folder& folder) {
     return dynamic_cast<const ModuleFolder&>(folder).constants();
+}
+
+bool Module::isComputation(OperationId operation) const {
+    const Word code = opcode(operation);
+    return (isComputed(code) && code != spv::OpCopyObject) || glslFunction(*this, operation) ||
+           code == spv::OpAccessChain || code == spv::OpInBoundsAccessChain;
 }
 
 std::unique_ptr<Folder> Module::makeFolder(bool upstream) const {

@@ -184,6 +184,10 @@ private:
 
 } // namespace
 
+bool Module::isComputation(OperationId operation) const {
+    return InstructionFolder(*this, false).nature(operation) == Folder::Nature::Computed;
+}
+
 std::unique_ptr<Folder> Module::makeFolder(bool upstream) const {
     return std::make_unique<InstructionFolder>(*this, upstream);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/arithmetic.h"
 #include "core/ir/folder.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -25,7 +26,7 @@ namespace fixscope::llvm_ir {
 /// objects, which are asked when they are needed.
 ///
 /// Globals come first, then each function, and last the constants that instructions use.
-class Module final : public Program, public Foldable {
+class Module final : public Program, public Foldable, public Arithmetic {
 public:
     /// `text` is what the module was parsed from, or empty for bitcode.
     Module(std::unique_ptr<::llvm::LLVMContext> context, std::unique_ptr<::llvm::Module> module,
@@ -59,6 +60,8 @@ public:
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
+    IntegerOperation integerOperation(OperationId operation) const override;
+    bool isComputation(OperationId operation) const override;
 
 private:
     /// What only a person needs, and so is worked out when it is first asked for.

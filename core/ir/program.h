@@ -28,7 +28,8 @@ enum class OperationKind : std::uint8_t {
     Opaque,     ///< Not in our tables. Analyses must assume the worst of it.
 };
 
-/// One line of a program. An operation stands for its result too: operands name operations.
+/// One line of a program. An operation stands for its result too: operands name operations. So a
+/// reader adds an implicit operation for each further result, and a phi for each block argument.
 struct Operation {
     std::uint32_t firstOperand = 0;
     BlockId block;
@@ -56,7 +57,8 @@ struct Function {
     IndexRange<OperationId> operations;
     /// The entry block is the first. A declaration has none.
     IndexRange<BlockId> blocks;
-    /// Where an operation holds code of its own, each of its regions is a function that it owns.
+    /// Without control flow, each region of an operation is a function that the operation owns.
+    /// With control flow, the blocks of a region belong to the function around it.
     OperationId owner;
     bool isEntryPoint = false;
 };
@@ -162,7 +164,7 @@ public:
     OperationId terminator(BlockId block) const { return blocks[block].operations.back(); }
     /// The value that chooses among a block's successors, if any does.
     OperationId condition(BlockId block) const;
-    /// None for a global.
+    /// A global belongs to no function.
     FunctionId functionOf(OperationId operation) const;
     /// The function itself or, for a region, the named function around it.
     FunctionId outermost(FunctionId function) const;

@@ -19,7 +19,7 @@ public:
     void begin(std::uint32_t worklist);
     void visit(OperationId operation);
 
-    /// None but for a suspect.
+    /// Only an operation that may have effects has a cell here.
     EffectCell cell(OperationId operation) const { return m_cell[operation]; }
 
 private:

@@ -11,7 +11,7 @@ struct OrderCells {
                const Suspects& suspects);
 
     OrderDomain& domain;
-    /// None but for a suspect.
+    /// Only an operation that may have effects has a cell here.
     Table<OperationId, Cell<Rows>> cell;
     /// The suspects, region by region. Those in an island round one operation are kept apart: there
     /// may be thousands of them, and they only ever put a yield after that operation.

@@ -6,11 +6,11 @@
 namespace fixscope::bril {
 
 Blocks::Blocks(const Syntax& syntax, const FunctionSyntax& function)
-    : m_syntax(syntax), m_function(function), m_pieces(1) {
+    : m_syntax(syntax), m_function(function), m_extents(1) {
     for (const StatementId id : function.body) {
         const Statement& statement = syntax.statements[id];
         if (statement.opcode == Opcode::Label) {
-            const Vertex added = m_pieces.add({id, true, {id.value + 1, id.value + 1}});
+            const Vertex added = m_extents.add({id, true, {id.value + 1, id.value + 1}});
             if (!m_labels.emplace(statement.name, added).second) {
                 throw InputError(statement.place,
                                  fmt::format("the label .{} is defined twice", statement.name));
@@ -18,16 +18,16 @@ Blocks::Blocks(const Syntax& syntax, const FunctionSyntax& function)
             continue;
         }
         if (vertices().empty() || hasTerminator(vertices().back())) {
-            m_pieces.add({id, false, {id.value, id.value}});
+            m_extents.add({id, false, {id.value, id.value}});
         }
-        Piece& piece = m_pieces.back();
-        ++piece.instructions.last;
-        if (statement.opcode != Opcode::Phi && !piece.endOfPhis) {
-            piece.endOfPhis = id;
+        Extent& extent = m_extents.back();
+        ++extent.instructions.last;
+        if (statement.opcode != Opcode::Phi && !extent.endOfPhis) {
+            extent.endOfPhis = id;
         }
     }
     if (vertices().empty()) {
-        m_pieces.add({function.head, false, {}});
+        m_extents.add({function.head, false, {}});
     }
 }
 
@@ -36,7 +36,7 @@ Digraph Blocks::graph() const {
     for (const Vertex from : vertices()) {
         std::vector<Vertex> targets;
         if (hasTerminator(from)) {
-            targets = labelsIn(m_pieces[from].instructions.back());
+            targets = labelsIn(m_extents[from].instructions.back());
         } else if (from != vertices().back()) {
             targets.emplace_back(from.value + 1);
         }
@@ -45,11 +45,11 @@ Digraph Blocks::graph() const {
             arcs.push_back({from, to});
         }
     }
-    return {m_pieces.size(), arcs};
+    return {m_extents.size(), arcs};
 }
 
 bool Blocks::hasTerminator(Vertex block) const {
-    const auto instructions = m_pieces[block].instructions;
+    const auto instructions = m_extents[block].instructions;
     return !instructions.empty() && endsBlock(m_syntax.statements[instructions.back()].opcode);
 }
 

@@ -15,7 +15,7 @@ constexpr bool endsBlock(Opcode opcode) {
 /// assigns the parameters, and vertex n for the nth block. Its functions throw InputError.
 class Blocks {
 public:
-    struct Piece {
+    struct Extent {
         /// The label, or else the statement nearest to where it would be.
         StatementId start;
         bool isLabelled = false;
@@ -26,9 +26,9 @@ public:
 
     Blocks(const Syntax& syntax, const FunctionSyntax& function);
 
-    const Piece& operator[](Vertex block) const { return m_pieces[block]; }
+    const Extent& operator[](Vertex block) const { return m_extents[block]; }
     /// All but the caller.
-    IndexRange<Vertex> vertices() const { return {1, m_pieces.size()}; }
+    IndexRange<Vertex> vertices() const { return {1, m_extents.size()}; }
     Digraph graph() const;
     bool hasLabel(std::string_view name) const { return m_labels.contains(name); }
     bool hasTerminator(Vertex block) const;
@@ -36,13 +36,13 @@ public:
     /// A phi that stands below another instruction, or in the first block, has no one edge on which
     /// to read. It is taken to read all its arguments and to give any value.
     bool readsOnEdges(StatementId instruction, Vertex block) const {
-        return block != Vertex(1) && instruction < m_pieces[block].endOfPhis;
+        return block != Vertex(1) && instruction < m_extents[block].endOfPhis;
     }
 
 private:
     const Syntax& m_syntax;
     const FunctionSyntax& m_function;
-    Table<Vertex, Piece> m_pieces;
+    Table<Vertex, Extent> m_extents;
     std::unordered_map<std::string_view, Vertex> m_labels;
 };
 

@@ -209,18 +209,18 @@ private:
     }
 
     void addBlock(Vertex vertex, std::span<const std::uint32_t> merges) {
-        const Blocks::Piece& piece = m_blocks[vertex];
+        const Blocks::Extent& extent = m_blocks[vertex];
         const BlockId block = blockOf(vertex);
-        if (!piece.isLabelled) {
+        if (!extent.isLabelled) {
             while (m_blocks.hasLabel(fmt::format("b{}", ++m_unlabelled))) {
             }
         }
         const OperationId label =
-            add(Opcode::Label, {piece.start, {}, piece.isLabelled ? 0 : m_unlabelled}, block);
+            add(Opcode::Label, {extent.start, {}, extent.isLabelled ? 0 : m_unlabelled}, block);
         for (const std::uint32_t merge : merges) {
             m_operationOf[SourceId(m_accesses.size() + merge)] = addMerge(m_form.merges[merge]);
         }
-        for (const StatementId instruction : piece.instructions) {
+        for (const StatementId instruction : extent.instructions) {
             addInstruction(instruction, vertex);
         }
         if (!m_blocks.hasTerminator(vertex)) {

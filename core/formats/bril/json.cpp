@@ -183,7 +183,7 @@ private:
     std::size_t m_lineStart = 0;
     Syntax m_syntax;
     FunctionSyntax m_function;
-    /// Of the function or instruction being read.
+    /// This belongs to the function or instruction that is being read.
     InputError::Place m_place;
     bool m_isInFunctions = false;
     bool m_isInInstructions = false;

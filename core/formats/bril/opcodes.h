@@ -38,7 +38,7 @@ struct Signature {
     int functions = 0;
 };
 
-/// In the order of Opcode.
+/// The rows are in the order of Opcode.
 inline constexpr auto signatures = [] {
     using enum Signature::Result;
     constexpr int any = Signature::any;

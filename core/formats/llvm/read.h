@@ -7,11 +7,11 @@
 
 namespace fixscope::llvm {
 
-/// Text or bitcode.
+/// Recognises both text and bitcode.
 bool recognises(std::string_view bytes);
 std::unique_ptr<Program> read(Input&& input);
 
-/// Bare, or in the wrapper that Apple's tools put round it.
+/// Bitcode may be bare, or in the wrapper that Apple's tools put round it.
 inline bool isBitcode(std::string_view bytes) {
     return bytes.starts_with("BC\xC0\xDE") || bytes.starts_with("\xDE\xC0\x17\x0B");
 }

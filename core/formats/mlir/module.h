@@ -63,7 +63,7 @@ struct Details {
 struct Body {
     /// The module, or the part of a split file, in which its symbols are looked up.
     std::uint32_t symbolTable = 0;
-    /// Those of the entry block.
+    /// The arguments of its entry block.
     IndexRange<ValueId> arguments;
     /// The blocks of a region are joined into one, in the order of the text.
     bool hadManyBlocks = false;

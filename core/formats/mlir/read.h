@@ -7,7 +7,7 @@
 
 namespace fixscope::mlir {
 
-/// Text or bytecode.
+/// Recognises both text and bytecode.
 bool recognises(std::string_view bytes);
 std::unique_ptr<Program> read(Input&& input);
 

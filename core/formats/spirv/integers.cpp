@@ -36,6 +36,7 @@ constexpr auto integerOpcodes = [] {
 } // namespace
 
 IntegerOperation Module::integerOperation(OperationId operation) const {
+    using Kind = IntegerOperation::Kind;
     const OperationKind kind = operations[operation].kind;
     if (kind == OperationKind::Declaration) {
         return {};
@@ -46,15 +47,17 @@ IntegerOperation Module::integerOperation(OperationId operation) const {
         return {};
     }
     const Word code = opcode(operation);
-    if (code == spv::OpConstant || code == spv::OpConstantNull || code == spv::OpConstantTrue ||
-        code == spv::OpConstantFalse) {
-        const std::int64_t truth = code == spv::OpConstantTrue ? 1 : 0;
-        return {.kind = IntegerOperation::Kind::Literal,
+    const Words words = instruction(operation).arguments;
+    if (code == spv::OpConstant && !words.empty()) {
+        return {.kind = Kind::Literal,
                 .width = type->width,
-                .literal =
-                    code == spv::OpConstant
-                        ? Scalar::fromWords(*type, instruction(operation).arguments).asSigned()
-                        : truth};
+                .literal = Scalar::fromWords(*type, words).asSigned()};
+    }
+    if (code == spv::OpConstantNull || code == spv::OpConstantTrue ||
+        code == spv::OpConstantFalse) {
+        return {.kind = Kind::Literal,
+                .width = type->width,
+                .literal = code == spv::OpConstantTrue ? 1 : 0};
     }
     const auto* known = std::ranges::find(integerOpcodes, code, &IntegerOpcode::opcode);
     if (kind != OperationKind::Ordinary || known == integerOpcodes.end()) {

@@ -66,9 +66,9 @@ public:
 private:
     /// What only a person needs, and so is worked out when it is first asked for.
     struct Spelling {
-        /// Empty for bitcode.
+        /// Bitcode has no lines, so for it this is empty.
         Table<OperationId, std::uint32_t> lines;
-        /// Of the values that have no name.
+        /// The number by which the text refers to each value that has no name.
         Table<OperationId, std::uint32_t> numbers;
         /// The source variable that a value without a name holds.
         ::llvm::DenseMap<std::uint32_t, std::string_view> variables;

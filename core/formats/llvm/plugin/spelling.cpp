@@ -18,7 +18,7 @@ constexpr std::size_t longestLiteral = 40;
 
 /// A line of the text, as far as it tells what stands on it.
 struct Line {
-    /// What it defines, without the `%`. For a label, that.
+    /// The value or label that it defines, without the `%`.
     ::llvm::StringRef name;
     /// Its first keyword: "define", an opcode, or ":" for a label and "@" for a global.
     ::llvm::StringRef keyword;

@@ -13,7 +13,7 @@
 namespace fixscope::mlir {
 
 /// A stretch of the file that is parsed alone: all of it, or what lies between two `// -----`.
-struct Piece {
+struct Chunk {
     std::string_view text;
     std::uint32_t offset = 0;
     std::uint32_t linesBefore = 0;
@@ -25,8 +25,8 @@ class Copier {
 public:
     explicit Copier(Module& module) : m_module(module) {}
 
-    void copy(::mlir::Block& top, const Piece& piece) {
-        m_piece = piece;
+    void copy(::mlir::Block& top, const Chunk& chunk) {
+        m_chunk = chunk;
         std::vector<std::pair<::mlir::Block*, std::uint32_t>> pending{{&top, m_symbolTables++}};
         for (std::size_t next = 0; next < pending.size(); ++next) {
             const auto [block, symbolTable] = pending[next];
@@ -36,7 +36,7 @@ public:
                     continue;
                 }
                 if (operation.getName().getStringRef() != "builtin.module") {
-                    copyOperation(operation, OperationKind::Declaration, {}, piece.offset);
+                    copyOperation(operation, OperationKind::Declaration, {}, chunk.offset);
                 }
                 for (::mlir::Region& region : operation.getRegions()) {
                     for (::mlir::Block& inner : region) {
@@ -84,7 +84,7 @@ private:
         const OperationKind kind = block ? OperationKind::Label : OperationKind::Declaration;
         const OperationId header =
             owner ? addRow(kind, block, {.offset = m_module.details[owner].offset})
-                  : copyOperation(*region.getParentOp(), kind, block, m_piece.offset);
+                  : copyOperation(*region.getParentOp(), kind, block, m_chunk.offset);
         const std::uint32_t offset = m_module.details[header].offset;
         std::uint32_t position = 0;
         for (::mlir::Block& part : region) {
@@ -134,7 +134,7 @@ private:
             addRow(kind, block,
                    {.name = name,
                     .offset = offsetOf(operation).value_or(around),
-                    .location = m_piece.state ? m_locations.copy(operation.getLoc()) : LocationId(),
+                    .location = m_chunk.state ? m_locations.copy(operation.getLoc()) : LocationId(),
                     .results = addValues(operation.getResults()),
                     .properties = copyAttributes(operation.getPropertiesAsAttribute()),
                     .attributes = copyAttributes(operation.getRawDictionaryAttrs())});
@@ -153,7 +153,7 @@ private:
         return m_module.operations.add({firstOperand, block, opcode, kind, true});
     }
 
-    /// For the row that is about to be added.
+    /// Adds the values that the next row will define.
     IndexRange<ValueId> addValues(::mlir::ValueRange values) {
         const std::uint32_t first = m_module.values.size();
         for (const ::mlir::Value value : values) {
@@ -181,8 +181,8 @@ private:
     }
 
     std::optional<std::uint32_t> offsetOf(llvm::SMLoc place) const {
-        return m_piece.offset +
-               static_cast<std::uint32_t>(place.getPointer() - m_piece.text.data());
+        return m_chunk.offset +
+               static_cast<std::uint32_t>(place.getPointer() - m_chunk.text.data());
     }
 
     std::optional<std::uint32_t> offsetOf(::mlir::Location location) const {
@@ -190,23 +190,23 @@ private:
         if (!place || place.getFilename() != ownFile || place.getLine() == 0) {
             return std::nullopt;
         }
-        return m_module.lineStarts[m_piece.linesBefore + place.getLine() - 1] + place.getColumn() -
+        return m_module.lineStarts[m_chunk.linesBefore + place.getLine() - 1] + place.getColumn() -
                1;
     }
 
     std::optional<std::uint32_t> offsetOf(::mlir::Operation& operation) const {
-        if (m_piece.state == nullptr) {
+        if (m_chunk.state == nullptr) {
             return offsetOf(operation.getLoc());
         }
-        const auto* definition = m_piece.state->getOpDef(&operation);
+        const auto* definition = m_chunk.state->getOpDef(&operation);
         return definition ? offsetOf(definition->loc.Start) : std::nullopt;
     }
 
     std::optional<std::uint32_t> offsetOf(::mlir::BlockArgument argument) const {
-        if (m_piece.state == nullptr) {
+        if (m_chunk.state == nullptr) {
             return offsetOf(argument.getLoc());
         }
-        const auto* block = m_piece.state->getBlockDef(argument.getOwner());
+        const auto* block = m_chunk.state->getBlockDef(argument.getOwner());
         return block && argument.getArgNumber() < block->arguments.size()
                    ? offsetOf(block->arguments[argument.getArgNumber()].loc.Start)
                    : std::nullopt;
@@ -283,7 +283,7 @@ private:
 
     Module& m_module;
     LocationCopier m_locations{m_module};
-    Piece m_piece;
+    Chunk m_chunk;
     std::uint32_t m_symbolTables = 0;
     std::vector<::mlir::Region*> m_regions;
     std::vector<::mlir::Value> m_operands;

@@ -1,4 +1,4 @@
-// The MLIR plugin: runs MLIR's own parser on each piece of a file, and copies what it builds.
+// The MLIR plugin: runs MLIR's own parser on each chunk of a file, and copies what it builds.
 
 #include "core/formats/llvm/plugin/crash_guard.h"
 #include "core/formats/mlir/plugin/copier.h"
@@ -13,19 +13,19 @@
 namespace fixscope::mlir {
 namespace {
 
-std::vector<Piece> splitIntoPieces(const Module& module) {
+std::vector<Chunk> splitIntoChunks(const Module& module) {
     const std::string_view file = module.file;
-    std::vector<Piece> pieces{{file}};
+    std::vector<Chunk> chunks{{file}};
     for (std::uint32_t line = 0; line < module.lineStarts.size(); ++line) {
         const std::uint32_t start = module.lineStarts[line];
         const bool isLast = line + 1 == module.lineStarts.size();
         const std::size_t end = isLast ? file.size() : module.lineStarts[line + 1];
         if (llvm::StringRef(file).slice(start, end).trim() == "// -----") {
-            pieces.back().text.remove_suffix(file.size() - start);
-            pieces.push_back({file.substr(start), start, line});
+            chunks.back().text.remove_suffix(file.size() - start);
+            chunks.push_back({file.substr(start), start, line});
         }
     }
-    return pieces;
+    return chunks;
 }
 
 /// MLIR's words for syntax that it lacks tell how to link a dialect, which no user of ours can do.
@@ -63,8 +63,8 @@ public:
     void run() {
         m_module.lineStarts = findLineStarts(m_module.file);
         Copier copier(m_module);
-        for (const Piece& piece : splitIntoPieces(m_module)) {
-            parse(piece, copier);
+        for (const Chunk& chunk : splitIntoChunks(m_module)) {
+            parse(chunk, copier);
         }
     }
 
@@ -92,21 +92,21 @@ public:
     }
 
 private:
-    void parse(Piece piece, Copier& copier) {
-        m_linesBefore = piece.linesBefore;
-        // The lexer needs a zero after the text, which only the last piece has.
-        const bool isLast = piece.offset + piece.text.size() == m_module.file.size();
-        auto buffer = isLast ? llvm::MemoryBuffer::getMemBuffer(piece.text, ownFile)
-                             : llvm::MemoryBuffer::getMemBufferCopy(piece.text, ownFile);
-        piece.text = buffer->getBuffer();
+    void parse(Chunk chunk, Copier& copier) {
+        m_linesBefore = chunk.linesBefore;
+        // The lexer needs a zero after the text, which only the last chunk has.
+        const bool isLast = chunk.offset + chunk.text.size() == m_module.file.size();
+        auto buffer = isLast ? llvm::MemoryBuffer::getMemBuffer(chunk.text, ownFile)
+                             : llvm::MemoryBuffer::getMemBufferCopy(chunk.text, ownFile);
+        chunk.text = buffer->getBuffer();
         llvm::SourceMgr sources;
         sources.AddNewSourceBuffer(std::move(buffer), {});
 
         // An operation's location is its place in the text unless the text gives it another. Only
         // then is the parser asked to keep a record of places, which takes much memory.
         ::mlir::AsmParserState state;
-        const bool hasLocations = piece.text.find("loc(") != std::string_view::npos;
-        piece.state = hasLocations ? &state : nullptr;
+        const bool hasLocations = chunk.text.find("loc(") != std::string_view::npos;
+        chunk.state = hasLocations ? &state : nullptr;
         auto top = std::make_unique<::mlir::Block>();
         auto result = llvm::failure();
         if (!survives([&] {
@@ -117,7 +117,7 @@ private:
             throw GaveUp();
         }
         check(result);
-        copier.copy(*top, piece);
+        copier.copy(*top, chunk);
         // Left to itself, each block would go through all the blocks inside it once more.
         top->dropAllReferences();
         top->walk([](::mlir::Operation* innermostFirst) { innermostFirst->erase(); });

@@ -28,6 +28,18 @@ enum class OperationKind : std::uint8_t {
     Opaque,     ///< Not in our tables. Analyses must assume the worst of it.
 };
 
+/// The sort of work that an operation does, by which a graph colours it.
+enum class Category : std::uint8_t {
+    Other,
+    Arithmetic,  ///< Works element by element.
+    Contraction, ///< A dot product, convolution or texture sample.
+    Reduction,
+    Communication, ///< A collective or a barrier.
+    Memory,        ///< A load, store, gather or scatter, or an access to a variable.
+    Rearrangement, ///< A broadcast, reshape, copy, slice or cast.
+    Plumbing,      ///< Makes a tuple or takes one apart.
+};
+
 /// One line of a program. An operation stands for its result too: operands name operations. So a
 /// reader adds an implicit operation for each further result, and a phi for each block argument.
 struct Operation {
@@ -147,6 +159,10 @@ public:
     virtual std::vector<FunctionId> callees(OperationId /*operation*/) const { return {}; }
     /// Where the author placed an operation, as names between slashes: "encoder/layer_3/dense".
     virtual std::string_view nameScope(OperationId /*operation*/) const { return {}; }
+    virtual Category category(OperationId /*operation*/) const { return Category::Other; }
+    virtual bool isCommutative(OperationId /*operation*/) const { return false; }
+    /// What a loop or a call is to a person, such as "forward scan, 12 turns".
+    virtual std::string regionTitle(OperationId /*operation*/) const { return {}; }
     /// A few words on the result, such as its shape and size.
     virtual std::string caption(OperationId /*operation*/) const { return {}; }
     /// The same for one part of it, as Trace::parts names that.

@@ -2,13 +2,9 @@
 // small shader. For a command that needs one, it turns into a program that has it.
 
 #include "app/commands/commands.h"
-#include "app/commands/compare.h"
 #include "app/commands/effects.h"
-#include "app/commands/fold.h"
 #include "app/commands/lint.h"
 #include "app/commands/passes.h"
-#include "app/commands/save.h"
-#include "app/commands/trace.h"
 #include "core/support/system/heap.h"
 #include "core/support/system/process.h"
 

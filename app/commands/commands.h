@@ -1,6 +1,6 @@
 #pragma once
 
-// The commands that need no Qt. Each throws InputError for what the user must mend.
+// The commands that need no Qt. Each throws InputError for what the user must correct.
 
 #include "app/cli/invocation.h"
 
@@ -8,6 +8,11 @@ namespace fixscope {
 
 ExitStatus solveCommand(const Invocation& invocation);
 ExitStatus whyCommand(const Invocation& invocation);
+/// Writes a SPIR-V module with its proven constants substituted.
+ExitStatus foldCommand(const Invocation& invocation);
+ExitStatus saveCommand(const Invocation& invocation);
+ExitStatus traceCommand(const Invocation& invocation);
+ExitStatus compareCommand(const Invocation& invocation);
 ExitStatus listCommand();
 
 } // namespace fixscope

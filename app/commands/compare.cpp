@@ -1,4 +1,4 @@
-#include "app/commands/compare.h"
+#include "app/commands/commands.h"
 
 #include "app/commands/open.h"
 #include "core/analyses/registry.h"
@@ -6,7 +6,6 @@
 #include "core/debug/fact_table.h"
 #include "core/debug/keys.h"
 #include "core/open/open.h"
-#include "core/open/overlay.h"
 #include "core/run/contrast.h"
 #include "core/storage/json_trace/trace_reader.h"
 #include "core/storage/stored_module.h"

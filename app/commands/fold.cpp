@@ -1,4 +1,4 @@
-#include "app/commands/fold.h"
+#include "app/commands/commands.h"
 
 #include "app/commands/open.h"
 #include "core/analyses/ccp/ccp.h"

@@ -1,4 +1,4 @@
-#include "app/commands/save.h"
+#include "app/commands/commands.h"
 
 #include "app/commands/open.h"
 #include "core/storage/sqlite/session_file.h"

@@ -1,4 +1,4 @@
-#include "app/commands/trace.h"
+#include "app/commands/commands.h"
 
 #include "app/commands/open.h"
 #include "core/storage/json_trace/trace_writer.h"

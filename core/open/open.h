@@ -12,6 +12,9 @@ struct Stated {
     bool order = false;
 };
 
+/// Returns the options that a run had, changed by those that the user has now asked for.
+RunOptions overlay(const RunOptions& had, const RunOptions& asked, Stated stated);
+
 /// Whether the bytes are a session or a trace, rather than a module.
 bool isRecording(std::string_view bytes);
 

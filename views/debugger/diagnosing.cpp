@@ -1,6 +1,5 @@
-#include "views/debugger/diagnosing.h"
-
 #include "core/debug/diagnosis.h"
+#include "views/debugger/feature.h"
 #include "views/panels/listing_panel.h"
 #include "views/panels/timeline_panel.h"
 #include "views/widgets/text.h"

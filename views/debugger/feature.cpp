@@ -1,10 +1,7 @@
 #include "views/debugger/feature.h"
 
 #include "views/debugger/comparing.h"
-#include "views/debugger/diagnosing.h"
-#include "views/debugger/marking.h"
 #include "views/debugger/pinning.h"
-#include "views/debugger/saving.h"
 
 namespace fixscope {
 

@@ -1,5 +1,5 @@
-#include "views/debugger/marking.h"
-
+#include "views/debugger/feature.h"
+#include "views/debugger/marks_model.h"
 #include "views/debugger/marks_panel.h"
 #include "views/debugger/prompts.h"
 #include "views/panels/timeline_panel.h"

@@ -1,7 +1,8 @@
-#include "views/debugger/saving.h"
-
 #include "core/storage/sqlite/session_file.h"
 #include "views/debugger/autosave.h"
+#include "views/debugger/comparing.h"
+#include "views/debugger/feature.h"
+#include "views/debugger/marks_model.h"
 #include "views/shell/dialogs.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"

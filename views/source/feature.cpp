@@ -2,7 +2,6 @@
 
 #include "core/formats/spirv/module.h"
 #include "views/extensions/shader/fold_dialog.h"
-#include "views/source/mending.h"
 #include "views/source/source_panel.h"
 
 #include <QAction>
@@ -11,21 +10,21 @@
 namespace fixscope {
 
 void addSource(Workbench& bench) {
-    auto* drafts = new Drafts(bench);
-    auto* panel = new SourcePanel(bench, *drafts);
+    auto* texts = new EditedTexts(bench);
+    auto* panel = new SourcePanel(bench, *texts);
     // The editor must go before the texts that it shows.
-    drafts->setParent(panel);
+    texts->setParent(panel);
     QObject::connect(&bench.addPanel(panel, Workbench::Side::LeftTab),
                      &QDockWidget::visibilityChanged, panel, &SourcePanel::setInSight);
-    addMending(bench);
+    addErrorEditor(bench);
 
-    // The key is only named here. Drafts takes it while there is something to save.
+    // The key is only named here. EditedTexts takes it while there is something to save.
     QAction* save = bench.addCommand(
-        Workbench::Menu::File, "Save &Text\tCtrl+S", {}, [drafts] { drafts->save(); },
+        Workbench::Menu::File, "Save &Text\tCtrl+S", {}, [texts] { texts->save(); },
         Workbench::Need::Nothing);
     save->setEnabled(false);
-    QObject::connect(drafts, &Drafts::changed, save,
-                     [save, drafts] { save->setEnabled(drafts->isModified()); });
+    QObject::connect(texts, &EditedTexts::changed, save,
+                     [save, texts] { save->setEnabled(texts->isModified()); });
     bench.addCommand(Workbench::Menu::File, "Save Te&xt As…", {}, [panel] { panel->saveAs(); });
 
     Job* job = &bench.addJob("Folding");

@@ -29,8 +29,8 @@ QString titleOf(const SourceFile& file) {
 
 } // namespace
 
-SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
-    : Panel(bench.document(), "Source"), m_bench(bench), m_drafts(drafts),
+SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
+    : Panel(bench.document(), "Source"), m_bench(bench), m_texts(texts),
       m_fileMenu(new QMenu(this)), m_fileButton(new ChoiceButton(document(), "File", *m_fileMenu)),
       m_state(makeLabel({}, "muted")),
       m_settingsButton(makeButton("Settings", "tab", [this] { showSettings(); })),
@@ -59,7 +59,7 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
     column().addWidget(m_state);
 
     Document& shown = document();
-    m_settings->readOptionsEdited = [this] { m_drafts.analyse(m_settings->readOptions()); };
+    m_settings->readOptionsEdited = [this] { m_texts.analyse(m_settings->readOptions()); };
     m_settings->specializationsEdited = [this, &shown] {
         RunOptions options = shown.run()->options;
         options.specializations = m_settings->specializations();
@@ -86,8 +86,8 @@ SourcePanel::SourcePanel(Workbench& bench, Drafts& drafts)
                 }
             });
     connect(&shown.job(), &Job::failed, this, &SourcePanel::takeError);
-    connect(&drafts, &Drafts::changed, this, &SourcePanel::showState);
-    connect(&drafts, &Drafts::closing, this, [this] { m_view->setText(nullptr); });
+    connect(&texts, &EditedTexts::changed, this, &SourcePanel::showState);
+    connect(&texts, &EditedTexts::closing, this, [this] { m_view->setText(nullptr); });
     shown.addDecorator([this](Row& row) {
         const Operation& operation = document().program().operations[row.operation];
         if (m_mapped && operation.block && m_mapped->switchedOff.has(operation.block)) {
@@ -126,7 +126,7 @@ void SourcePanel::takeRun(Document::Place place) {
             m_fileNumber =
                 same == m_files->end() ? 0 : static_cast<std::size_t>(same - m_files->begin());
             const int scrolled = m_view->verticalScrollBar()->value();
-            m_drafts.follow(*m_files);
+            m_texts.follow(*m_files);
             m_view->verticalScrollBar()->setValue(scrolled);
             if (!mapped->switchedOff.blocks.empty()) {
                 emit document().lookChanged();
@@ -182,7 +182,7 @@ void SourcePanel::refresh() {
 void SourcePanel::showFile(std::size_t number) {
     m_fileNumber = number;
     const SourceFile* shown = file();
-    m_view->setText(shown == nullptr ? nullptr : &m_drafts.textOf(*shown));
+    m_view->setText(shown == nullptr ? nullptr : &m_texts.textOf(*shown));
     m_isTextShown = true;
     m_view->setReadOnly(shown == nullptr || !EditedText::isEditable(*shown));
     m_view->setTextInteractionFlags(m_view->textInteractionFlags() | Qt::TextSelectableByKeyboard);
@@ -201,9 +201,9 @@ void SourcePanel::showFile(std::size_t number) {
 void SourcePanel::showState() {
     const SourceFile* shown = file();
     const bool isCurrent =
-        m_mapped && m_isTextShown && shown != nullptr && m_drafts.isAnalysed(*shown);
+        m_mapped && m_isTextShown && shown != nullptr && m_texts.isAnalysed(*shown);
     m_view->setFacts(isCurrent ? shown : nullptr);
-    m_state->setText(m_drafts.isModified()                                 ? "Edited; Ctrl+S saves"
+    m_state->setText(m_texts.isModified()                                  ? "Edited; Ctrl+S saves"
                      : shown != nullptr && !EditedText::isEditable(*shown) ? "Read-only"
                                                                            : "");
     m_state->setVisible(!m_state->text().isEmpty());
@@ -231,7 +231,7 @@ void SourcePanel::showRemark() {
 
 void SourcePanel::saveAs() {
     if (const SourceFile* shown = file(); shown != nullptr && EditedText::isEditable(*shown)) {
-        m_drafts.saveAs(*shown);
+        m_texts.saveAs(*shown);
     } else {
         m_bench.showStatus("The Source panel shows no text that can be edited.");
     }

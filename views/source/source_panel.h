@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analyses/ccp/switched_off.h"
-#include "views/source/drafts.h"
+#include "views/source/edited_texts.h"
 
 class QLabel;
 class QScrollArea;
@@ -17,7 +17,7 @@ class SourceView;
 /// The text that a module came from, or its own text, with the facts on its lines.
 class SourcePanel : public Panel {
 public:
-    SourcePanel(Workbench& bench, Drafts& drafts);
+    SourcePanel(Workbench& bench, EditedTexts& texts);
 
     /// A panel behind another does no work, and catches up when it comes to the front.
     void setInSight(bool isInSight);
@@ -45,7 +45,7 @@ private:
     const SourceFile* file() const;
 
     Workbench& m_bench;
-    Drafts& m_drafts;
+    EditedTexts& m_texts;
     QMenu* m_fileMenu;
     ChoiceButton* m_fileButton;
     QLabel* m_state;

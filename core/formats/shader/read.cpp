@@ -2,7 +2,7 @@
 
 #include "core/formats/shader/dialect.h"
 #include "core/formats/shader/job.h"
-#include "core/formats/shader/prepare.h"
+#include "core/formats/spirv/module.h"
 
 namespace fixscope::shader {
 namespace {

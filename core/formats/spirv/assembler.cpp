@@ -1,7 +1,7 @@
 // Assembly text to words. SPIRV-Tools has an assembler, but it refuses any name newer than
 // itself, and it tells neither the line of an instruction nor the name that an id was typed with.
 
-#include "core/formats/shader/prepare.h"
+#include "core/formats/shader/read.h"
 #include "core/formats/spirv/lexer.h"
 #include "core/formats/spirv/module.h"
 #include "core/formats/spirv/read.h"

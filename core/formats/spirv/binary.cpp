@@ -1,4 +1,4 @@
-#include "core/formats/shader/prepare.h"
+#include "core/formats/shader/read.h"
 #include "core/formats/spirv/module.h"
 #include "core/formats/spirv/read.h"
 

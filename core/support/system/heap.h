@@ -6,14 +6,14 @@
 
 namespace fixscope {
 
-struct Stretch {
+struct MemoryRange {
     const void* start = nullptr;
     std::size_t bytes = 0;
 };
 
 /// Room for the first `count` items of an array, which it must have reserved.
 template <typename Array>
-Stretch roomIn(const Array& array, std::size_t count) {
+MemoryRange roomIn(const Array& array, std::size_t count) {
     return {std::to_address(array.begin()), count * sizeof(*array.begin())};
 }
 
@@ -22,7 +22,7 @@ Stretch roomIn(const Array& array, std::size_t count) {
 ///
 /// Huge pages would do the same, but a virtual machine that gives its free memory back to the host
 /// takes several times as long to get those.
-void mapAhead(std::vector<Stretch> stretches);
+void mapAhead(std::vector<MemoryRange> ranges);
 
 /// For a process that does one job on its main thread: maps ahead the next `bytes` that it
 /// allocates, in pieces of any size. Memory is no longer handed back before it exits.

@@ -1,4 +1,4 @@
-#include "views/source/mending.h"
+#include "views/source/feature.h"
 
 #include "core/formats/formats.h"
 #include "core/formats/shader/read.h"
@@ -21,7 +21,7 @@
 namespace fixscope {
 namespace {
 
-constexpr int mendingPauseMilliseconds = 300;
+constexpr int checkingPauseMilliseconds = 300;
 
 /// None for a file that the editor cannot hold.
 std::optional<SourceFile> editableFile(const std::string& path) {
@@ -31,16 +31,16 @@ std::optional<SourceFile> editableFile(const std::string& path) {
     return fits ? std::optional(file) : std::nullopt;
 }
 
-class MendDialog : public QDialog {
+class ErrorEditor : public QDialog {
 public:
-    MendDialog(Workbench& bench, Workbench::Request request, const SourceFile& file)
+    ErrorEditor(Workbench& bench, Workbench::Request request, const SourceFile& file)
         : QDialog(&bench), m_bench(bench), m_request(std::move(request)),
           m_view(new SourceView(bench.document())), m_settings(new ShaderSettings),
           m_list(new RowList(bench.document(), "Errors")),
           m_open(makeButton("Open", "primary", [this] { saveAndOpen(); })) {
         setAttribute(Qt::WA_DeleteOnClose);
         resize(bench.size() * 0.8);
-        m_view->setAccessibleName("Text to mend");
+        m_view->setAccessibleName("Text with errors");
         m_settings->present(true, m_request.read, nullptr, {});
         m_settings->readOptionsEdited = [this] { check(); };
         auto* top = new QHBoxLayout;
@@ -53,8 +53,8 @@ public:
         column->addWidget(m_open, 0, Qt::AlignRight);
 
         m_pause.setSingleShot(true);
-        m_pause.setInterval(mendingPauseMilliseconds);
-        connect(&m_pause, &QTimer::timeout, this, &MendDialog::check);
+        m_pause.setInterval(checkingPauseMilliseconds);
+        connect(&m_pause, &QTimer::timeout, this, &ErrorEditor::check);
         connect(&m_job, &Job::failed, this,
                 [this](const QString& error) { list(faultsIn(error)); });
         connect(m_list, &RowList::picked, this,
@@ -63,7 +63,7 @@ public:
     }
 
     /// The editor goes before the texts that it shows.
-    ~MendDialog() override { delete m_view; }
+    ~ErrorEditor() override { delete m_view; }
 
     void list(std::vector<Fault> faults) {
         m_faults = std::move(faults);
@@ -100,28 +100,28 @@ public:
 
 private:
     void showFile(const SourceFile& file) {
-        std::unique_ptr<EditedText>& draft = m_drafts[m_shown = file.path];
-        if (!draft) {
-            draft = std::make_unique<EditedText>(m_bench.document(), file, "");
-            connect(draft.get(), &EditedText::edited, this, [this] {
+        std::unique_ptr<EditedText>& edited = m_texts[m_shown = file.path];
+        if (!edited) {
+            edited = std::make_unique<EditedText>(m_bench.document(), file, "");
+            connect(edited.get(), &EditedText::edited, this, [this] {
                 m_open->setText(isModified() ? "Save and Open" : "Open");
                 m_pause.start();
             });
         }
         setWindowTitle(QFileInfo(toQt(file.path)).fileName());
-        m_view->setText(&draft->editorText());
+        m_view->setText(&edited->editorText());
         m_view->setFaults(m_faults, m_shown);
     }
 
     bool isModified() const {
-        return std::ranges::any_of(m_drafts,
+        return std::ranges::any_of(m_texts,
                                    [](const auto& entry) { return entry.second->isModified(); });
     }
 
     void check() {
         Input input{{}, m_request.path.toStdString(), m_settings->readOptions()};
-        for (const auto& [path, draft] : m_drafts) {
-            (path == input.path ? input.bytes : input.includes[path]) = draft->text();
+        for (const auto& [path, edited] : m_texts) {
+            (path == input.path ? input.bytes : input.includes[path]) = edited->text();
         }
         m_job.start(input.path, [this, input](const std::stop_token&) {
             readProgram(input);
@@ -130,7 +130,7 @@ private:
     }
 
     bool save() {
-        return std::ranges::all_of(m_drafts, [this](const auto& entry) {
+        return std::ranges::all_of(m_texts, [this](const auto& entry) {
             return !entry.second->isModified() || entry.second->save(m_bench);
         });
     }
@@ -138,7 +138,7 @@ private:
     void saveAndOpen() {
         if (save()) {
             accept();
-            m_bench.open({toQt(m_drafts.at(m_request.path.toStdString())->path()),
+            m_bench.open({toQt(m_texts.at(m_request.path.toStdString())->path()),
                           m_settings->readOptions(), m_request.options});
         }
     }
@@ -150,7 +150,7 @@ private:
     RowList* m_list;
     QToolButton* m_open;
     /// The text that was opened, and each included one that has been shown.
-    std::map<std::string, std::unique_ptr<EditedText>> m_drafts;
+    std::map<std::string, std::unique_ptr<EditedText>> m_texts;
     std::string m_shown;
     std::vector<Fault> m_faults;
     QTimer m_pause;
@@ -159,7 +159,7 @@ private:
 
 } // namespace
 
-void addMending(Workbench& bench) {
+void addErrorEditor(Workbench& bench) {
     QObject::connect(&bench, &Workbench::openingFailed, &bench, [&bench](const QString& error) {
         const std::string path = bench.request().path.toStdString();
         const auto file = editableFile(path);
@@ -170,7 +170,7 @@ void addMending(Workbench& bench) {
         }
         const auto edit = [&bench, path, faults, request = bench.request()] {
             if (const auto present = editableFile(path)) {
-                auto* dialog = new MendDialog(bench, request, *present);
+                auto* dialog = new ErrorEditor(bench, request, *present);
                 dialog->list(faults);
                 dialog->open();
                 dialog->goTo(faults.front());

@@ -9,11 +9,11 @@ namespace fixscope {
 
 /// The texts that are open in the editor. It has the analysis follow their edits, saves them, and
 /// sees that no edit is lost.
-class Drafts : public QObject {
+class EditedTexts : public QObject {
     Q_OBJECT
 
 public:
-    explicit Drafts(Workbench& bench);
+    explicit EditedTexts(Workbench& bench);
 
     /// Made when first asked for. It lasts until another module is opened.
     QTextDocument& textOf(const SourceFile& file);
@@ -40,14 +40,16 @@ protected:
 
 private:
     struct Entry {
-        std::unique_ptr<EditedText> draft;
+        std::unique_ptr<EditedText> edited;
         SourceFile::Kind kind = SourceFile::Kind::Recorded;
         /// The path that the module knew it by, which saving as another file leaves as it is.
         std::string origin;
         /// What was last handed to the analysis.
         std::string sent;
 
-        bool isOf(const std::string& path) const { return origin == path || draft->path() == path; }
+        bool isOf(const std::string& path) const {
+            return origin == path || edited->path() == path;
+        }
     };
 
     Entry* find(const SourceFile& file);

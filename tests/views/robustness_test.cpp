@@ -23,7 +23,7 @@
 using namespace fixscope;
 using test::Window;
 
-class MishapsTest : public QObject {
+class RobustnessTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -213,5 +213,5 @@ private:
     }
 };
 
-FIXSCOPE_TEST(MishapsTest)
-#include "mishaps_test.moc"
+FIXSCOPE_TEST(RobustnessTest)
+#include "robustness_test.moc"

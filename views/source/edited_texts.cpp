@@ -1,4 +1,4 @@
-#include "views/source/drafts.h"
+#include "views/source/edited_texts.h"
 
 #include "views/shell/dialogs.h"
 #include "views/widgets/text.h"
@@ -15,7 +15,7 @@ constexpr int pauseMilliseconds = 300;
 
 } // namespace
 
-Drafts::Drafts(Workbench& bench) : QObject(&bench), m_bench(bench) {
+EditedTexts::EditedTexts(Workbench& bench) : QObject(&bench), m_bench(bench) {
     m_pause.setSingleShot(true);
     m_pause.setInterval(pauseMilliseconds);
     connect(&m_pause, &QTimer::timeout, this,
@@ -26,68 +26,68 @@ Drafts::Drafts(Workbench& bench) : QObject(&bench), m_bench(bench) {
                     close();
                 }
             });
-    connect(this, &Drafts::changed, this, [this] { m_bench.setWindowModified(isModified()); });
+    connect(this, &EditedTexts::changed, this, [this] { m_bench.setWindowModified(isModified()); });
     bench.addGuard([this] { return mayLeave(); });
     bench.addReloadGuard([this] { return mayReload(); });
     bench.installEventFilter(this);
 }
 
-Drafts::Entry* Drafts::find(const SourceFile& file) {
+EditedTexts::Entry* EditedTexts::find(const SourceFile& file) {
     const auto found = std::ranges::find_if(m_entries, [&](const Entry& entry) {
         return entry.kind == file.kind && entry.isOf(file.path);
     });
     return found == m_entries.end() ? nullptr : &*found;
 }
 
-QTextDocument& Drafts::textOf(const SourceFile& file) {
+QTextDocument& EditedTexts::textOf(const SourceFile& file) {
     if (const Entry* entry = find(file)) {
-        return entry->draft->editorText();
+        return entry->edited->editorText();
     }
     const Document& document = m_bench.document();
     const bool isListing = file.kind == SourceFile::Kind::Listing;
-    auto draft = std::make_unique<EditedText>(
+    auto edited = std::make_unique<EditedText>(
         document, file, isListing ? document.program().format().lineComment : "");
-    connect(draft.get(), &EditedText::edited, this, [this] {
+    connect(edited.get(), &EditedText::edited, this, [this] {
         m_pause.start();
         emit changed();
     });
-    m_entries.push_back({std::move(draft), file.kind, file.path, file.text});
-    return m_entries.back().draft->editorText();
+    m_entries.push_back({std::move(edited), file.kind, file.path, file.text});
+    return m_entries.back().edited->editorText();
 }
 
-bool Drafts::isAnalysed(const SourceFile& file) {
+bool EditedTexts::isAnalysed(const SourceFile& file) {
     const Entry* entry = find(file);
-    return entry == nullptr || entry->draft->text() == file.text;
+    return entry == nullptr || entry->edited->text() == file.text;
 }
 
-bool Drafts::isModified() const {
+bool EditedTexts::isModified() const {
     return std::ranges::any_of(m_entries,
-                               [](const Entry& entry) { return entry.draft->isModified(); });
+                               [](const Entry& entry) { return entry.edited->isModified(); });
 }
 
-void Drafts::follow(std::span<const SourceFile> files) {
+void EditedTexts::follow(std::span<const SourceFile> files) {
     for (const SourceFile& file : files) {
         if (Entry* entry = find(file);
-            entry != nullptr && !entry->draft->isModified() && file.text != entry->sent) {
-            entry->draft->load(entry->sent = file.text);
+            entry != nullptr && !entry->edited->isModified() && file.text != entry->sent) {
+            entry->edited->load(entry->sent = file.text);
         }
     }
     emit changed();
 }
 
-void Drafts::analyse(const ReadOptions& options) {
+void EditedTexts::analyse(const ReadOptions& options) {
     m_pause.stop();
     const Run& run = *m_bench.document().run();
     Input input = *run.input;
     input.options = options;
     for (Entry& entry : m_entries) {
-        const EditedText& draft = *entry.draft;
+        const EditedText& edited = *entry.edited;
         if (entry.kind == SourceFile::Kind::Included) {
-            input.includes[entry.origin] = entry.sent = draft.text();
+            input.includes[entry.origin] = entry.sent = edited.text();
         } else if (entry.kind != SourceFile::Kind::Recorded && entry.isOf(run.input->path) &&
-                   (draft.isModified() || !draft.text().empty())) {
-            input.bytes = entry.sent = draft.text();
-            input.path = draft.path();
+                   (edited.isModified() || !edited.text().empty())) {
+            input.bytes = entry.sent = edited.text();
+            input.path = edited.path();
         }
     }
     // A text that has moved to another folder still means the files that were beside it.
@@ -98,56 +98,56 @@ void Drafts::analyse(const ReadOptions& options) {
     m_bench.document().reload(std::move(input));
 }
 
-bool Drafts::save() {
+bool EditedTexts::save() {
     const bool isSaved = std::ranges::all_of(m_entries, [this](const Entry& entry) {
-        return !entry.draft->isModified() || entry.draft->save(m_bench);
+        return !entry.edited->isModified() || entry.edited->save(m_bench);
     });
     takeSaved();
     return isSaved;
 }
 
-void Drafts::saveAs(const SourceFile& file) {
+void EditedTexts::saveAs(const SourceFile& file) {
     textOf(file);
-    if (find(file)->draft->saveAs(m_bench)) {
+    if (find(file)->edited->saveAs(m_bench)) {
         takeSaved();
     }
 }
 
-void Drafts::takeSaved() {
+void EditedTexts::takeSaved() {
     const Input& input = *m_bench.document().run()->input;
     for (Entry& entry : m_entries) {
-        if (entry.kind != SourceFile::Kind::Included && entry.draft->path() != entry.origin &&
-            entry.draft->path() != input.path) {
+        if (entry.kind != SourceFile::Kind::Included && entry.edited->path() != entry.origin &&
+            entry.edited->path() != input.path) {
             entry.origin = input.path;
-            emit m_bench.fileSaved(toQt(entry.draft->path()));
+            emit m_bench.fileSaved(toQt(entry.edited->path()));
             m_pause.start();
         }
     }
     if (!isModified()) {
-        m_bench.showBanner("drafts", {});
+        m_bench.showBanner("edits", {});
     }
     emit changed();
 }
 
-void Drafts::discard() {
+void EditedTexts::discard() {
     m_pause.stop();
     for (Entry& entry : m_entries) {
-        if (entry.draft->isModified()) {
-            entry.draft->revert();
-            entry.sent = entry.draft->text();
+        if (entry.edited->isModified()) {
+            entry.edited->revert();
+            entry.sent = entry.edited->text();
         }
     }
     emit changed();
 }
 
-bool Drafts::mayLeave() {
-    const auto edited = std::ranges::find_if(
-        m_entries, [](const Entry& entry) { return entry.draft->isModified(); });
-    if (edited == m_entries.end()) {
+bool EditedTexts::mayLeave() {
+    const auto unsaved = std::ranges::find_if(
+        m_entries, [](const Entry& entry) { return entry.edited->isModified(); });
+    if (unsaved == m_entries.end()) {
         return true;
     }
     const auto answer = askWhetherToSave(
-        m_bench, "Save your edits to " + QFileInfo(toQt(edited->draft->path())).fileName() + '?');
+        m_bench, "Save your edits to " + QFileInfo(toQt(unsaved->edited->path())).fileName() + '?');
     // A late analysis of the old text must not replace what is opened next.
     if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save())) {
         m_pause.stop();
@@ -156,27 +156,27 @@ bool Drafts::mayLeave() {
     return false;
 }
 
-bool Drafts::mayReload() {
+bool EditedTexts::mayReload() {
     if (!isModified()) {
         return true;
     }
     const bool hasChanged = std::ranges::any_of(m_entries, [](const Entry& entry) {
-        return entry.kind != SourceFile::Kind::Recorded && !entry.draft->matchesDisk();
+        return entry.kind != SourceFile::Kind::Recorded && !entry.edited->matchesDisk();
     });
     const auto reload = [this] {
         discard();
         m_bench.reload();
     };
     if (hasChanged) {
-        m_bench.showBanner("drafts", "The file changed on disk. Your unsaved edits are kept.",
-                           false, {{"Discard my edits", reload}});
+        m_bench.showBanner("edits", "The file changed on disk. Your unsaved edits are kept.", false,
+                           {{"Discard my edits", reload}});
     } else {
         m_bench.showStatus("Not reloaded, since there are unsaved edits.");
     }
     return false;
 }
 
-void Drafts::close() {
+void EditedTexts::close() {
     m_pause.stop();
     emit closing();
     m_entries.clear();
@@ -184,7 +184,7 @@ void Drafts::close() {
 }
 
 /// While there are edits, Ctrl+S saves them, whatever else it is bound to.
-bool Drafts::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool EditedTexts::eventFilter(QObject* /*watched*/, QEvent* event) {
     const bool isKey =
         event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
     if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Save) || !isModified()) {

@@ -190,7 +190,7 @@ ENTRY main {
         clickButton(window, "Edit…");
         QCOMPARE(window.rows("Errors"), (QStringList{"‘first’: undeclared identifier  a.frag:3",
                                                      "‘second’: undeclared identifier  a.frag:4"}));
-        auto& editor = *static_cast<SourceView*>(window.find("Text to mend"));
+        auto& editor = *static_cast<SourceView*>(window.find("Text with errors"));
         for (const auto& [word, mended] : {std::pair("first", "20"), {"second", "ONE"}}) {
             editor.setTextCursor(editor.document()->find(word));
             QTest::keyClicks(&editor, mended);

@@ -1,6 +1,6 @@
 // The graphs whose nodes are blocks.
 
-#include "core/graph/builders.h"
+#include "core/graph/graph_builder.h"
 
 #include <set>
 
@@ -10,13 +10,14 @@ namespace {
 /// A function with fewer blocks may be only a wrapper, so what it calls is drawn below it.
 constexpr std::size_t fewestBlocksShown = 6;
 
-Table<Vertex, NodeId> addFunction(Draft& draft, const Program& program, GraphKind kind,
+Table<Vertex, NodeId> addFunction(GraphBuilder& builder, const Program& program, GraphKind kind,
                                   FunctionId function, NodeId parent) {
     const ControlFlow flow(program, function);
-    auto nodes = addBlocks(draft, program, flow, parent, Node::Kind::Block);
+    auto nodes = addBlocks(builder, program, flow, parent, Node::Kind::Block);
     const auto addArc = [&](EdgeId edge, BlockId to) {
-        draft.arcs.push_back({nodes[flow.vertex(program.edges[edge].from)], nodes[flow.vertex(to)],
-                              edge, draft.word(program.edgeLabel(edge))});
+        builder.arcs.push_back({nodes[flow.vertex(program.edges[edge].from)],
+                                nodes[flow.vertex(to)], edge,
+                                builder.intern(program.edgeLabel(edge))});
     };
     if (kind == GraphKind::ControlFlow) {
         for (const BlockId block : program.functions[function].blocks) {
@@ -32,7 +33,7 @@ Table<Vertex, NodeId> addFunction(Draft& draft, const Program& program, GraphKin
         const auto dominators = flow.dominators();
         for (const Vertex vertex : dominators.ids()) {
             if (dominators[vertex]) {
-                draft.arcs.push_back({nodes[dominators[vertex]], nodes[vertex]});
+                builder.arcs.push_back({nodes[dominators[vertex]], nodes[vertex]});
             }
         }
     }
@@ -41,7 +42,7 @@ Table<Vertex, NodeId> addFunction(Draft& draft, const Program& program, GraphKin
 
 } // namespace
 
-void addBlockGraph(Draft& draft, const Program& program, const GraphOptions& options) {
+void addBlockGraph(GraphBuilder& builder, const Program& program, const GraphOptions& options) {
     // The calls from what is drawn, the one with the most blocks behind it last.
     std::set<std::tuple<std::uint32_t, FunctionId, NodeId>> calls{{0, options.function, {}}};
     std::set<FunctionId> drawn;
@@ -51,13 +52,13 @@ void addBlockGraph(Draft& draft, const Program& program, const GraphOptions& opt
         if (function.blocks.empty() || !drawn.insert(id).second) {
             continue;
         }
-        const NodeId region = caller
-                                  ? draft.add({Node::Kind::Function, function.header, Graph::root},
-                                              static_cast<double>(blockCount))
-                                  : Graph::root;
-        const auto nodes = addFunction(draft, program, options.kind, id, region);
+        const NodeId region =
+            caller ? builder.add({Node::Kind::Function, function.header, Graph::root},
+                                 static_cast<double>(blockCount))
+                   : Graph::root;
+        const auto nodes = addFunction(builder, program, options.kind, id, region);
         if (caller) {
-            draft.arcs.push_back({caller, region, {}, draft.word("calls")});
+            builder.arcs.push_back({caller, region, {}, builder.intern("calls")});
         }
         blockCount += function.blocks.size();
         for (const Vertex vertex :

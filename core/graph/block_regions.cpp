@@ -3,7 +3,7 @@
 
 #include "core/cfg/dominator_tree.h"
 #include "core/cfg/loops.h"
-#include "core/graph/builders.h"
+#include "core/graph/graph_builder.h"
 
 #include <algorithm>
 
@@ -15,8 +15,9 @@ constexpr std::uint32_t blocksShownFlat = 24;
 
 class BlockGrouper {
 public:
-    BlockGrouper(Draft& draft, const Program& program, const ControlFlow& flow, NodeId parent)
-        : m_draft(draft), m_program(program), m_flow(flow), m_top(parent),
+    BlockGrouper(GraphBuilder& builder, const Program& program, const ControlFlow& flow,
+                 NodeId parent)
+        : m_builder(builder), m_program(program), m_flow(flow), m_top(parent),
           m_dominators(flow.graph()), m_postDominators(flow.postDominators()),
           m_loops(flow.graph()) {}
 
@@ -30,16 +31,17 @@ public:
             const OperationId label = m_program.label(block);
             const bool isLarge = m_flow.graph().size > blocksShownFlat;
             if (isLarge && startsArm(vertex) && region == parentOf(nodes[dominator]) &&
-                m_draft.entries[region].depth < Draft::deepestRegion) {
-                region = m_draft.add({Node::Kind::Arm, label, region}, position);
+                m_builder.entries[region].depth < GraphBuilder::deepestRegion) {
+                region = m_builder.add({Node::Kind::Arm, label, region}, position);
             }
             const bool branches = isLarge && m_flow.graph().successors[vertex].size() > 1;
             const bool loops = isLoopHeader(vertex);
-            if ((loops || branches) && m_draft.entries[region].depth < Draft::deepestRegion) {
-                region = m_draft.add({loops ? Node::Kind::Loop : Node::Kind::Branch, label, region},
-                                     position);
+            if ((loops || branches) &&
+                m_builder.entries[region].depth < GraphBuilder::deepestRegion) {
+                region = m_builder.add(
+                    {loops ? Node::Kind::Loop : Node::Kind::Branch, label, region}, position);
             }
-            nodes[vertex] = m_draft.add({kind, label, region}, position++);
+            nodes[vertex] = m_builder.add({kind, label, region}, position++);
         }
         for (const Vertex vertex : nodes.ids()) {
             if (!nodes[vertex]) {
@@ -50,7 +52,7 @@ public:
     }
 
 private:
-    NodeId parentOf(NodeId node) const { return m_draft.entries[node].node.parent; }
+    NodeId parentOf(NodeId node) const { return m_builder.entries[node].node.parent; }
 
     /// It goes just before the block that it jumps to, or its edge would seem to close a loop.
     NodeId addUnreachable(Vertex vertex, Node::Kind kind, const Table<Vertex, NodeId>& nodes,
@@ -59,15 +61,15 @@ private:
         const auto successors = m_flow.graph().successors[vertex];
         NodeId next = successors.empty() ? NodeId() : nodes[successors.front()];
         if (!next) {
-            return m_draft.add({kind, label, m_top}, last);
+            return m_builder.add({kind, label, m_top}, last);
         }
-        const OperationId target = m_draft.entries[next].node.operation;
+        const OperationId target = m_builder.entries[next].node.operation;
         while (parentOf(next) != m_top &&
-               m_draft.entries[parentOf(next)].node.operation == target) {
+               m_builder.entries[parentOf(next)].node.operation == target) {
             next = parentOf(next);
         }
-        return m_draft.add({kind, label, parentOf(next)},
-                           std::max(0.0, m_draft.entries[next].position - 0.5));
+        return m_builder.add({kind, label, parentOf(next)},
+                             std::max(0.0, m_builder.entries[next].position - 0.5));
     }
 
     bool startsArm(Vertex vertex) const {
@@ -87,7 +89,7 @@ private:
     NodeId regionFor(Vertex vertex, NodeId dominatorRegion) const {
         NodeId chosen = dominatorRegion;
         for (NodeId region = dominatorRegion; region != m_top; region = parentOf(region)) {
-            const Node& node = m_draft.entries[region].node;
+            const Node& node = m_builder.entries[region].node;
             if (node.kind == Node::Kind::Arm) {
                 continue;
             }
@@ -108,7 +110,7 @@ private:
         return chosen;
     }
 
-    Draft& m_draft;
+    GraphBuilder& m_builder;
     const Program& m_program;
     const ControlFlow& m_flow;
     NodeId m_top;
@@ -119,9 +121,9 @@ private:
 
 } // namespace
 
-Table<Vertex, NodeId> addBlocks(Draft& draft, const Program& program, const ControlFlow& flow,
-                                NodeId parent, Node::Kind kind) {
-    return BlockGrouper(draft, program, flow, parent).addAll(kind);
+Table<Vertex, NodeId> addBlocks(GraphBuilder& builder, const Program& program,
+                                const ControlFlow& flow, NodeId parent, Node::Kind kind) {
+    return BlockGrouper(builder, program, flow, parent).addAll(kind);
 }
 
 } // namespace fixscope

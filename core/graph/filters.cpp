@@ -1,6 +1,6 @@
 // Leaves out of a graph what the user does not want to see.
 
-#include "core/graph/builders.h"
+#include "core/graph/graph_builder.h"
 
 #include <algorithm>
 
@@ -27,27 +27,28 @@ Table<Vertex, std::uint32_t> distances(const Lists<Vertex, Vertex>& next, std::u
     return found;
 }
 
-void keepFocus(Draft& draft, const Program& program, std::span<const OperationId> focus) {
+void keepFocus(GraphBuilder& builder, const Program& program, std::span<const OperationId> focus) {
     std::vector<Digraph::Arc> arcs;
-    arcs.reserve(draft.arcs.size());
-    for (const Arc& arc : draft.arcs) {
+    arcs.reserve(builder.arcs.size());
+    for (const Arc& arc : builder.arcs) {
         arcs.push_back({Vertex(arc.from.value), Vertex(arc.to.value)});
     }
-    const Digraph graph(draft.entries.size(), arcs);
+    const Digraph graph(builder.entries.size(), arcs);
     std::vector<Table<Vertex, std::uint32_t>> from;
     std::vector<Table<Vertex, std::uint32_t>> to;
     for (const OperationId operation : focus) {
-        const auto found = std::ranges::find_if(draft.entries, [&](const Draft::Entry& entry) {
-            const Node& node = entry.node;
-            return node.kind == Node::Kind::Block
-                       ? program.operations[node.operation].block ==
-                             program.operations[operation].block
-                       : node.isLeafKind() && node.operation == operation;
-        });
-        if (found == draft.entries.end()) {
+        const auto found =
+            std::ranges::find_if(builder.entries, [&](const GraphBuilder::Entry& entry) {
+                const Node& node = entry.node;
+                return node.kind == Node::Kind::Block
+                           ? program.operations[node.operation].block ==
+                                 program.operations[operation].block
+                           : node.isLeafKind() && node.operation == operation;
+            });
+        if (found == builder.entries.end()) {
             return;
         }
-        const Vertex vertex(static_cast<std::size_t>(found - draft.entries.begin()));
+        const Vertex vertex(static_cast<std::size_t>(found - builder.entries.begin()));
         from.push_back(distances(graph.successors, graph.size, vertex));
         to.push_back(distances(graph.predecessors, graph.size, vertex));
     }
@@ -57,24 +58,25 @@ void keepFocus(Draft& draft, const Program& program, std::span<const OperationId
                    (from[first][vertex] != unlimited && to[last][vertex] != unlimited);
         };
         const bool isNear = std::min(from[0][vertex], to[0][vertex]) <= neighbourhoodRadius;
-        Draft::Entry& entry = draft.entries[NodeId(vertex.value)];
+        GraphBuilder::Entry& entry = builder.entries[NodeId(vertex.value)];
         if (entry.node.isLeafKind()) {
             entry.isKept &= focus.size() == 1 ? isNear : isBetween(0, 1) || isBetween(1, 0);
         }
     }
 }
 
-void keepGroup(Draft& draft, std::uint32_t group) {
-    Table<NodeId, std::uint8_t> isEnd(draft.entries.size());
-    std::erase_if(draft.arcs, [&](const Arc& arc) { return arc.group != 0 && arc.group != group; });
-    for (const Arc& arc : draft.arcs) {
+void keepGroup(GraphBuilder& builder, std::uint32_t group) {
+    Table<NodeId, std::uint8_t> isEnd(builder.entries.size());
+    std::erase_if(builder.arcs,
+                  [&](const Arc& arc) { return arc.group != 0 && arc.group != group; });
+    for (const Arc& arc : builder.arcs) {
         if (arc.group == group) {
             isEnd[arc.from] = 1;
             isEnd[arc.to] = 1;
         }
     }
-    for (const NodeId id : draft.entries.ids()) {
-        draft.entries[id].isKept &= isEnd[id] != 0 || !draft.entries[id].node.isLeafKind();
+    for (const NodeId id : builder.entries.ids()) {
+        builder.entries[id].isKept &= isEnd[id] != 0 || !builder.entries[id].node.isLeafKind();
     }
 }
 
@@ -89,16 +91,16 @@ bool staysAbsent(const History& history, OperationId operation) {
     });
 }
 
-void applyFilters(Draft& draft, const History& history, const GraphOptions& options) {
+void applyFilters(GraphBuilder& builder, const History& history, const GraphOptions& options) {
     const Program& program = history.program();
     if (!options.group.empty()) {
-        keepGroup(draft, draft.word(options.group));
+        keepGroup(builder, builder.intern(options.group));
     }
     if (!options.focus.empty()) {
-        keepFocus(draft, program, options.focus);
+        keepFocus(builder, program, options.focus);
     }
-    for (const NodeId id : draft.entries.ids()) {
-        Draft::Entry& entry = draft.entries[id];
+    for (const NodeId id : builder.entries.ids()) {
+        GraphBuilder::Entry& entry = builder.entries[id];
         if (entry.node.isLeafKind()) {
             const OperationId operation = entry.node.operation;
             const bool isConstant = program.operations[operation].kind == OperationKind::Constant;

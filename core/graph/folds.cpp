@@ -18,7 +18,7 @@ Folds::Folds(const Graph& graph, bool allOpen) : m_isOpen(graph.nodes.size(), al
     setOpen(Graph::root, true);
 }
 
-Folds Folds::firstLook(const Graph& graph) {
+Folds Folds::initial(const Graph& graph) {
     Folds folds(graph);
     const std::uint32_t total = graph.nodes[Graph::root].weight;
     std::priority_queue<std::pair<std::uint32_t, NodeId>> folded;

@@ -11,7 +11,7 @@ public:
     explicit Folds(const Graph& graph, bool allOpen = false);
 
     /// Opens what fits in a first picture: all of a small graph, the start of a large one.
-    static Folds firstLook(const Graph& graph);
+    static Folds initial(const Graph& graph);
 
     bool isOpen(NodeId node) const { return m_isOpen[node.value]; }
     void setOpen(NodeId node, bool isOpen) { m_isOpen[node.value] = isOpen || node == Graph::root; }

@@ -1,6 +1,6 @@
 #include "core/graph/graph.h"
 
-#include "core/graph/builders.h"
+#include "core/graph/graph_builder.h"
 #include "core/support/error.h"
 
 #include <algorithm>
@@ -76,14 +76,14 @@ GraphKind findGraphKind(const History& history, std::string_view name) {
 
 Graph buildGraph(const History& history, const GraphOptions& options) {
     const Program& program = history.program();
-    Draft draft(program, options.function);
+    GraphBuilder builder(program, options.function);
     if (options.kind == GraphKind::DataFlow || options.kind == GraphKind::Order) {
-        addOperationGraph(draft, history, options);
+        addOperationGraph(builder, history, options);
     } else {
-        addBlockGraph(draft, program, options);
+        addBlockGraph(builder, program, options);
     }
-    applyFilters(draft, history, options);
-    Graph graph = std::move(draft).finish();
+    applyFilters(builder, history, options);
+    Graph graph = std::move(builder).finish();
     graph.keepsEveryArc = options.keepsEveryArc || graph.showsBlocks;
     return graph;
 }

@@ -24,7 +24,7 @@ struct Node {
     /// The operation, or the label of the block that this is or that this starts with.
     OperationId operation;
     NodeId parent;
-    /// Only for a region that is not named after its operation.
+    /// This is empty for a node that is named after its operation.
     std::string title = {};
     /// Nodes are numbered in preorder, so all that this one holds comes before `end`.
     std::uint32_t end = 0;
@@ -39,7 +39,7 @@ struct Arc {
     NodeId to;
     /// The control-flow edge that it stands for, if any.
     EdgeId edge = {};
-    /// Positions in Graph::words. 0 is none.
+    /// These are positions in Graph::labels, where 0 is the empty text.
     std::uint32_t label = 0;
     std::uint32_t group = 0;
 };
@@ -51,8 +51,8 @@ struct Graph {
 
     Table<NodeId, Node> nodes;
     Table<ArcId, Arc> arcs;
-    std::vector<std::string> words{""};
-    /// The positions in `words` of every group, those that were filtered out too.
+    std::vector<std::string> labels{""};
+    /// The positions in `labels` of every group, those that were filtered out too.
     std::vector<std::uint32_t> groups;
     /// The first node that shows each operation.
     Table<OperationId, NodeId> nodeOf;
@@ -80,9 +80,9 @@ struct GraphKindInfo {
 };
 
 std::span<const GraphKindInfo> graphKinds();
-/// Those that make sense for a run. The first is the one to show by default.
+/// The kinds that make sense for a run. The first is the one to show by default.
 std::vector<GraphKindInfo> graphKindsFor(const History& history);
-/// The default for an empty name. Throws InputError for one that does not fit the run.
+/// An empty name means the default kind. Throws InputError for a kind that does not fit the run.
 GraphKind findGraphKind(const History& history, std::string_view name);
 
 struct GraphOptions {

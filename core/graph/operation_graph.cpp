@@ -1,7 +1,7 @@
 // The graphs whose nodes are operations: data flow, and the order of side effects.
 
-#include "core/graph/builders.h"
-#include "core/graph/layout/strands.h"
+#include "core/graph/effect_chains.h"
+#include "core/graph/graph_builder.h"
 
 #include <algorithm>
 #include <deque>
@@ -18,8 +18,9 @@ constexpr std::uint32_t operationsShownFlat = 32;
 
 class OperationGraphBuilder {
 public:
-    OperationGraphBuilder(Draft& draft, const History& history, const GraphOptions& options)
-        : m_draft(draft), m_history(history), m_program(history.program()), m_options(options),
+    OperationGraphBuilder(GraphBuilder& builder, const History& history,
+                          const GraphOptions& options)
+        : m_builder(builder), m_history(history), m_program(history.program()), m_options(options),
           m_nodes(m_program.operations.size()), m_isDrawn(m_program.functions.size()) {}
 
     void build() {
@@ -31,7 +32,7 @@ public:
         for (m_pending.emplace_back(m_options.function, Graph::root); !m_pending.empty();
              m_pending.pop_front()) {
             const auto [function, parent] = m_pending.front();
-            const std::size_t absorbedBefore = m_draft.absorbed.size();
+            const std::size_t absorbedBefore = m_builder.absorbed.size();
             if (m_program.hasControlFlow()) {
                 addByBlock(function, parent);
             } else {
@@ -42,12 +43,14 @@ public:
                     addArcsInto(operation);
                 }
             }
-            for (const auto& [inner, node] : std::span(m_draft.absorbed).subspan(absorbedBefore)) {
+            for (const auto& [inner, node] :
+                 std::span(m_builder.absorbed).subspan(absorbedBefore)) {
                 addArcsInto(inner);
             }
         }
-        std::ranges::sort(m_draft.groups);
-        m_draft.groups.erase(std::ranges::unique(m_draft.groups).begin(), m_draft.groups.end());
+        std::ranges::sort(m_builder.groups);
+        m_builder.groups.erase(std::ranges::unique(m_builder.groups).begin(),
+                               m_builder.groups.end());
     }
 
 private:
@@ -83,65 +86,65 @@ private:
 
     void addByBlock(FunctionId function, NodeId parent) {
         const ControlFlow flow(m_program, function);
-        const auto groups = addBlocks(m_draft, m_program, flow, parent, Node::Kind::Group);
+        const auto groups = addBlocks(m_builder, m_program, flow, parent, Node::Kind::Group);
         const auto operations = m_program.functions[function].operations;
         for (const OperationId operation : operations) {
             if (!isShown(operation)) {
                 continue;
             }
             const BlockId block = m_program.operations[operation].block;
-            const Draft::Entry& group =
-                m_draft.entries[groups[block ? flow.vertex(block) : Vertex(0)]];
+            const GraphBuilder::Entry& group =
+                m_builder.entries[groups[block ? flow.vertex(block) : Vertex(0)]];
             const NodeId region = operations.size() > 2 * operationsShownFlat
                                       ? groups[block ? flow.vertex(block) : Vertex(0)]
                                       : group.node.parent;
             // Between its block's position and the next, in case the group is dissolved.
             const double within = 1.0 * (operation.value - operations.first) / operations.size();
             m_nodes[operation] =
-                m_draft.add({Node::Kind::Operation, operation, region}, group.position + within);
+                m_builder.add({Node::Kind::Operation, operation, region}, group.position + within);
         }
     }
 
     /// Where each operation of a flat function belongs: at its own place or, for a parameter, a
     /// constant or anything else that no author placed, with the first operation that needs it.
-    struct Placing {
+    struct Placement {
         std::string_view scope;
         double position = 0;
         bool isSource = true;
         bool isScoped = false;
     };
 
-    std::vector<Placing> place(IndexRange<OperationId> operations) const {
-        std::vector<Placing> placings;
-        const auto placingOf = [&](OperationId operation) -> Placing& {
-            return placings[operation.value - operations.first];
+    std::vector<Placement> place(IndexRange<OperationId> operations) const {
+        std::vector<Placement> placements;
+        const auto placementOf = [&](OperationId operation) -> Placement& {
+            return placements[operation.value - operations.first];
         };
         for (const OperationId operation : operations) {
-            Placing placing{m_program.nameScope(operation), 1.0 * operation.value};
+            Placement placement{m_program.nameScope(operation), 1.0 * operation.value};
             const auto operands = m_program.operands(operation);
-            placing.isSource = operands.empty();
-            placing.isScoped = !placing.scope.empty() && !placing.isSource;
-            if (placing.scope.empty() && operands.size() == 1 && operands[0] < operation &&
+            placement.isSource = operands.empty();
+            placement.isScoped = !placement.scope.empty() && !placement.isSource;
+            if (placement.scope.empty() && operands.size() == 1 && operands[0] < operation &&
                 operations.contains(operands[0])) {
-                placing.scope = placingOf(operands[0]).scope;
+                placement.scope = placementOf(operands[0]).scope;
             }
-            placings.push_back(placing);
+            placements.push_back(placement);
         }
         for (std::uint32_t offset = operations.size(); offset-- > 0;) {
-            const Placing user = placings[offset];
+            const Placement user = placements[offset];
             for (const OperationId operand : m_program.operands(operations[offset])) {
-                if (!operations.contains(operand) || placingOf(operand).isScoped) {
+                if (!operations.contains(operand) || placementOf(operand).isScoped) {
                     continue;
                 }
-                Placing& placing = placingOf(operand);
-                placing.scope =
-                    user.scope.empty() && !placing.isSource ? placing.scope : user.scope;
-                if (placing.isSource && m_options.kind == GraphKind::DataFlow) {
-                    placing.position = user.position - 0.5;
+                Placement& placement = placementOf(operand);
+                placement.scope =
+                    user.scope.empty() && !placement.isSource ? placement.scope : user.scope;
+                if (placement.isSource && m_options.kind == GraphKind::DataFlow) {
+                    placement.position = user.position - 0.5;
                 }
             }
         }
-        return placings;
+        return placements;
     }
 
     void addByScope(FunctionId function, NodeId parent) {
@@ -156,18 +159,18 @@ private:
             return;
         }
         const bool isLarge = shown.size() > operationsShownFlat;
-        const auto strands = isLarge && m_showsEffectsAlone ? addStrands(shown, parent)
-                                                            : std::map<OperationId, NodeId>();
-        const std::vector<Placing> placings = place(operations);
+        const auto chains = isLarge && m_showsEffectsAlone ? addEffectChains(shown, parent)
+                                                           : std::map<OperationId, NodeId>();
+        const std::vector<Placement> placements = place(operations);
         m_scopes.clear();
         for (const OperationId operation : shown) {
-            const Placing& placing = placings[operation.value - operations.first];
-            const auto strand = strands.find(operation);
-            const NodeId region = strand != strands.end() ? strand->second
-                                  : isLarge ? scopeRegion(placing.scope, operation, parent)
+            const Placement& placement = placements[operation.value - operations.first];
+            const auto chain = chains.find(operation);
+            const NodeId region = chain != chains.end() ? chain->second
+                                  : isLarge ? scopeRegion(placement.scope, operation, parent)
                                             : parent;
             m_nodes[operation] =
-                m_draft.add({Node::Kind::Operation, operation, region}, placing.position);
+                m_builder.add({Node::Kind::Operation, operation, region}, placement.position);
             if (const FunctionId inside = soleRegion(operation); inside && isWrapping(inside)) {
                 absorb(inside, m_nodes[operation]);
             } else {
@@ -176,14 +179,15 @@ private:
         }
     }
 
-    /// Gives the group of each operation that is in one.
-    std::map<OperationId, NodeId> addStrands(std::span<const OperationId> shown, NodeId parent) {
+    /// Adds a group for each chain, and returns the group of each operation that is in one.
+    std::map<OperationId, NodeId> addEffectChains(std::span<const OperationId> shown,
+                                                  NodeId parent) {
         std::map<OperationId, NodeId> groups;
-        for (const auto& [resource, members] : findStrands(m_history, shown)) {
+        for (const auto& [resource, members] : findEffectChains(m_history, shown)) {
             if (2 * members.size() <= shown.size()) {
                 const NodeId group =
-                    m_draft.add({Node::Kind::Group, members.front(), parent, resource});
-                m_draft.entries[group].isFirm = true;
+                    m_builder.add({Node::Kind::Group, members.front(), parent, resource});
+                m_builder.entries[group].staysWhenSmall = true;
                 for (const OperationId member : members) {
                     groups.emplace(member, group);
                 }
@@ -207,7 +211,7 @@ private:
     void absorb(FunctionId region, NodeId node) {
         for (const OperationId inner : m_program.functions[region].operations) {
             m_nodes[inner] = node;
-            m_draft.absorbed.emplace_back(inner, node);
+            m_builder.absorbed.emplace_back(inner, node);
             queueCallees(inner);
         }
     }
@@ -217,13 +221,13 @@ private:
             return known->second;
         }
         std::size_t start = 0;
-        for (std::uint32_t depth = 0; start < scope.size() && depth < Draft::deepestRegion;
+        for (std::uint32_t depth = 0; start < scope.size() && depth < GraphBuilder::deepestRegion;
              ++depth) {
             const std::size_t end = std::min(scope.find('/', start), scope.size());
             NodeId& inner = m_scopes[scope.substr(0, end)];
             if (!inner) {
-                inner = m_draft.add({Node::Kind::Group, first, region,
-                                     std::string(scope.substr(start, end - start))});
+                inner = m_builder.add({Node::Kind::Group, first, region,
+                                       std::string(scope.substr(start, end - start))});
             }
             region = inner;
             start = end + 1;
@@ -234,7 +238,7 @@ private:
     void queueCallees(OperationId operation) {
         const NodeId caller = m_nodes[operation];
         const std::vector<FunctionId> callees = m_program.callees(operation);
-        if (m_draft.entries[caller].depth > Draft::deepestRegion) {
+        if (m_builder.entries[caller].depth > GraphBuilder::deepestRegion) {
             return;
         }
         for (double position = 0; const FunctionId callee : callees) {
@@ -249,7 +253,7 @@ private:
                 callee,
                 callees.size() == 1
                     ? caller
-                    : m_draft.add({Node::Kind::Function, function.header, caller}, position++));
+                    : m_builder.add({Node::Kind::Function, function.header, caller}, position++));
         }
     }
 
@@ -262,7 +266,7 @@ private:
         if (m_options.kind == GraphKind::DataFlow || m_options.addsData) {
             for (const OperationId operand : m_program.operands(operation)) {
                 if (leadsHere(operand)) {
-                    m_draft.arcs.push_back({m_nodes[operand], m_nodes[operation]});
+                    m_builder.arcs.push_back({m_nodes[operand], m_nodes[operation]});
                 }
             }
         }
@@ -276,23 +280,23 @@ private:
             links.size() > operationsShownFlat && m_options.group.empty() &&
             m_options.focus.empty()) {
             for (const Link& link : links) {
-                m_draft.groups.push_back(m_draft.word(link.group));
+                m_builder.groups.push_back(m_builder.intern(link.group));
             }
             return;
         }
         for (const Link& link : links) {
             if (leadsHere(link.operation)) {
-                m_draft.groups.push_back(m_draft.word(link.group));
-                m_draft.arcs.push_back({m_nodes[link.operation],
-                                        m_nodes[operation],
-                                        {},
-                                        m_draft.word(link.label),
-                                        m_draft.groups.back()});
+                m_builder.groups.push_back(m_builder.intern(link.group));
+                m_builder.arcs.push_back({m_nodes[link.operation],
+                                          m_nodes[operation],
+                                          {},
+                                          m_builder.intern(link.label),
+                                          m_builder.groups.back()});
             }
         }
     }
 
-    Draft& m_draft;
+    GraphBuilder& m_builder;
     const History& m_history;
     const Program& m_program;
     const GraphOptions& m_options;
@@ -307,8 +311,8 @@ private:
 
 } // namespace
 
-void addOperationGraph(Draft& draft, const History& history, const GraphOptions& options) {
-    OperationGraphBuilder(draft, history, options).build();
+void addOperationGraph(GraphBuilder& builder, const History& history, const GraphOptions& options) {
+    OperationGraphBuilder(builder, history, options).build();
 }
 
 } // namespace fixscope

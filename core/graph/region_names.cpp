@@ -95,7 +95,7 @@ std::vector<const Node*> membersOf(const Graph& graph, NodeId slice) {
     return members;
 }
 
-/// Each once, in the order in which they are first read.
+/// The names of the parameters that the members read, each once, in the order of first reading.
 std::vector<std::string> parametersReadBy(const Program& program,
                                           std::span<const Node* const> members) {
     std::set<OperationId> seen;

@@ -25,9 +25,8 @@ std::string dotLabel(const Scene& scene, BoxId box, Moment moment) {
     std::string label;
     for (const Line& line : contents.lines) {
         if (line.kind == Line::Kind::Title || line.kind == Line::Kind::Share) {
-            label += dotText(line.kind == Line::Kind::Title ? contents.title : contents.extent);
-        } else if (line.kind == Line::Kind::Summary) {
-            label += dotText(contents.summary);
+            label +=
+                dotText(line.kind == Line::Kind::Title ? toQt(line.text.text) : contents.extent);
         } else if (line.kind != Line::Kind::More) {
             label += dotText(
                 rowForLine(history, line, rowOf(history, line.operation, moment), moment).text());
@@ -82,7 +81,7 @@ std::string writeDot(const Scene& scene, const Theme& theme, Moment moment) {
         const QString label =
             route.arcs.size() > 1
                 ? "×" + grouped(route.arcs.size())
-                : toQt(scene.graph->words[scene.graph->arcs[route.arcs.front()].label]);
+                : toQt(scene.graph->labels[scene.graph->arcs[route.arcs.front()].label]);
         text += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", route.from.value, route.to.value,
                             dotText(label),
                             isUntaken(scene, route.arcs, moment) ? ", style=dashed" : "");

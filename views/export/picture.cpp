@@ -27,9 +27,9 @@ constexpr double longestPageSide = 14400;
 
 /// A picture of a scene, with the step and the worklist beside it unless it shows only the
 /// fixpoint.
-class Sheet {
+class PictureWriter {
 public:
-    Sheet(const Scene& scene, const Theme& theme, Moments moments)
+    PictureWriter(const Scene& scene, const Theme& theme, Moments moments)
         : m_scene(scene), m_theme(theme), m_size(scene.bounds().size()),
           m_hasCaption(moments.first != scene.run->trace.end()) {
         if (m_hasCaption) {
@@ -95,9 +95,9 @@ private:
         if (m_hasCaption) {
             paintCaption(painter, moment);
         }
-        Shot shot{m_theme, moment, m_scene.bounds(), detail};
-        shot.marksStep = m_hasCaption;
-        paintScene(painter, m_scene, shot);
+        PaintOptions options{m_theme, moment, m_scene.bounds(), detail};
+        options.marksStep = m_hasCaption;
+        paintScene(painter, m_scene, options);
     }
 
     void paintCaption(QPainter& painter, Moment moment) const {
@@ -148,7 +148,7 @@ void exportPictures(const Scene& scene, const Theme& theme, Moments moments, con
     if (moments.last - moments.first >= mostPictures) {
         throw InputError("at most " + std::to_string(mostPictures) + " steps can be drawn at once");
     }
-    const Sheet sheet(scene, theme, moments);
+    const PictureWriter writer(scene, theme, moments);
     const QString suffix = QFileInfo(path).suffix();
     const QString kind = suffix.toLower();
     const auto write = [&](const QString& name, const QByteArray& bytes) {
@@ -157,7 +157,7 @@ void exportPictures(const Scene& scene, const Theme& theme, Moments moments, con
         }
     };
     if (kind == "pdf") {
-        write(path, sheet.pdf(moments, stop));
+        write(path, writer.pdf(moments, stop));
         return;
     }
     for (Moment moment = moments.first; moment <= moments.last && !stop.stop_requested();
@@ -167,8 +167,8 @@ void exportPictures(const Scene& scene, const Theme& theme, Moments moments, con
         write(moments.first == moments.last
                   ? path
                   : path.chopped(suffix.size() + 1) + '-' + number + '.' + suffix,
-              kind == "png"   ? sheet.png(moment)
-              : kind == "svg" ? sheet.svg(moment)
+              kind == "png"   ? writer.png(moment)
+              : kind == "svg" ? writer.svg(moment)
                               : QByteArray::fromStdString(writeDot(scene, theme, moment)));
     }
 }

@@ -92,20 +92,17 @@ void exportTable(const Run& run, Moments steps, const QString& path, const std::
     const QString kind = QFileInfo(path).suffix().toLower();
     QString text = kind == "tex" ? "\\begin{tabular}{rlllll}\n" : "";
     for (bool isHeading = true; QStringList & row : tabulate(run, steps, stop)) {
-        for (QString& field : row) {
-            field = kind == "md"    ? markdownText(field)
-                    : kind == "tex" ? latexText(field)
-                                    : csvText(field);
+        std::ranges::transform(row, row.begin(), [&](const QString& field) {
+            return kind == "md"    ? markdownText(field)
+                   : kind == "tex" ? latexText(field)
+                                   : csvText(field);
+        });
+        text += kind == "md"    ? "| " + row.join(" | ") + " |\n"
+                : kind == "tex" ? row.join(" & ") + " \\\\\n"
+                                : row.join(',') + "\r\n";
+        if (std::exchange(isHeading, false) && kind != "csv") {
+            text += kind == "md" ? "|--:|---|---|---|---|---|\n" : "\\hline\n";
         }
-        if (kind == "md") {
-            text +=
-                "| " + row.join(" | ") + (isHeading ? " |\n|--:|---|---|---|---|---|\n" : " |\n");
-        } else if (kind == "tex") {
-            text += row.join(" & ") + (isHeading ? " \\\\\n\\hline\n" : " \\\\\n");
-        } else {
-            text += row.join(',') + "\r\n";
-        }
-        isHeading = false;
     }
     if (!stop.stop_requested()) {
         replaceFile(path.toStdString(),

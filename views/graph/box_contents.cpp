@@ -18,15 +18,15 @@ constexpr std::size_t longestPartValue = 48;
 /// An unabridged box is as wide as its first lines ask.
 constexpr std::size_t linesMeasured = 200;
 
-/// Keeps the start and the last of `lines`, with a More line between. The first `dull` of them are
-/// the first to go.
+/// Keeps the start and the last of `lines`, with a More line between. The first `unimportant` of
+/// them are the first to go.
 void abridge(BoxContents& contents, std::vector<Line> lines, std::size_t limit, Length length,
-             std::size_t dull = 0) {
+             std::size_t unimportant = 0) {
     const std::size_t count = lines.size();
-    if (length != Length::Whole && (count > limit + 2 || dull > 2)) {
-        const std::size_t shown = std::min(limit, count - dull);
+    if (length != Length::Whole && (count > limit + 2 || unimportant > 2)) {
+        const std::size_t shown = std::min(limit, count - unimportant);
         if (length == Length::Abridged) {
-            lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(dull));
+            lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(unimportant));
             lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(shown - 1), lines.end() - 1);
             contents.hiddenLines = count - shown;
         }
@@ -93,7 +93,8 @@ std::size_t charactersIn(const std::vector<Token>& tokens) {
     return length;
 }
 
-/// With a space before it. The whole result has a line of its own for its caption.
+/// The caption comes with a space before it. It is empty for the whole result, whose caption has a
+/// line of its own.
 std::string captionOfPart(const History& history, CellId cell) {
     const Anchor& anchor = history.trace().cells[cell].anchor;
     const Program& program = history.program();
@@ -125,6 +126,8 @@ BoxContents fillBox(const History& history, const Graph& graph, const Drawing::B
     if (!box.parent) {
         return contents;
     }
+    const bool isRegion = graph.isRegion(box.node);
+    const std::string title = isRegion ? oneLine(graph.title(history.program(), box.node)) : "";
     if (node.kind == Node::Kind::Block) {
         fillBlock(contents, history, node.operation, length);
     } else if (node.kind == Node::Kind::Operation && box.isFrame) {
@@ -132,20 +135,20 @@ BoxContents fillBox(const History& history, const Graph& graph, const Drawing::B
     } else if (node.kind == Node::Kind::Operation) {
         fillOperation(contents, history, node.operation, length);
     } else {
-        contents.lines.push_back({Line::Kind::Title});
+        contents.lines.push_back(
+            {Line::Kind::Title, {}, {}, {box.isFrame ? TokenKind::Plain : TokenKind::Name, title}});
     }
-    if (graph.isRegion(box.node)) {
-        contents.title = toQt(oneLine(graph.title(history.program(), box.node)));
+    if (isRegion) {
+        contents.title = toQt(title);
         contents.extent = counted(node.weight - (node.isLeafKind() ? 1 : 0),
                                   graph.showsBlocks ? "block" : "operation");
-        if (!box.isFrame) {
-            contents.summary =
-                toQt(oneLine(graph.commonestOperations(history.program(), box.node)));
-            if (!contents.summary.isEmpty()) {
-                contents.lines.push_back({Line::Kind::Summary});
-            }
-            contents.lines.push_back({Line::Kind::Share});
+    }
+    if (isRegion && !box.isFrame) {
+        if (const auto work = oneLine(graph.commonestOperations(history.program(), box.node));
+            !work.empty()) {
+            contents.lines.push_back({Line::Kind::Title, {}, {}, {TokenKind::Opcode, work}});
         }
+        contents.lines.push_back({Line::Kind::Share});
     }
     return contents;
 }
@@ -158,11 +161,11 @@ std::size_t charactersAcross(const History& history, const BoxContents& contents
          std::span(contents.lines).first(std::min(contents.lines.size(), linesMeasured))) {
         std::size_t text = 0;
         std::size_t facts = 0;
-        if (line.kind == Line::Kind::Title) {
+        if (line.kind == Line::Kind::Title && line.text.kind != TokenKind::Opcode) {
             text = static_cast<std::size_t>(contents.title.size()) + marker;
         } else if (line.kind == Line::Kind::Share) {
             text = static_cast<std::size_t>(contents.extent.size()) + 14;
-        } else if (line.kind == Line::Kind::More || line.kind == Line::Kind::Summary) {
+        } else if (line.kind == Line::Kind::More || line.kind == Line::Kind::Title) {
             text = 20;
         } else if (line.kind == Line::Kind::Part) {
             facts = widestPart(history, line.cell);

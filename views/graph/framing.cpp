@@ -45,7 +45,7 @@ QPointF bestOrigin(const Scene& scene, std::span<const QRectF> cards, QSizeF sig
 
 } // namespace
 
-Camera lookAtAll(const Scene& scene, QSizeF widget, double scale) {
+Camera cameraFittingAll(const Scene& scene, QSizeF widget, double scale) {
     const QRectF bounds = scene.bounds();
     Camera camera{
         {}, std::min({widget.width() / bounds.width(), widget.height() / bounds.height(), scale})};
@@ -53,7 +53,7 @@ Camera lookAtAll(const Scene& scene, QSizeF widget, double scale) {
     return camera;
 }
 
-Camera keptOver(const Scene& scene, QSizeF widget, const Camera& camera) {
+Camera clampedToScene(const Scene& scene, QSizeF widget, const Camera& camera) {
     const QSizeF spare = scene.bounds().size() - widget / camera.zoom;
     const auto within = [](double origin, double most) {
         return most < 0 ? most / 2 : std::clamp(origin, 0.0, most);
@@ -62,11 +62,11 @@ Camera keptOver(const Scene& scene, QSizeF widget, const Camera& camera) {
             camera.zoom};
 }
 
-Camera firstLookAt(const Scene& scene, QSizeF widget, double scale) {
+Camera initialCamera(const Scene& scene, QSizeF widget, double scale) {
     std::vector<BoxId> highest;
     std::ranges::copy_if(scene.drawing.boxes.ids(), std::back_inserter(highest),
                          [&](BoxId box) { return !scene.drawing.boxes[box].isFrame; });
-    if (const Camera whole = lookAtAll(scene, widget, scale);
+    if (const Camera whole = cameraFittingAll(scene, widget, scale);
         whole.zoom >= smallestWholeZoom * scale || highest.empty()) {
         return whole;
     }

@@ -7,11 +7,11 @@
 
 namespace fixscope {
 
-Camera lookAtAll(const Scene& scene, QSizeF widget, double scale);
+Camera cameraFittingAll(const Scene& scene, QSizeF widget, double scale);
 /// All of the scene if that can still be read, and otherwise the fullest view of its start.
-Camera firstLookAt(const Scene& scene, QSizeF widget, double scale);
+Camera initialCamera(const Scene& scene, QSizeF widget, double scale);
 
 /// The nearest camera of the same zoom that shows no more empty canvas than it must.
-Camera keptOver(const Scene& scene, QSizeF widget, const Camera& camera);
+Camera clampedToScene(const Scene& scene, QSizeF widget, const Camera& camera);
 
 } // namespace fixscope

@@ -62,12 +62,10 @@ void GraphModel::setOptions(const GraphOptions& options) {
     if (options == m_request.options) {
         return;
     }
-    GraphOptions hidingAside = options;
-    hidingAside.hidesConstants = m_request.options.hidesConstants;
-    hidingAside.hidesAbsent = m_request.options.hidesAbsent;
-    hidingAside.keepsEveryArc = m_request.options.keepsEveryArc;
-    hidingAside.addsData = m_request.options.addsData;
-    const bool isContinued = hidingAside == m_request.options;
+    const GraphOptions& old = m_request.options;
+    const bool isContinued =
+        std::tie(options.kind, options.function, options.group, options.focus) ==
+        std::tie(old.kind, old.function, old.group, old.focus);
     m_request = {m_request.run, options, isContinued ? m_request.open : std::nullopt};
     m_request.revealed = isContinued ? OperationId() : m_document.selection();
     emit optionsChanged();

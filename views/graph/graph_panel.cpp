@@ -62,7 +62,7 @@ GraphPanel::GraphPanel(Document& document, Arranger& arranger)
 }
 
 GraphPanel::~GraphPanel() {
-    // Before the model that it looks at.
+    // The view must go before the model that it refers to.
     delete m_view;
 }
 
@@ -245,7 +245,7 @@ void GraphPanel::addFilterActions(QMenu& menu) {
     QMenu* groups = menu.addMenu("Only One Resource");
     QMenu* page = groups;
     for (std::size_t listed = 0; const std::uint32_t group : graph.groups) {
-        const std::string& word = graph.words[group];
+        const std::string& word = graph.labels[group];
         if (graph.groups.size() > groupsInMenu && listed++ % groupsInMenu == 0) {
             page = groups->addMenu(plainCaption("From " + toQt(word)));
         }

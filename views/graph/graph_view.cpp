@@ -21,7 +21,8 @@ constexpr double keyPan = 80;
 
 } // namespace
 
-GraphView::GraphView(GraphModel& model) : m_model(model), m_document(model.document()) {
+GraphView::GraphView(GraphModel& model)
+    : m_model(model), m_document(model.document()), m_theme(m_document.theme().isDark) {
     setAccessibleName("Graph");
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
@@ -36,7 +37,6 @@ GraphView::GraphView(GraphModel& model) : m_model(model), m_document(model.docum
         }
         update();
     };
-    m_theme = Theme(m_document.theme().isDark);
     connect(&m_document, &Document::lookChanged, this, takeTheme);
     connect(&m_document, &Document::selectionChanged, this, qOverload<>(&QWidget::update));
     connect(&m_document, &Document::cursorChanged, this, &GraphView::follow);
@@ -87,12 +87,12 @@ void GraphView::zoomBy(double factor) {
 
 void GraphView::zoomToFit() {
     if (m_model.scene()) {
-        setCamera(lookAtAll(*m_model.scene(), size(), m_document.theme().scale));
+        setCamera(cameraFittingAll(*m_model.scene(), size(), m_document.theme().scale));
     }
 }
 
-void GraphView::frameFirstLook() {
-    setCamera(firstLookAt(*m_model.scene(), size(), m_document.theme().scale));
+void GraphView::resetCamera() {
+    setCamera(initialCamera(*m_model.scene(), size(), m_document.theme().scale));
     m_isUntouched = true;
 }
 
@@ -102,7 +102,7 @@ void GraphView::takeScene(bool isContinued) {
     if (m_savedCamera) {
         setCamera(*std::exchange(m_savedCamera, {}));
     } else if (!isContinued || (m_isUntouched && !held && !m_awaited)) {
-        frameFirstLook();
+        resetCamera();
         const OperationId current = m_document.cursor() < m_document.trace().end()
                                         ? m_document.currentOperation()
                                         : OperationId();
@@ -115,7 +115,7 @@ void GraphView::takeScene(bool isContinued) {
         setCamera(camera);
     } else if (m_program.lock() != scene.run->program) {
         // After an edit or a pass, what the camera looked at may have moved or gone.
-        setCamera(keptOver(scene, size(), m_camera));
+        setCamera(clampedToScene(scene, size(), m_camera));
         m_awaited = m_awaited ? m_awaited : m_document.selection();
     }
     m_program = scene.run->program;
@@ -183,17 +183,17 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     painter.setTransform(m_camera.transform());
-    Shot shot{m_theme, scene->run->trace.end(), m_camera.visible(size()), m_camera.zoom};
+    PaintOptions options{m_theme, scene->run->trace.end(), m_camera.visible(size()), m_camera.zoom};
     if (m_model.isCurrent()) {
-        shot.moment = m_document.cursor();
-        shot.marksStep = !m_document.showsResult();
-        shot.selection = m_document.selection();
-        shot.isLit = [this](OperationId operation) {
+        options.moment = m_document.cursor();
+        options.marksStep = !m_document.showsResult();
+        options.selection = m_document.selection();
+        options.isLit = [this](OperationId operation) {
             return receivesSelection(m_document, operation);
         };
-        shot.row = [this](OperationId operation) { return m_document.row(operation); };
+        options.row = [this](OperationId operation) { return m_document.row(operation); };
     }
-    paintScene(painter, *scene, shot);
+    paintScene(painter, *scene, options);
     if (const std::size_t omitted = scene->drawing.omittedArcs; omitted > 0) {
         const Theme& theme = m_document.theme();
         const QString note = counted(omitted, "indirect or backward edge") + " not drawn";
@@ -208,7 +208,7 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
 
 void GraphView::resizeEvent(QResizeEvent* /*event*/) {
     if (m_isUntouched && m_model.scene()) {
-        frameFirstLook();
+        resetCamera();
     }
     emit cameraChanged();
 }

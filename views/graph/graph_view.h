@@ -47,7 +47,7 @@ private:
     };
 
     void takeScene(bool isContinued);
-    void frameFirstLook();
+    void resetCamera();
     void follow();
     void reveal();
     void bringIntoSight(OperationId operation);
@@ -60,7 +60,7 @@ private:
     Theme m_theme;
     Camera m_camera;
     std::optional<Camera> m_savedCamera;
-    /// That of the last scene.
+    /// The program of the last scene.
     std::weak_ptr<const Program> m_program;
     bool m_isFollowing = true;
     /// Whether the camera is still where the view put it, and so may be put again.

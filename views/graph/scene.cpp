@@ -69,7 +69,7 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
     graph = isSameGraph ? earlier->graph : std::make_shared<Graph>(buildGraph(history, options));
     Folds folds = request.opensAll ? Folds(*graph, true)
                   : request.open   ? foldsFromPaths(program, *graph, *request.open)
-                                   : Folds::firstLook(*graph);
+                                   : Folds::initial(*graph);
     if (request.followsEdit && earlier != nullptr) {
         revealSameBlocks(folds, *graph, program, *earlier);
     }
@@ -131,7 +131,7 @@ QRectF Scene::lineArea(BoxId box, std::size_t line) const {
 std::vector<QRectF> Scene::factAreas(BoxId box) const {
     std::vector<QRectF> areas;
     for (std::size_t number = 0; number < contents[box].lines.size(); ++number) {
-        const auto [kind, operation, cell] = contents[box].lines[number];
+        const auto& [kind, operation, cell, text] = contents[box].lines[number];
         const bool isInstruction = kind == Line::Kind::Operation || kind == Line::Kind::Caption;
         if (kind == Line::Kind::Share || kind == Line::Kind::Part ||
             (isInstruction && !shownCells(run->history, operation).empty())) {

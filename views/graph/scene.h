@@ -13,19 +13,21 @@ namespace fixscope {
 /// One line of a box.
 struct Line {
     enum class Kind : std::uint8_t {
-        Title,     ///< A region's name.
+        Title,     ///< A region's name, or what it mostly does.
         Operation, ///< An instruction, or a block's label.
         Bare,      ///< The same, with its chips left to the lines below.
         Caption,   ///< What the program says of the result, and the chips.
         Part,      ///< One cell: a block's in-set, a shape index.
         More,      ///< Stands for the lines that a long box leaves out, or offers to hide them.
-        Summary,   ///< What a folded region mostly does.
-        Share,     ///< A bar with the share of each state in a folded region.
+
+        Share, ///< A bar with the share of each state in a folded region.
     };
 
     Kind kind = Kind::Operation;
     OperationId operation = {};
     CellId cell = {};
+    /// The text of a line that has no operation.
+    Token text = {};
 };
 
 struct BoxContents {
@@ -33,7 +35,7 @@ struct BoxContents {
     /// Of a region: its name, and how much it holds.
     QString title = {};
     QString extent = {};
-    QString summary = {};
+
     std::size_t hiddenLines = 0;
     std::shared_ptr<const Tally> tally = {};
 };
@@ -66,7 +68,7 @@ struct Scene {
 
     QRectF bounds(BoxId box) const;
     QRectF bounds() const { return bounds(BoxId(0)); }
-    /// Between the paddings.
+    /// The area of a line, without the padding at its sides.
     QRectF lineArea(BoxId box, std::size_t line) const;
     /// Where a box has lines that show a fact, or the share of each state.
     std::vector<QRectF> factAreas(BoxId box) const;

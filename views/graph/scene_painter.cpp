@@ -14,11 +14,11 @@ constexpr double cornerRadius = 7;
 
 class BoxPainter {
 public:
-    BoxPainter(QPainter& painter, const Scene& scene, const Shot& shot)
-        : m_painter(painter), m_scene(scene), m_shot(shot), m_theme(shot.theme),
+    BoxPainter(QPainter& painter, const Scene& scene, const PaintOptions& options)
+        : m_painter(painter), m_scene(scene), m_options(options), m_theme(options.theme),
           m_history(scene.run->history) {
-        if (shot.moment > 0 && shot.marksStep) {
-            const Anchor& anchor = m_history.trace().anchorOf(shot.moment);
+        if (options.moment > 0 && options.marksStep) {
+            const Anchor& anchor = m_history.trace().anchorOf(options.moment);
             const Program& program = m_history.program();
             m_current =
                 anchor.edge() ? program.label(program.edges[anchor.edge()].to) : anchor.operation;
@@ -32,8 +32,9 @@ public:
         for (BoxId around = box; around; around = m_scene.drawing.boxes[around].parent) {
             isOdd = !isOdd;
         }
-        m_painter.setPen(QPen(outline(box, m_theme.faint), thinnest(1),
-                              isCall || m_shot.zoom < readableZoom ? Qt::SolidLine : Qt::DotLine));
+        m_painter.setPen(
+            QPen(outline(box, m_theme.faint), thinnest(1),
+                 isCall || m_options.zoom < readableZoom ? Qt::SolidLine : Qt::DotLine));
         m_painter.setBrush(isOdd ? m_theme.canvas : m_theme.frame);
         m_painter.drawRoundedRect(m_scene.bounds(box), cornerRadius, cornerRadius);
     }
@@ -42,8 +43,8 @@ public:
         const Node& node = m_scene.node(box);
         const QRectF bounds = m_scene.bounds(box);
         const BlockId block = m_history.program().operations[node.operation].block;
-        const bool isDim =
-            block && node.kind != Node::Kind::Slice && isUnreached(m_history, block, m_shot.moment);
+        const bool isDim = block && node.kind != Node::Kind::Slice &&
+                           isUnreached(m_history, block, m_options.moment);
         const QColor border = outline(box, isDim ? m_theme.faint : m_theme.border);
         const bool isMarked = border == m_theme.accent.ink || border == m_theme.text;
         m_painter.setBrush(isDim ? m_theme.canvas : m_theme.card);
@@ -65,14 +66,14 @@ public:
         const std::vector<Line>& lines = m_scene.contents[box].lines;
         // Far out, one line in several stands for its neighbours.
         const auto stride =
-            static_cast<std::size_t>(std::ceil(3 / (Scene::lineHeight * m_shot.zoom)));
-        const std::size_t last = m_scene.lineAt(box, m_shot.visible.bottom());
-        for (std::size_t number = m_scene.lineAt(box, m_shot.visible.top()); number <= last;
+            static_cast<std::size_t>(std::ceil(3 / (Scene::lineHeight * m_options.zoom)));
+        const std::size_t last = m_scene.lineAt(box, m_options.visible.bottom());
+        for (std::size_t number = m_scene.lineAt(box, m_options.visible.top()); number <= last;
              number += stride) {
             QRectF area = m_scene.lineArea(box, number);
             if (lines[number].kind == Line::Kind::Share) {
                 paintShare(m_scene.contents[box], area);
-            } else if (m_shot.zoom < readableZoom) {
+            } else if (m_options.zoom < readableZoom) {
                 area.setHeight(std::min(area.height() * static_cast<double>(stride),
                                         m_scene.bounds(box).bottom() - area.top()));
                 paintBar(box, lines[number], area);
@@ -84,17 +85,18 @@ public:
 
 private:
     /// A pen's width, or more where that would be under a pixel.
-    double thinnest(double width) const { return std::max(width, 0.8 * width / m_shot.zoom); }
+    double thinnest(double width) const { return std::max(width, 0.8 * width / m_options.zoom); }
 
     QColor outline(BoxId box, const QColor& usual) const {
         if (box == m_scene.boxOf(m_current)) {
             return m_theme.accent.ink;
         }
-        if (box == m_scene.boxOf(m_shot.selection)) {
+        if (box == m_scene.boxOf(m_options.selection)) {
             return m_theme.text;
         }
         const Node& node = m_scene.node(box);
-        return node.kind == Node::Kind::Operation && m_shot.isLit && m_shot.isLit(node.operation)
+        return node.kind == Node::Kind::Operation && m_options.isLit &&
+                       m_options.isLit(node.operation)
                    ? m_theme.series[2]
                    : usual;
     }
@@ -103,7 +105,7 @@ private:
     Line standIn(BoxId box, std::size_t number) const {
         const Line& line = m_scene.contents[box].lines[number];
         if (line.kind == Line::Kind::More) {
-            for (const OperationId operation : {m_current, m_shot.selection}) {
+            for (const OperationId operation : {m_current, m_options.selection}) {
                 if (m_scene.boxOf(operation) == box &&
                     m_scene.areaOf(operation) == m_scene.lineArea(box, number)) {
                     return {Line::Kind::Operation, operation};
@@ -123,14 +125,7 @@ private:
             area.setLeft(area.left() + indent);
         }
         if (line.kind == Line::Kind::Title) {
-            const Token title{isFrame ? TokenKind::Plain : TokenKind::Name,
-                              contents.title.toStdString()};
-            paintRow(m_painter, m_theme, {{title}}, area);
-            return;
-        }
-        if (line.kind == Line::Kind::Summary) {
-            paintRow(m_painter, m_theme, {{{TokenKind::Opcode, contents.summary.toStdString()}}},
-                     area);
+            paintRow(m_painter, m_theme, {{line.text}}, area);
             return;
         }
         if (line.kind == Line::Kind::More) {
@@ -140,10 +135,11 @@ private:
                            : "Show " + grouped(contents.hiddenLines) + " more");
             return;
         }
-        const Row row = rowForLine(m_history, line,
-                                   m_shot.row ? m_shot.row(line.operation)
-                                              : rowOf(m_history, line.operation, m_shot.moment),
-                                   m_shot.moment);
+        const Row row =
+            rowForLine(m_history, line,
+                       m_options.row ? m_options.row(line.operation)
+                                     : rowOf(m_history, line.operation, m_options.moment),
+                       m_options.moment);
         if (contents.lines[number].kind == Line::Kind::More) {
             // Dashes show that lines are left out around the one that stands in.
             m_painter.setPen(QPen(m_theme.accent.ink, 1, Qt::DashLine));
@@ -155,9 +151,9 @@ private:
         if (m_scene.node(box).kind == Node::Kind::Block && number > 0 && !line.cell) {
             if (line.operation == m_current) {
                 m_painter.fillRect(whole, m_theme.accent.fill);
-            } else if (line.operation == m_shot.selection) {
+            } else if (line.operation == m_options.selection) {
                 m_painter.fillRect(whole, m_theme.border);
-            } else if (m_shot.isLit && m_shot.isLit(line.operation)) {
+            } else if (m_options.isLit && m_options.isLit(line.operation)) {
                 m_painter.fillRect(QRectF(whole.topLeft(), QSizeF(3, whole.height())),
                                    m_theme.series[2]);
             }
@@ -176,9 +172,10 @@ private:
 
     void paintBar(BoxId box, const Line& line, QRectF area) {
         QColor colour = m_theme.border;
-        if (line.kind == Line::Kind::Title && m_shot.zoom > readableZoom / 3) {
+        if (line.kind == Line::Kind::Title && line.text.kind != TokenKind::Opcode &&
+            m_options.zoom > readableZoom / 3) {
             QFont font = m_theme.code;
-            font.setPixelSize(qRound(font.pixelSize() * std::min(2.0, 0.7 / m_shot.zoom)));
+            font.setPixelSize(qRound(font.pixelSize() * std::min(2.0, 0.7 / m_options.zoom)));
             paintLabel(m_painter, font, m_theme.muted, area, m_scene.contents[box].title);
             return;
         }
@@ -187,7 +184,7 @@ private:
                                : std::vector<CellId>();
         if (const CellId cell = line.cell || cells.empty() ? line.cell : cells.front()) {
             colour = m_theme.solid(
-                m_history.trace().state(cell, m_history.valueAt(cell, m_shot.moment)).tone);
+                m_history.trace().state(cell, m_history.valueAt(cell, m_options.moment)).tone);
         }
         if (!m_scene.drawing.boxes[box].isFrame) {
             m_painter.fillRect(area.adjusted(0, 4, 0, -4), colour);
@@ -195,13 +192,13 @@ private:
     }
 
     void paintShare(const BoxContents& contents, QRectF area) {
-        if (m_shot.zoom >= readableZoom) {
+        if (m_options.zoom >= readableZoom) {
             paintLabel(m_painter, m_theme.small, m_theme.muted, area, contents.extent);
             area.setLeft(area.left() +
                          m_theme.characterWidth * static_cast<double>(contents.extent.size()));
             area.adjust(0, 7, 0, -7);
         }
-        const Tally::Counts counts = contents.tally->at(m_shot.moment);
+        const Tally::Counts counts = contents.tally->at(m_options.moment);
         const double unit = area.width() / std::max(1U, contents.tally->total());
         for (std::size_t tone = 0; tone < toneCount; ++tone) {
             area.setWidth(counts[tone] * unit);
@@ -212,7 +209,7 @@ private:
 
     QPainter& m_painter;
     const Scene& m_scene;
-    const Shot& m_shot;
+    const PaintOptions& m_options;
     const Theme& m_theme;
     const History& m_history;
     OperationId m_current;
@@ -224,23 +221,23 @@ double markerIndent(const Scene& scene, BoxId box, std::size_t line) {
     return line == 0 && scene.graph->isRegion(scene.drawing.boxes[box].node) ? 14 : 0;
 }
 
-void paintScene(QPainter& painter, const Scene& scene, const Shot& shot) {
-    painter.setRenderHint(QPainter::Antialiasing, shot.zoom > 0.1);
+void paintScene(QPainter& painter, const Scene& scene, const PaintOptions& options) {
+    painter.setRenderHint(QPainter::Antialiasing, options.zoom > 0.1);
     std::vector<BoxId> inSight;
     for (const BoxId box : IndexRange<BoxId>{1, scene.drawing.boxes.size()}) {
         const QRectF bounds = scene.bounds(box);
-        if (bounds.width() * shot.zoom >= 1.5 &&
-            shot.visible.intersects(bounds.adjusted(-6, -6, 6, 6))) {
+        if (bounds.width() * options.zoom >= 1.5 &&
+            options.visible.intersects(bounds.adjusted(-6, -6, 6, 6))) {
             inSight.push_back(box);
         }
     }
-    BoxPainter boxes(painter, scene, shot);
+    BoxPainter boxes(painter, scene, options);
     for (const BoxId box : inSight) {
         if (scene.drawing.boxes[box].isFrame) {
             boxes.paintFrame(box);
         }
     }
-    paintWires(painter, scene, shot);
+    paintWires(painter, scene, options);
     for (const BoxId box : inSight) {
         if (!scene.drawing.boxes[box].isFrame) {
             boxes.paintCard(box);

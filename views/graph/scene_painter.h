@@ -9,11 +9,11 @@ class QPainter;
 namespace fixscope {
 
 /// Everything about one picture of a scene that the scene itself does not say.
-struct Shot {
-    /// At scale 1: the painter's transform does the zooming.
+struct PaintOptions {
+    /// The theme is at scale 1, since the painter's transform does the zooming.
     const Theme& theme;
     Moment moment = 0;
-    /// In the scene's coordinates. Nothing outside it is painted.
+    /// Nothing outside this part of the scene is painted.
     QRectF visible;
     double zoom = 1;
     /// Whether what the step at `moment` worked on stands out.
@@ -29,8 +29,8 @@ struct Shot {
 constexpr double readableZoom = 0.42;
 
 /// The window and the exports both paint with this.
-void paintScene(QPainter& painter, const Scene& scene, const Shot& shot);
-void paintWires(QPainter& painter, const Scene& scene, const Shot& shot);
+void paintScene(QPainter& painter, const Scene& scene, const PaintOptions& options);
+void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& options);
 
 /// Whether no edge among these arcs has been taken, in an analysis that follows edges.
 bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment);

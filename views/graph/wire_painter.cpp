@@ -26,7 +26,7 @@ QPointF towards(QPointF from, QPointF to, double distance) {
     return length == 0 ? from : from + (to - from) * std::min(0.5, distance / length);
 }
 
-/// Only what is in sight, since stroking a long dashed line costs by its length.
+/// The path covers only what is in sight, since stroking a long dashed line costs by its length.
 QPainterPath pathOf(const Drawing::Wire& wire, const QRectF& visible) {
     const std::vector<Point>& points = wire.points;
     QPainterPath path(pointOf(points.front()));
@@ -70,7 +70,7 @@ void paintArrow(QPainter& painter, const Drawing::Wire& wire, const QColor& colo
     painter.drawPolygon(corners.data(), corners.size());
 }
 
-/// Beside the wire's first bend, on the side that it turns away from.
+/// The label goes beside the wire's first bend, on the side that it turns away from.
 void paintWireLabel(QPainter& painter, const Theme& theme, const Drawing::Wire& wire,
                     const QString& label) {
     constexpr double width = 110;
@@ -98,7 +98,7 @@ bool hasRoomForLabels(const Scene& scene, BoxId box) {
     return true;
 }
 
-/// None if there are too many to consult.
+/// Returns no arcs if there are too many to consult.
 std::vector<ArcId> arcsOf(const Drawing& drawing, const Drawing::Wire& wire) {
     std::vector<ArcId> arcs;
     for (const RouteId route : wire.routes) {
@@ -111,16 +111,17 @@ std::vector<ArcId> arcsOf(const Drawing& drawing, const Drawing::Wire& wire) {
     return arcs;
 }
 
-QPen penFor(const Scene& scene, const Shot& shot, const Drawing::Wire& wire, bool isSelected) {
+QPen penFor(const Scene& scene, const PaintOptions& options, const Drawing::Wire& wire,
+            bool isSelected) {
     const Graph& graph = *scene.graph;
-    const Theme& theme = shot.theme;
+    const Theme& theme = options.theme;
     const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
     const std::vector<ArcId> arcs = arcsOf(scene.drawing, wire);
     const auto countWith = [&](auto Arc::* field, auto value) {
         return std::ranges::count(arcs, value, [&](ArcId arc) { return graph.arcs[arc].*field; });
     };
-    const EdgeId current = shot.moment > 0 && shot.marksStep
-                               ? scene.run->trace.anchorOf(shot.moment).edge()
+    const EdgeId current = options.moment > 0 && options.marksStep
+                               ? scene.run->trace.anchorOf(options.moment).edge()
                                : EdgeId();
     const std::uint32_t group = arcs.empty() ? 0 : graph.arcs[arcs.front()].group;
 
@@ -128,9 +129,9 @@ QPen penFor(const Scene& scene, const Shot& shot, const Drawing::Wire& wire, boo
     if (isSelected || (current && countWith(&Arc::edge, current) > 0)) {
         pen.setColor(theme.text);
         pen.setWidthF(2.4);
-    } else if (!arcs.empty() && isUntaken(scene, arcs, shot.moment)) {
+    } else if (!arcs.empty() && isUntaken(scene, arcs, options.moment)) {
         pen.setColor(theme.faint);
-        pen.setStyle(shot.zoom >= readableZoom ? Qt::DashLine : Qt::SolidLine);
+        pen.setStyle(options.zoom >= readableZoom ? Qt::DashLine : Qt::SolidLine);
     } else if (group != 0 && countWith(&Arc::group, group) == std::ssize(arcs)) {
         pen.setColor(theme.series[group % theme.series.size()]);
     } else if (scene.run->program->hasControlFlow() && route.to <= route.from) {
@@ -139,7 +140,7 @@ QPen penFor(const Scene& scene, const Shot& shot, const Drawing::Wire& wire, boo
     }
     const double width = pen.widthF() + 0.8 * std::log10(static_cast<double>(route.arcs.size()));
     // Hairlines are much quicker to draw.
-    pen.setWidthF(width * shot.zoom < 1 ? 0 : width);
+    pen.setWidthF(width * options.zoom < 1 ? 0 : width);
     return pen;
 }
 
@@ -153,7 +154,7 @@ void paintLabelOf(QPainter& painter, const Scene& scene, const Theme& theme,
         return;
     }
     const QString label =
-        isCounted ? "×" + grouped(route.arcs.size()) : toQt(scene.graph->words[arc.label]);
+        isCounted ? "×" + grouped(route.arcs.size()) : toQt(scene.graph->labels[arc.label]);
     if (hasRoomForLabels(scene, route.from)) {
         if (wire.isFirst) {
             paintWireLabel(painter, theme, wire, label);
@@ -176,27 +177,27 @@ bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment) {
     });
 }
 
-void paintWires(QPainter& painter, const Scene& scene, const Shot& shot) {
+void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& options) {
     const Drawing& drawing = scene.drawing;
-    const BoxId selected = scene.graph->showsBlocks ? BoxId() : scene.boxOf(shot.selection);
+    const BoxId selected = scene.graph->showsBlocks ? BoxId() : scene.boxOf(options.selection);
     const auto touchesSelection = [&](RouteId route) {
         return drawing.routes[route].from == selected || drawing.routes[route].to == selected;
     };
     for (const Drawing::Wire& wire : drawing.wires) {
         const QRectF bounds(QPointF(wire.bounds.left, wire.bounds.top),
                             QPointF(wire.bounds.right, wire.bounds.bottom));
-        if ((bounds.width() + bounds.height()) * shot.zoom < 3 ||
-            !shot.visible.intersects(bounds.adjusted(-120, -20, 120, 20))) {
+        if ((bounds.width() + bounds.height()) * options.zoom < 3 ||
+            !options.visible.intersects(bounds.adjusted(-120, -20, 120, 20))) {
             continue;
         }
-        const QPen pen = penFor(scene, shot, wire,
+        const QPen pen = penFor(scene, options, wire,
                                 selected && std::ranges::any_of(wire.routes, touchesSelection));
-        painter.strokePath(pathOf(wire, shot.visible), pen);
-        if (wire.isLast && shot.zoom >= readableZoom / 2) {
+        painter.strokePath(pathOf(wire, options.visible), pen);
+        if (wire.isLast && options.zoom >= readableZoom / 2) {
             paintArrow(painter, wire, pen.color());
         }
-        if (wire.routes.size() == 1 && shot.zoom >= readableZoom) {
-            paintLabelOf(painter, scene, shot.theme, wire);
+        if (wire.routes.size() == 1 && options.zoom >= readableZoom) {
+            paintLabelOf(painter, scene, options.theme, wire);
         }
     }
 }

@@ -11,7 +11,7 @@ namespace fixscope {
 namespace {
 
 /// Which children of one frame are joined, by their numbers. No region has more than 64.
-class Tangle {
+class TransitiveReduction {
 public:
     void join(std::uint32_t from, std::uint32_t to) {
         m_next.resize(std::max<std::size_t>({m_next.size(), from + 1, to + 1}));
@@ -48,9 +48,9 @@ private:
     std::size_t m_pairs = 0;
 };
 
-class Draughtsman {
+class DrawingBuilder {
 public:
-    explicit Draughtsman(const Graph& graph) : m_graph(graph) {}
+    explicit DrawingBuilder(const Graph& graph) : m_graph(graph) {}
 
     Drawing run(const Folds& folds, const Measure& measure, Arranger& arranger,
                 const std::stop_token& stop) && {
@@ -151,15 +151,11 @@ private:
     }
 
     std::vector<RouteId> routesToDraw() {
-        if (m_graph.keepsEveryArc) {
-            std::vector<RouteId> all;
-            std::ranges::copy(m_drawing.routes.ids(), std::back_inserter(all));
-            return all;
-        }
-        std::map<BoxId, Tangle> tangles;
+
+        std::map<BoxId, TransitiveReduction> reductions;
         for (const Drawing::Route& route : m_drawing.routes) {
             const auto [from, to] = siblingsOf(route);
-            tangles[parentOf(from)].join(m_places[from].number, m_places[to].number);
+            reductions[parentOf(from)].join(m_places[from].number, m_places[to].number);
         }
         const auto isFolded = [&](BoxId box) {
             return !m_graph.nodes[m_drawing.boxes[box].node].isLeafKind();
@@ -168,8 +164,8 @@ private:
         for (const RouteId id : m_drawing.routes.ids()) {
             const Drawing::Route& route = m_drawing.routes[id];
             const auto [from, to] = siblingsOf(route);
-            if ((isFolded(route.from) || isFolded(route.to)) &&
-                tangles[parentOf(from)].isClutter(m_places[from].number, m_places[to].number)) {
+            if (!m_graph.keepsEveryArc && (isFolded(route.from) || isFolded(route.to)) &&
+                reductions[parentOf(from)].isClutter(m_places[from].number, m_places[to].number)) {
                 m_drawing.omittedArcs += route.arcs.size();
             } else {
                 drawn.push_back(id);
@@ -300,7 +296,7 @@ private:
 
 Drawing draw(const Graph& graph, const Folds& folds, const Measure& measure, Arranger& arranger,
              const std::stop_token& stop) {
-    return Draughtsman(graph).run(folds, measure, arranger, stop);
+    return DrawingBuilder(graph).run(folds, measure, arranger, stop);
 }
 
 } // namespace fixscope

@@ -95,7 +95,7 @@ private slots:
             const test::Solved solved(text);
             const Graph graph = buildGraph(solved.history, {GraphKind::ControlFlow, FunctionId(0)});
             QCOMPARE(graph.nodes[Graph::root].weight, solved.program->blocks.size());
-            const Drawing drawing = draw(graph, Folds::firstLook(graph), measure, arranger);
+            const Drawing drawing = draw(graph, Folds::initial(graph), measure, arranger);
             QVERIFY(drawing.boxes.size() > 10 && drawing.boxes.size() < 120);
             QCOMPARE(faultIn(graph, drawing), "");
         }

@@ -9,13 +9,14 @@ std::vector<Link> finalLinks(const History& history, OperationId operation);
 
 /// Operations that wait for each other, and otherwise only for what everything waits for: barriers
 /// and the end of their region. In a training step there is one for each variable.
-struct Strand {
-    /// The resource that orders the first two.
+struct EffectChain {
+    /// The resource that orders its first two operations.
     std::string resource;
     std::vector<OperationId> operations;
 };
 
-/// `operations` ascend, and are all in one region. One that waits alone is in no strand.
-std::vector<Strand> findStrands(const History& history, std::span<const OperationId> operations);
+/// `operations` must ascend and be in one region. A chain has at least two of them.
+std::vector<EffectChain> findEffectChains(const History& history,
+                                          std::span<const OperationId> operations);
 
 } // namespace fixscope

@@ -1,4 +1,4 @@
-#include "core/graph/layout/strands.h"
+#include "core/graph/effect_chains.h"
 
 #include <algorithm>
 #include <map>
@@ -7,7 +7,7 @@
 namespace fixscope {
 namespace {
 
-bool tiesAll(const History& history, OperationId operation) {
+bool ordersEverything(const History& history, OperationId operation) {
     const Trace& trace = history.trace();
     const auto cells = history.cellsOf(operation);
     return history.program().operations[operation].kind == OperationKind::Terminator ||
@@ -29,7 +29,8 @@ std::vector<Link> finalLinks(const History& history, OperationId operation) {
     return links;
 }
 
-std::vector<Strand> findStrands(const History& history, std::span<const OperationId> operations) {
+std::vector<EffectChain> findEffectChains(const History& history,
+                                          std::span<const OperationId> operations) {
     // Union and find, over positions in `operations`. A set's leader is its first member.
     std::vector<std::size_t> leaders(operations.size());
     std::iota(leaders.begin(), leaders.end(), std::size_t{0});
@@ -39,14 +40,15 @@ std::vector<Strand> findStrands(const History& history, std::span<const Operatio
         }
         return member;
     };
-    std::vector<Strand> strands(operations.size());
+    std::vector<EffectChain> chains(operations.size());
     for (std::size_t later = 0; later < operations.size(); ++later) {
-        const bool isBarrier = tiesAll(history, operations[later]);
+        const bool isBarrier = ordersEverything(history, operations[later]);
         // The readers of one resource that a barrier waits for belong together too.
         std::map<std::string, std::size_t> firstReaders;
         for (const Link& link : finalLinks(history, operations[later])) {
             const auto found = std::ranges::lower_bound(operations, link.operation);
-            if (found == operations.end() || *found != link.operation || tiesAll(history, *found)) {
+            if (found == operations.end() || *found != link.operation ||
+                ordersEverything(history, *found)) {
                 continue;
             }
             const auto earlier = static_cast<std::size_t>(found - operations.begin());
@@ -55,16 +57,16 @@ std::vector<Strand> findStrands(const History& history, std::span<const Operatio
             const auto [first, second] =
                 std::ranges::minmax({leaderOf(earlier), leaderOf(partner)});
             leaders[second] = first;
-            if (strands[first].resource.empty()) {
-                strands[first].resource = link.group;
+            if (chains[first].resource.empty()) {
+                chains[first].resource = link.group;
             }
         }
     }
     for (std::size_t member = 0; member < operations.size(); ++member) {
-        strands[leaderOf(member)].operations.push_back(operations[member]);
+        chains[leaderOf(member)].operations.push_back(operations[member]);
     }
-    std::erase_if(strands, [](const Strand& strand) { return strand.operations.size() < 2; });
-    return strands;
+    std::erase_if(chains, [](const EffectChain& chain) { return chain.operations.size() < 2; });
+    return chains;
 }
 
 } // namespace fixscope

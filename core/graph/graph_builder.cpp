@@ -1,4 +1,4 @@
-#include "core/graph/draft.h"
+#include "core/graph/graph_builder.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@ namespace {
 
 /// Up to this many boxes are quick to lay out, and to take in.
 constexpr std::size_t mostChildren = 32;
-/// Slicing a few more would hide a small function for little gain.
+/// A small region may have more children, since slicing would hide it for little gain.
 constexpr std::size_t mostInSmallRegion = 56;
 constexpr std::size_t smallRegion = 200;
 constexpr std::uint32_t smallestRegion = 4;
@@ -17,24 +17,24 @@ constexpr std::uint32_t deepestFrame = 12;
 
 } // namespace
 
-Draft::Draft(const Program& program, FunctionId function) : m_program(program) {
+GraphBuilder::GraphBuilder(const Program& program, FunctionId function) : m_program(program) {
     entries.add({{Node::Kind::Function, program.functions[function].header, {}}});
 }
 
-NodeId Draft::add(Node node, double position) {
+NodeId GraphBuilder::add(Node node, double position) {
     const std::uint32_t depth = entries[node.parent].depth + 1;
     return entries.add({std::move(node), position, depth});
 }
 
-std::uint32_t Draft::word(const std::string& text) {
-    const auto [found, isNew] = m_words.try_emplace(text, m_words.size());
+std::uint32_t GraphBuilder::intern(const std::string& text) {
+    const auto [found, isNew] = m_labels.try_emplace(text, m_labels.size());
     if (isNew) {
-        m_graph.words.push_back(text);
+        m_graph.labels.push_back(text);
     }
     return found->second;
 }
 
-void Draft::weigh() {
+void GraphBuilder::computeWeights() {
     std::vector<double> moments(entries.size());
     for (std::uint32_t index = entries.size() - 1; index > 0; --index) {
         Entry& entry = entries[NodeId(index)];
@@ -48,7 +48,7 @@ void Draft::weigh() {
 }
 
 /// Afterwards the nodes that stay are those that are kept, and each has a parent that stays.
-void Draft::dissolveSmallRegions() {
+void GraphBuilder::dissolveSmallRegions() {
     Table<NodeId, std::uint32_t> childCounts(entries.size());
     for (const Entry& entry : entries) {
         if (entry.node.parent && entry.node.weight > 0) {
@@ -69,7 +69,8 @@ void Draft::dissolveSmallRegions() {
         }
         entry.depth = entries[node.parent].depth + 1;
         const bool isControl = node.kind == Node::Kind::Branch || node.kind == Node::Kind::Arm;
-        const bool mayDissolve = isControl || (node.kind == Node::Kind::Group && !entry.isFirm);
+        const bool mayDissolve =
+            isControl || (node.kind == Node::Kind::Group && !entry.staysWhenSmall);
         // Folding most of its parent away, as each `else if` of a chain would, gives no overview.
         const double share = 1.0 * node.weight / std::max(1U, entries[node.parent].node.weight);
         const bool isNeedless = node.weight < smallestRegion || childCounts[id] == 1 ||
@@ -78,7 +79,7 @@ void Draft::dissolveSmallRegions() {
     }
 }
 
-NodeId Draft::addSlice(std::span<const NodeId> members) {
+NodeId GraphBuilder::addSlice(std::span<const NodeId> members) {
     if (members.size() == 1) {
         return members.front();
     }
@@ -91,7 +92,7 @@ NodeId Draft::addSlice(std::span<const NodeId> members) {
 }
 
 /// Groups siblings into slices of about equal length, and those again, until few are left.
-std::vector<NodeId> Draft::sliceEvenly(std::vector<NodeId> siblings) {
+std::vector<NodeId> GraphBuilder::sliceEvenly(std::vector<NodeId> siblings) {
     while (siblings.size() > mostChildren) {
         const auto count = static_cast<double>(siblings.size());
         const double levels = std::ceil(std::log(count) / std::log(mostChildren));
@@ -108,8 +109,9 @@ std::vector<NodeId> Draft::sliceEvenly(std::vector<NodeId> siblings) {
     return siblings;
 }
 
-/// Of too many siblings the large ones stay in sight, and each run between them is one slice.
-std::vector<NodeId> Draft::limit(std::vector<NodeId> siblings) {
+/// Where there are too many siblings, the large ones stay and each run between them becomes a
+/// slice.
+std::vector<NodeId> GraphBuilder::limitChildren(std::vector<NodeId> siblings) {
     std::size_t total = 0;
     for (const NodeId sibling : siblings) {
         total += entries[sibling].node.weight;
@@ -132,21 +134,21 @@ std::vector<NodeId> Draft::limit(std::vector<NodeId> siblings) {
     return limited;
 }
 
-Graph Draft::finish() && {
-    weigh();
+Graph GraphBuilder::finish() && {
+    computeWeights();
     dissolveSmallRegions();
-    const IndexRange<NodeId> drafted = entries.ids();
+    const IndexRange<NodeId> added = entries.ids();
     m_children = Table<NodeId, std::vector<NodeId>>(entries.size());
-    for (const NodeId id : drafted) {
+    for (const NodeId id : added) {
         if (entries[id].isKept && entries[id].node.parent) {
             m_children[entries[id].node.parent].push_back(id);
         }
     }
-    for (const NodeId id : drafted) {
+    for (const NodeId id : added) {
         std::vector<NodeId> siblings = std::move(m_children[id]);
         std::ranges::sort(siblings, {},
                           [&](NodeId child) { return std::pair(entries[child].position, child); });
-        siblings = limit(std::move(siblings));
+        siblings = limitChildren(std::move(siblings));
         m_children[id] = std::move(siblings);
     }
 

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/graph/graph.h"
+#include "core/ir/control_flow.h"
+
+#include <map>
+
+namespace fixscope {
+
+/// A graph under construction. Its regions may be empty, tiny or huge: finish() removes the first
+/// two kinds and slices the third.
+class GraphBuilder {
+public:
+    /// Regions nest no deeper than this, so that walking up from a node costs little.
+    static constexpr std::uint32_t deepestRegion = 48;
+
+    struct Entry {
+        Node node;
+        /// Orders siblings. A region without one takes the mean of its children's.
+        double position = -1;
+        std::uint32_t depth = 0;
+        bool isKept = true;
+        /// Whether this group keeps its frame however few nodes it holds.
+        bool staysWhenSmall = false;
+    };
+
+    GraphBuilder(const Program& program, FunctionId function);
+
+    NodeId add(Node node, double position = -1);
+    /// Returns the position of `text` in Graph::labels, adding it there if it is new.
+    std::uint32_t intern(const std::string& text);
+
+    Graph finish() &&;
+
+    /// A parent comes before its children.
+    Table<NodeId, Entry> entries;
+    std::vector<Arc> arcs;
+    std::vector<std::uint32_t> groups;
+    /// Operations that have no node of their own, and the node that stands for each.
+    std::vector<std::pair<OperationId, NodeId>> absorbed;
+
+private:
+    void computeWeights();
+    void dissolveSmallRegions();
+    std::vector<NodeId> limitChildren(std::vector<NodeId> siblings);
+    std::vector<NodeId> sliceEvenly(std::vector<NodeId> siblings);
+    NodeId addSlice(std::span<const NodeId> members);
+
+    const Program& m_program;
+    Graph m_graph;
+    Table<NodeId, std::vector<NodeId>> m_children;
+    std::map<std::string, std::uint32_t> m_labels{{"", 0}};
+};
+
+/// Adds a node of `kind` for each block of a function, inside regions for its loops and, if it is
+/// large, its branches. Returns the nodes by vertex.
+Table<Vertex, NodeId> addBlocks(GraphBuilder& builder, const Program& program,
+                                const ControlFlow& flow, NodeId parent, Node::Kind kind);
+void addBlockGraph(GraphBuilder& builder, const Program& program, const GraphOptions& options);
+void addOperationGraph(GraphBuilder& builder, const History& history, const GraphOptions& options);
+/// Whether the operation's facts all end as they would if nothing had ever reached it.
+bool staysAbsent(const History& history, OperationId operation);
+void applyFilters(GraphBuilder& builder, const History& history, const GraphOptions& options);
+
+} // namespace fixscope

@@ -47,7 +47,8 @@ void printBuffers(const std::string& path) {
 }
 
 /// Says whether the module ever has the instruction.
-bool printStory(const hlo::DumpedModule& module, const hlo::PassLog& log, const std::string& name) {
+bool printHistory(const hlo::DumpedModule& module, const hlo::PassLog& log,
+                  const std::string& name) {
     const auto found = log.events.find(name);
     if (found == log.events.end()) {
         return false;
@@ -65,12 +66,12 @@ bool printStory(const hlo::DumpedModule& module, const hlo::PassLog& log, const 
 } // namespace
 
 ExitStatus passesCommand(const Invocation& invocation) {
-    const hlo::DumpFolder folder(invocation.file);
-    const bool hasPasses = folder.mainModule().hasPasses();
+    const hlo::DumpDirectory directory(invocation.file);
+    const bool hasPasses = directory.mainModule().hasPasses();
     const std::string name(withoutSigil(invocation.id));
     bool isFound = name.empty();
     bool isDamaged = false;
-    for (const hlo::DumpedModule& module : folder.modules) {
+    for (const hlo::DumpedModule& module : directory.modules) {
         const hlo::PassLog log(module);
         for (const hlo::PassLog::Summary& summary : log.summaries) {
             if (!summary.error.empty()) {
@@ -79,7 +80,7 @@ ExitStatus passesCommand(const Invocation& invocation) {
             }
         }
         if (!name.empty()) {
-            isFound |= printStory(module, log, name);
+            isFound |= printHistory(module, log, name);
             continue;
         }
         printHeading(module);

@@ -11,7 +11,7 @@ namespace {
 using hlo::Opcode;
 using hlo::PositionId;
 
-/// Collects findings from a run with a cell for each position. It goes by the names of states and
+/// Collects findings from a run with a cell for each position. It goes by the tones of states and
 /// by links, which a run that was saved and opened again has too.
 class HloFinder {
 public:
@@ -220,7 +220,7 @@ private:
     }
     bool isDead(PositionId position) const {
         const Trace& trace = m_history.trace();
-        return trace.state(cell(position), trace.finalValues[cell(position)]).name == "dead";
+        return trace.state(cell(position), trace.finalValues[cell(position)]).tone == Tone::Absent;
     }
     std::vector<Link> valuesAt(PositionId position) const {
         const Trace& trace = m_history.trace();

@@ -9,7 +9,7 @@
 //     asking whether a second will. So a set only ever grows, whatever the order.
 //  2. The phis that turn out to be redundant are pruned, and each set that held one is rewritten.
 //
-// hlo_dataflow_2018.cpp shows what goes wrong if the two are done at once.
+// dataflow_2018.cpp shows what goes wrong if the two are done at once.
 
 #include "core/analyses/hlo/dataflow.h"
 

@@ -24,14 +24,7 @@ public:
         : m_solver(solver), m_values(solver, request, true), m_module(m_values.module),
           m_store(*m_values.store), m_isFixed(isFixed),
           m_worklist(solver.addWorklist("instruction")), m_tasks(m_module.operations.size()),
-          m_uses(m_module.operations.size(), [this](auto add) {
-              for (const OperationId user : m_module.operations.ids()) {
-                  const auto operands = m_module.operands(user);
-                  for (std::uint32_t slot = 0; slot < operands.size(); ++slot) {
-                      add(operands[slot], {user, slot});
-                  }
-              }
-          }) {}
+          m_uses(m_module.findUses()) {}
 
     bool beginNextPhase() override {
         if (std::exchange(m_hasBegun, true)) {
@@ -69,11 +62,6 @@ public:
     }
 
 private:
-    struct Use {
-        OperationId user;
-        std::uint32_t slot = 0;
-    };
-
     void update(hlo::PositionId position, ValueSet held) {
         std::vector<Definition> arriving;
         m_causes.clear();
@@ -172,7 +160,7 @@ private:
     bool m_hasBegun = false;
     std::uint32_t m_worklist;
     Table<OperationId, TaskId> m_tasks;
-    Lists<OperationId, Use> m_uses;
+    Lists<OperationId, hlo::Use> m_uses;
     std::vector<CellId> m_causes;
 };
 

@@ -73,7 +73,7 @@ public:
         m_solver.consult(m_cells[position]);
         m_needs.clear();
         findNeeds(position);
-        need({m_module.top(anchor.operation), &holdsLive}); // News only if a pin made it live.
+        need({m_module.top(anchor.operation), &holdsLive}); // Only a pin leaves the top dead.
         findNeedsOfRunning(anchor.operation);
         bool hasMarked = false;
         for (const Need& need : m_needs) {
@@ -137,7 +137,7 @@ private:
             need({samePartOf(m_module.rootOf(operation, Module::bodySlot)), &loopNext});
             return offset == 0 ? needCondition(operation) : void();
         case Opcode::Parameter:
-            for (const CallSite& site : sitesThatListen(m_module.computationOf(operation))) {
+            for (const CallSite& site : affectedSites(m_module.computationOf(operation))) {
                 if (m_module.opcode(site.caller) == Opcode::While) {
                     need({samePartOf(site.caller), &loopReads});
                 } else if (isSeenThrough(site.caller) ||
@@ -174,7 +174,7 @@ private:
         const FunctionId function = m_module.computationOf(operation);
         if (!m_runs[function.value]) {
             m_runs[function.value] = true;
-            for (const CallSite& site : sitesThatListen(function)) {
+            for (const CallSite& site : affectedSites(function)) {
                 if (m_module.opcode(site.caller) == Opcode::While) {
                     needCondition(site.caller);
                 } else if (m_module.opcode(site.caller) == Opcode::Conditional) {
@@ -208,7 +208,7 @@ private:
     }
 
     /// XLA passes nothing up from an embedded computation, not even to a loop inside the same one.
-    std::span<const CallSite> sitesThatListen(FunctionId callee) const {
+    std::span<const CallSite> affectedSites(FunctionId callee) const {
         const bool isCutOff = m_isUpstream && m_module.computations[callee].isEmbedded;
         return isCutOff ? std::span<const CallSite>() : m_module.callSites[callee];
     }
@@ -271,7 +271,7 @@ private:
     // sweep records what would have needed it. That is the answer to "why is this dead?".
 
     void beginExplaining() {
-        std::vector<std::pair<PositionId, PositionId>> wishes;
+        std::vector<std::pair<PositionId, PositionId>> unmetNeeds;
         std::vector<PositionId> firstDead;
         for (const PositionId position : m_module.positions.ids()) {
             if (isLive(position)) {
@@ -285,7 +285,7 @@ private:
             findNeeds(position);
             for (const Need& need : m_needs) {
                 for (const PositionId needed : cover(need)) {
-                    wishes.emplace_back(needed, position);
+                    unmetNeeds.emplace_back(needed, position);
                 }
             }
         }
@@ -293,7 +293,7 @@ private:
             return;
         }
         m_neededBy = Lists<PositionId, CellId>(m_module.positions.size(), [&](auto add) {
-            for (const auto& [needed, by] : wishes) {
+            for (const auto& [needed, by] : unmetNeeds) {
                 add(needed, m_cells[by]);
             }
         });

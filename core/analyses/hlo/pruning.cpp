@@ -62,7 +62,7 @@ void Pruning::visit(TaskId task) {
 
     // The first two different values that arrive, and the cells that bring them.
     std::vector<Definition> arriving;
-    std::vector<CellId> bringers;
+    std::vector<CellId> suppliers;
     for (const hlo::PositionId source : m_values.flow.sources(position)) {
         m_members.clear();
         m_store.appendMembers(m_solver.consult(m_values.cells[source]), m_members);
@@ -71,7 +71,7 @@ void Pruning::visit(TaskId task) {
             if (value != phi &&
                 (arriving.empty() || (arriving.size() == 1 && arriving[0] != value))) {
                 arriving.push_back(value);
-                bringers.push_back(m_values.cells[source]);
+                suppliers.push_back(m_values.cells[source]);
             }
         }
         if (arriving.size() == 2) {
@@ -80,12 +80,12 @@ void Pruning::visit(TaskId task) {
     }
 
     if (arriving.size() == 1) {
-        prune(phi, arriving[0], {redundantPhi, bringers});
+        prune(phi, arriving[0], {redundantPhi, suppliers});
     } else if (const Definition origin = recordOf(phi).soleOrigin) {
-        prune(phi, resolve(origin), {redundantCycle, bringers});
+        prune(phi, resolve(origin), {redundantCycle, suppliers});
     } else {
-        const bool differ = bringers.size() == 2 && bringers[0] != bringers[1];
-        m_solver.keep(m_values.cells[position], {differ ? phiNeeded : phiOfSeveral, bringers});
+        const bool differ = suppliers.size() == 2 && suppliers[0] != suppliers[1];
+        m_solver.keep(m_values.cells[position], {differ ? phiNeeded : phiOfSeveral, suppliers});
     }
 }
 
@@ -101,11 +101,11 @@ void Pruning::prune(Definition phi, Definition replacement, const Because& becau
     // so it is enough to go through the shorter, which keeps a long chain from being quadratic.
     std::vector<TaskId> users = std::move(recordOf(phi).users);
     if (m_store.isPhi(replacement)) {
-        std::vector<TaskId>& heirs = recordOf(replacement).users;
-        if (heirs.size() < users.size()) {
-            heirs.swap(users);
+        std::vector<TaskId>& inherited = recordOf(replacement).users;
+        if (inherited.size() < users.size()) {
+            inherited.swap(users);
         }
-        heirs.insert(heirs.end(), users.begin(), users.end());
+        inherited.insert(inherited.end(), users.begin(), users.end());
         m_solver.queue(taskOf(replacement));
     }
     for (const TaskId user : users) {

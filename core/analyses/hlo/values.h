@@ -27,13 +27,13 @@ public:
         : m_bits(payload << 2U | static_cast<std::uint32_t>(form)) {}
     static ValueSet own(Definition definition) { return {Form::Own, definition.value}; }
     static ValueSet single(Definition definition) { return {Form::Single, definition.value}; }
-    /// Known to be empty.
+    /// The set that is known to be empty, which is above the bottom.
     static ValueSet nothing() { return {Form::Empty, 1}; }
 
     Form form() const { return static_cast<Form>(m_bits & 3U); }
     std::uint32_t payload() const { return m_bits >> 2U; }
     bool empty() const { return form() == Form::Empty; }
-    /// None unless there is exactly one.
+    /// The one member, or none if the set has no or several members.
     Definition only() const {
         return form() == Form::Own || form() == Form::Single ? Definition(payload()) : Definition();
     }
@@ -65,7 +65,7 @@ public:
     /// Among values of one height, that is inclusion.
     bool lessOrEqual(ValueSet left, ValueSet right) const;
 
-    /// In any order, with repeats. With none, the set is ValueSet::nothing().
+    /// The definitions may be in any order and may repeat. None give ValueSet::nothing().
     ValueSet setOf(std::vector<Definition> definitions);
     void appendMembers(ValueSet set, std::vector<Definition>& definitions) const;
     std::vector<Definition> members(ValueSet set) const;

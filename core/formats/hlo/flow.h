@@ -21,7 +21,7 @@ public:
     Flow(const Module& module, bool followsUpstream);
 
     Role role(PositionId position) const { return m_roles[position]; }
-    /// With repeats.
+    /// The positions that it gets values from. One may be listed twice.
     std::span<const PositionId> sources(PositionId position) const { return m_sources[position]; }
     /// Whether values from several places come together here with no phi.
     bool isShared(PositionId position) const {

@@ -54,26 +54,27 @@ bool setsFlag(std::string_view attributes, std::string_view key) {
 
 OperationId Reader::readInstruction(std::string_view name, const char* start) {
     m_scanner.expect('=', "after the name of an instruction");
-    Draft draft = beginExpression();
-    draft.instruction.name = sliceOf(name);
-    draft.instruction.offset = m_scanner.offsetOf(start);
-    readOperands(draft);
-    readAttributes(draft);
+    Unfinished unfinished = beginExpression();
+    unfinished.instruction.name = sliceOf(name);
+    unfinished.instruction.offset = m_scanner.offsetOf(start);
+    readOperands(unfinished);
+    readAttributes(unfinished);
 
-    const std::string_view wrapped = draft.opcode == Opcode::AsyncStart
-                                         ? wrappedName(m_module.textOf(draft.instruction.mnemonic))
-                                         : std::string_view();
+    const std::string_view wrapped =
+        unfinished.opcode == Opcode::AsyncStart
+            ? wrappedName(m_module.textOf(unfinished.instruction.mnemonic))
+            : std::string_view();
     if (!wrapped.empty()) {
-        Draft inner = draft;
+        Unfinished inner = unfinished;
         inner.opcode = opcodeNamed(wrapped);
         inner.instruction.mnemonic = sliceOf(wrapped);
-        draft.instruction.hasSideEffect = false;
-        draft.instruction.firstCallee = static_cast<std::uint32_t>(m_module.calleePool.size());
-        draft.instruction.calleeCount = 1;
+        unfinished.instruction.hasSideEffect = false;
+        unfinished.instruction.firstCallee = static_cast<std::uint32_t>(m_module.calleePool.size());
+        unfinished.instruction.calleeCount = 1;
         m_module.calleePool.push_back(
             defer({.start = OperationId(m_module.operations.size()), .wrapped = inner}));
     }
-    const OperationId operation = finish(draft);
+    const OperationId operation = finish(unfinished);
     if (!m_instructionNames.insert(name, operation)) {
         m_scanner.fail(name.data(), fmt::format("`{}` is already defined", name));
     }
@@ -81,38 +82,38 @@ OperationId Reader::readInstruction(std::string_view name, const char* start) {
 }
 
 /// Reads up to the first operand, or for an opcode that has none, up to the closing parenthesis.
-Reader::Draft Reader::beginExpression() {
-    Draft draft{.firstOperand = m_operands.size()};
+Reader::Unfinished Reader::beginExpression() {
+    Unfinished unfinished{.firstOperand = m_operands.size()};
     m_scanner.peek();
-    draft.instruction.offset = m_scanner.offset();
+    unfinished.instruction.offset = m_scanner.offset();
     if (startsShape(m_scanner)) {
-        draft.instruction.shape = m_module.shapes.parse(m_scanner);
+        unfinished.instruction.shape = m_module.shapes.parse(m_scanner);
     }
     const std::string_view mnemonic = m_scanner.expectWord("an opcode");
-    draft.instruction.mnemonic = sliceOf(mnemonic);
-    draft.opcode = opcodeNamed(mnemonic);
-    if (draft.opcode == Opcode::Constant && m_scanner.peek() == '(') {
+    unfinished.instruction.mnemonic = sliceOf(mnemonic);
+    unfinished.opcode = opcodeNamed(mnemonic);
+    if (unfinished.opcode == Opcode::Constant && m_scanner.peek() == '(') {
         const char* first = m_scanner.position() + 1;
         m_scanner.skipBrackets();
         m_scanner.seek(m_scanner.position() - 1);
-        draft.instruction.literal = sliceOf({first, m_scanner.position()});
-        return draft;
+        unfinished.instruction.literal = sliceOf({first, m_scanner.position()});
+        return unfinished;
     }
     m_scanner.expect('(', "after the opcode");
-    if (draft.opcode == Opcode::Parameter) {
-        draft.instruction.number = m_scanner.number("the number of the parameter");
+    if (unfinished.opcode == Opcode::Parameter) {
+        unfinished.instruction.number = m_scanner.number("the number of the parameter");
         if (m_scanner.peek() != ')') {
             m_scanner.failExpecting("`)` after the number of the parameter");
         }
     }
-    return draft;
+    return unfinished;
 }
 
 /// An operand may be an expression of its own: `add(x, negate(y))`.
-void Reader::readOperands(Draft& outermost) {
-    std::vector<Draft> nested;
+void Reader::readOperands(Unfinished& outermost) {
+    std::vector<Unfinished> nested;
     while (true) {
-        const Draft& innermost = nested.empty() ? outermost : nested.back();
+        const Unfinished& innermost = nested.empty() ? outermost : nested.back();
         if (m_scanner.take(')')) {
             if (nested.empty()) {
                 return;
@@ -144,36 +145,36 @@ void Reader::readOperands(Draft& outermost) {
     }
 }
 
-void Reader::readAttributes(Draft& draft) {
+void Reader::readAttributes(Unfinished& unfinished) {
     const char* first = m_scanner.position();
     const char* last = first;
     m_callees.clear();
     while (m_scanner.take(',')) {
         const std::string_view key = m_scanner.expectWord("the name of an attribute");
         m_scanner.expect('=', "after the name of an attribute");
-        readAttribute(draft, key);
+        readAttribute(unfinished, key);
         m_scanner.skipRestOfValue();
         last = m_scanner.position();
     }
-    draft.instruction.attributes = sliceOf({first, last});
+    unfinished.instruction.attributes = sliceOf({first, last});
     // Older files repeat the callee on these, but only the start runs it.
-    if (draft.opcode != Opcode::AsyncUpdate && draft.opcode != Opcode::AsyncDone) {
+    if (unfinished.opcode != Opcode::AsyncUpdate && unfinished.opcode != Opcode::AsyncDone) {
         std::erase(m_callees, FunctionId());
-        draft.instruction.firstCallee = static_cast<std::uint32_t>(m_module.calleePool.size());
-        draft.instruction.calleeCount = static_cast<std::uint32_t>(m_callees.size());
+        unfinished.instruction.firstCallee = static_cast<std::uint32_t>(m_module.calleePool.size());
+        unfinished.instruction.calleeCount = static_cast<std::uint32_t>(m_callees.size());
         m_module.calleePool.insert(m_module.calleePool.end(), m_callees.begin(), m_callees.end());
     } else {
-        draft.instruction.hasSideEffect = false;
+        unfinished.instruction.hasSideEffect = false;
     }
 }
 
-void Reader::readAttribute(Draft& draft, std::string_view key) {
-    Instruction& instruction = draft.instruction;
+void Reader::readAttribute(Unfinished& unfinished, std::string_view key) {
+    Instruction& instruction = unfinished.instruction;
     if (key == "metadata") {
         instruction.metadata = m_scanner.offsetOf(m_scanner.value().data());
-    } else if (key == "index" && draft.opcode == Opcode::GetTupleElement) {
+    } else if (key == "index" && unfinished.opcode == Opcode::GetTupleElement) {
         instruction.number = m_scanner.number("the number of an element");
-        draft.hasNumber = true;
+        unfinished.hasNumber = true;
     } else if (key == "calls" || key == "to_apply" || key == "condition" || key == "select" ||
                key == "true_computation") {
         readCallee(0);
@@ -187,12 +188,12 @@ void Reader::readAttribute(Draft& draft, std::string_view key) {
         instruction.hasSideEffect |= value == "true";
     } else if (key == "channel_id" || key == "all_reduce_id") {
         const std::string_view wrapped = wrappedName(m_module.textOf(instruction.mnemonic));
-        const Opcode opcode = wrapped.empty() ? draft.opcode : opcodeNamed(wrapped);
+        const Opcode opcode = wrapped.empty() ? unfinished.opcode : opcodeNamed(wrapped);
         instruction.hasSideEffect |= opcode == Opcode::Collective && !m_isPartitioned;
     } else if (key == "cross_program_prefetch_index" || key == "is_cross_program_prefetch") {
         m_prefetchesAcrossRuns |= value != "false";
     } else if (key != "control-predecessors" &&
-               (draft.opcode == Opcode::Unknown || value.starts_with('%') ||
+               (unfinished.opcode == Opcode::Unknown || value.starts_with('%') ||
                 value.starts_with("{%"))) {
         adoptNamedComputations(value);
     }
@@ -243,18 +244,20 @@ void Reader::adoptNamedComputations(std::string_view value) {
     } while (isList && names.take(','));
 }
 
-OperationId Reader::finish(Draft& draft) {
-    draft.instruction.hasSideEffect |= alwaysHasSideEffect(draft.opcode);
-    draft.instruction.mayServeNextRun = m_prefetchesAcrossRuns && draft.opcode == Opcode::CopyDone;
-    const OperationId operation = append(draft.instruction, draft.opcode, draft.firstOperand);
-    checkCounts(operation, draft);
-    const ShapeId shape = resultShape(m_module, operation, draft.instruction.shape);
+OperationId Reader::finish(Unfinished& unfinished) {
+    unfinished.instruction.hasSideEffect |= alwaysHasSideEffect(unfinished.opcode);
+    unfinished.instruction.mayServeNextRun =
+        m_prefetchesAcrossRuns && unfinished.opcode == Opcode::CopyDone;
+    const OperationId operation =
+        append(unfinished.instruction, unfinished.opcode, unfinished.firstOperand);
+    checkCounts(operation, unfinished);
+    const ShapeId shape = resultShape(m_module, operation, unfinished.instruction.shape);
     m_module.instructions[operation].shape = shape;
-    if (draft.opcode == Opcode::Unknown) {
+    if (unfinished.opcode == Opcode::Unknown) {
         noteUnknown(operation);
-    } else if (draft.opcode == Opcode::AsyncStart) {
+    } else if (unfinished.opcode == Opcode::AsyncStart) {
         beginAsyncCall(operation);
-    } else if (draft.opcode == Opcode::AsyncUpdate || draft.opcode == Opcode::AsyncDone) {
+    } else if (unfinished.opcode == Opcode::AsyncUpdate || unfinished.opcode == Opcode::AsyncDone) {
         continueAsyncCall(operation);
     }
     return operation;
@@ -302,9 +305,9 @@ void Reader::continueAsyncCall(OperationId stage) {
     }
 }
 
-void Reader::checkCounts(OperationId operation, const Draft& draft) {
+void Reader::checkCounts(OperationId operation, const Unfinished& unfinished) {
     const std::size_t operands = m_module.operands(operation).size();
-    const std::size_t callees = draft.instruction.calleeCount;
+    const std::size_t callees = unfinished.instruction.calleeCount;
     const auto require = [&](bool holds, std::string_view what) {
         if (!holds && m_scanner.atEnd()) {
             m_scanner.failExpecting(what);
@@ -315,10 +318,10 @@ void Reader::checkCounts(OperationId operation, const Draft& draft) {
                                       m_module.id(operation), what));
         }
     };
-    require(operands != 0 || !needsOperand(draft.opcode), "an operand");
-    switch (draft.opcode) {
+    require(operands != 0 || !needsOperand(unfinished.opcode), "an operand");
+    switch (unfinished.opcode) {
     case Opcode::GetTupleElement:
-        return require(operands == 1 && draft.hasNumber, "one operand and `index=`");
+        return require(operands == 1 && unfinished.hasNumber, "one operand and `index=`");
     case Opcode::While:
         return require(operands == 1 && callees == 2, "one operand, `condition=` and `body=`");
     case Opcode::Conditional:

@@ -2,8 +2,6 @@
 
 #include "core/formats/hlo/scanner.h"
 
-#include <charconv>
-
 namespace fixscope::hlo {
 
 void Metadata::readTables(Scanner& scanner) {
@@ -41,10 +39,7 @@ std::string_view Metadata::field(std::uint32_t offset, std::string_view key) con
 }
 
 std::uint32_t Metadata::numberField(std::uint32_t offset, std::string_view key) const {
-    const std::string_view digits = field(offset, key);
-    std::uint32_t number = 0;
-    std::from_chars(digits.begin(), digits.end(), number);
-    return number;
+    return static_cast<std::uint32_t>(numberAfter(field(offset, key), ""));
 }
 
 std::string_view Metadata::unquoted(std::string_view quoted) const {

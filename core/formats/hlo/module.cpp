@@ -21,7 +21,7 @@ Slice Module::invent(std::string_view name) {
 }
 
 std::string Module::id(OperationId operation) const {
-    return std::string(textOf(instructions[operation].name));
+    return std::string(nameOf(operation));
 }
 
 std::string Module::name(OperationId operation) const {
@@ -103,6 +103,16 @@ std::span<const OperationId> Module::arguments(const CallSite& site) const {
 const AsyncCall* Module::asyncCallOf(OperationId stage) const {
     const std::uint32_t number = instructions[stage].number;
     return number == AsyncCall::unseen ? nullptr : &asyncCalls[number];
+}
+
+Lists<OperationId, Use> Module::findUses() const {
+    return {operations.size(), [this](auto add) {
+                for (const OperationId user : operations.ids()) {
+                    for (std::uint32_t slot = 0; slot < operands(user).size(); ++slot) {
+                        add(operands(user)[slot], {user, slot});
+                    }
+                }
+            }};
 }
 
 bool Module::fitsCallee(const CallSite& site) const {

@@ -22,19 +22,19 @@ struct Instruction {
     Slice mnemonic;
     /// What a constant has between its parentheses.
     Slice literal;
-    /// From the first comma on.
+    /// The text after the operands, from its first comma on.
     Slice attributes;
     /// Where its `metadata={` has its brace, or 0.
     std::uint32_t metadata = 0;
     /// Where it is written, or for one that the reader made up, what it was made for.
     std::uint32_t offset = 0;
     ShapeId shape;
-    /// Of a parameter, of the element that a get-tuple-element takes, or of the AsyncCall that it
-    /// is a stage of.
+    /// The number of a parameter, of the element that a get-tuple-element takes, or of the
+    /// AsyncCall that the instruction is a stage of.
     std::uint32_t number = 0;
     std::uint32_t firstCallee = 0;
     std::uint32_t calleeCount = 0;
-    /// Of its own: what it calls does not count.
+    /// Only its own effects count here, and not those of what it calls.
     bool hasSideEffect = false;
     /// It is the update or the end of an asynchronous computation that has one.
     bool awaitsSideEffect = false;
@@ -45,7 +45,7 @@ struct Instruction {
     bool mayServeNextRun = false;
 };
 
-/// As it is written.
+/// A `key=value` after the operands, as the file writes it.
 struct Attribute {
     std::string_view key;
     std::string_view value;
@@ -92,6 +92,12 @@ struct CallSite {
     std::uint32_t slot = 0;
 };
 
+/// One use of a result: it is `user`'s operand number `slot`.
+struct Use {
+    OperationId user;
+    std::uint32_t slot = 0;
+};
+
 /// An HLO module. Each computation is a Function of one Block, whose label is its header.
 class Module final : public Program {
 public:
@@ -109,7 +115,7 @@ public:
     Lists<FunctionId, CallSite> callSites;
     std::vector<AsyncCall> asyncCalls;
     Table<PositionId, Position> positions;
-    /// Each as it is written: "{}", "{1,0}".
+    /// The text of each shape index, such as "{}" or "{1,0}".
     Table<ShapeIndexId, std::string> shapeIndices;
 
     static constexpr FormatInfo formatInfo{"hlo", "HLO", "//"};
@@ -161,7 +167,10 @@ public:
     /// What a start, an update or a done is a stage of. Null if the start is out of sight.
     const AsyncCall* asyncCallOf(OperationId stage) const;
 
-    /// A header has none.
+    /// The uses of every result. Each call computes them anew.
+    Lists<OperationId, Use> findUses() const;
+
+    /// A header has no positions.
     IndexRange<PositionId> positionsOf(OperationId operation) const {
         return {m_firstPosition[operation.value], m_firstPosition[operation.value + 1]};
     }
@@ -180,13 +189,17 @@ public:
 
     const std::string& fileText() const { return m_text; }
     std::string_view textOf(Slice slice) const;
+    /// The same as id(), without a copy.
+    std::string_view nameOf(OperationId operation) const {
+        return textOf(instructions[operation].name);
+    }
     /// The whole `op_name` of its metadata, or nothing.
     std::string_view operationName(OperationId operation) const;
     std::vector<Attribute> attributesOf(OperationId operation) const;
-    /// For a refusal that concerns one instruction.
+    /// Throws an InputError that points at the instruction.
     [[noreturn]] void fail(OperationId operation, const std::string& cause) const;
 
-    // For the reader.
+    // Only the reader calls these.
     void readStackFrames(Scanner& scanner) { m_metadata.readTables(scanner); }
     Slice invent(std::string_view name);
     /// Derives the call graph and the positions from the instructions, and checks that they fit.

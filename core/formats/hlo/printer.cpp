@@ -104,7 +104,7 @@ private:
     OperationId calleeNamed(std::string_view name) const {
         for (const FunctionId callee : m_module.calleesOf(m_operation)) {
             const OperationId header = m_module.functions[callee].header;
-            if (m_module.textOf(m_module.instructions[header].name) == name) {
+            if (m_module.nameOf(header) == name) {
                 return header;
             }
         }

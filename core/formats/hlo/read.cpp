@@ -8,8 +8,8 @@ namespace {
 /// How far into a file its kind is looked for. A module's header alone can take 200 KB.
 constexpr std::size_t sniffedBytes = std::size_t{1} << 20U;
 
-bool holds(std::string_view text, std::string_view piece) {
-    return text.find(piece) != std::string_view::npos;
+bool holds(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
 }
 
 /// The header may be left out, and then the text begins with a computation.

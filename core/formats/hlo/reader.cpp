@@ -82,7 +82,7 @@ void Reader::readComputation() {
     }
     m_scanner.seek(end);
     m_lastNamed = function;
-    // Only now, so that nothing inside it can call it.
+    // Its name is entered last, so that nothing inside it can call it.
     if (!m_computationNames.insert(name, function)) {
         m_scanner.fail(name.data(), fmt::format("there is already a computation `{}`", name));
     }
@@ -126,7 +126,7 @@ void Reader::buildWrapper(const Deferred& deferred) {
                                     .number = number};
         m_operands.push_back(append(parameter, Opcode::Parameter, m_operands.size()));
     }
-    Draft root = deferred.wrapped;
+    Unfinished root = deferred.wrapped;
     if (!call.result) {
         m_module.fail(deferred.start, "the shape of an asynchronous start must be a tuple of its "
                                       "operands, its result and its context");

@@ -27,7 +27,7 @@ public:
 
 private:
     /// An instruction whose operands or attributes are still being read.
-    struct Draft {
+    struct Unfinished {
         Instruction instruction;
         Opcode opcode = Opcode::Unknown;
         /// Where its operands start in m_operands.
@@ -41,7 +41,7 @@ private:
         const char* brace = nullptr;
         /// For `call-start` and its like: that instruction, and the call that it is short for.
         OperationId start = {};
-        Draft wrapped = {};
+        Unfinished wrapped = {};
     };
 
     // Modules and computations, in reader.cpp.
@@ -59,15 +59,15 @@ private:
 
     // Instructions, in instruction_reader.cpp.
     OperationId readInstruction(std::string_view name, const char* start);
-    Draft beginExpression();
-    void readOperands(Draft& outermost);
-    void readAttributes(Draft& draft);
-    void readAttribute(Draft& draft, std::string_view key);
+    Unfinished beginExpression();
+    void readOperands(Unfinished& outermost);
+    void readAttributes(Unfinished& unfinished);
+    void readAttribute(Unfinished& unfinished, std::string_view key);
     void readCallees();
     void readCallee(std::size_t slot);
     void adoptNamedComputations(std::string_view value);
-    OperationId finish(Draft& draft);
-    void checkCounts(OperationId operation, const Draft& draft);
+    OperationId finish(Unfinished& unfinished);
+    void checkCounts(OperationId operation, const Unfinished& unfinished);
     void beginAsyncCall(OperationId start);
     void continueAsyncCall(OperationId stage);
     void noteUnknown(OperationId operation);

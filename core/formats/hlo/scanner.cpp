@@ -156,10 +156,10 @@ void Scanner::skipRestOfValue() {
         while (*ahead.m_at == ' ' || *ahead.m_at == '\t') {
             ++ahead.m_at;
         }
-        const char* piece = ahead.m_at;
+        const char* part = ahead.m_at;
         // A word may instead begin another instruction on the same line.
-        const bool continues = opens(*piece) || *piece == '"' ||
-                               (is(*piece, Word) && ahead.word() != "ROOT" && ahead.peek() != '=');
+        const bool continues = opens(*part) || *part == '"' ||
+                               (is(*part, Word) && ahead.word() != "ROOT" && ahead.peek() != '=');
         if (!continues) {
             return;
         }
@@ -192,6 +192,13 @@ void Scanner::failUnclosed(const char* opening) const {
                              : *opening == '/' ? "comment"
                                                : fmt::format("`{}`", *opening);
     fail(opening, fmt::format("this {} is never closed; the file may be cut off", what));
+}
+
+std::uint64_t numberAfter(std::string_view text, std::string_view mark, std::uint64_t otherwise) {
+    if (const std::size_t at = text.find(mark); at != std::string_view::npos) {
+        std::from_chars(text.begin() + at + mark.size(), text.end(), otherwise);
+    }
+    return otherwise;
 }
 
 std::string unescape(std::string_view escaped) {

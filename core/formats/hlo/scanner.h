@@ -96,6 +96,10 @@ private:
     const char* m_at;
 };
 
+/// The number that follows the first `mark` in `text`, or `otherwise` if there is none.
+std::uint64_t numberAfter(std::string_view text, std::string_view mark,
+                          std::uint64_t otherwise = 0);
+
 /// The text that a string's C escapes stand for.
 std::string unescape(std::string_view escaped);
 

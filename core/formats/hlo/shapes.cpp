@@ -23,17 +23,13 @@ std::uint64_t firstNumberIn(std::string_view text, std::uint64_t otherwise) {
     return otherwise;
 }
 
-/// Of an array such as `bf16[8,<=128]{1,0}`. A dimension with no bound counts as 1.
+/// The size of an array such as `bf16[8,<=128]{1,0}`. A dimension with no bound counts as 1.
 std::uint64_t arrayBytes(std::string_view text) {
     const std::size_t open = text.find('[');
     const std::size_t close = text.find(']');
     // A type's name gives its width. Narrow types take a byte each unless the layout packs them.
-    const std::size_t packed = text.find("E(", close);
-    const std::uint64_t bits =
-        packed != std::string_view::npos
-            ? firstNumberIn(text.substr(packed), 8)
-            : std::max<std::uint64_t>(firstNumberIn(text.substr(0, open), 8), 8);
-    std::uint64_t total = bits;
+    const std::uint64_t width = firstNumberIn(text.substr(0, open), 8);
+    std::uint64_t total = numberAfter(text.substr(close), "E(", std::max<std::uint64_t>(width, 8));
     for (std::string_view rest = text.substr(open, close - open); !rest.empty();) {
         const std::string_view dimension = rest.substr(0, rest.find(',', 1));
         if (__builtin_mul_overflow(total, firstNumberIn(dimension, 1), &total)) {

@@ -26,10 +26,10 @@ struct Shape {
     };
 
     Kind kind = Kind::Array;
-    /// Of a leaf, with its layout. Empty for an array whose shape the file leaves to be inferred.
+    /// The text of a leaf, with its layout. It is empty where the file leaves the shape out.
     std::string_view text;
     std::vector<Element> elements = {};
-    /// Of all its arrays, without the padding that a tiled layout adds.
+    /// The size of all its arrays, without the padding that a tiled layout adds.
     std::uint64_t bytes = 0;
     std::uint32_t nodes = 1;
     std::uint32_t depth = 0;

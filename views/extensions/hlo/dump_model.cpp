@@ -26,10 +26,10 @@ std::shared_ptr<const hlo::Module> neighbourOf(const hlo::DumpedModule& module, 
     return {};
 }
 
-DumpModel::Surroundings surroundingsOf(const hlo::Module& opened, const hlo::DumpedModule& module,
-                                       std::size_t snapshot, const std::stop_token& stop) {
+DumpModel::Neighbours neighboursOf(const hlo::Module& opened, const hlo::DumpedModule& module,
+                                   std::size_t snapshot, const std::stop_token& stop) {
     const hlo::InstructionIndex index(opened);
-    DumpModel::Surroundings found{neighbourOf(module, snapshot, -1)};
+    DumpModel::Neighbours found{neighbourOf(module, snapshot, -1)};
     if (found.before && !stop.stop_requested()) {
         found.difference.emplace(hlo::InstructionIndex(*found.before), index);
     }
@@ -51,14 +51,15 @@ void DumpModel::takeRun(const QString& openedPath) {
         return; // Only the options have changed.
     }
     m_described = opened;
-    m_surroundings.reset();
+    m_neighbours.reset();
     const std::string path = m_document.run()->input->path;
-    const std::string folderPath = std::filesystem::absolute(path).parent_path();
-    std::error_code isNoFolder;
-    const bool isFolderOpened =
-        std::filesystem::equivalent(openedPath.toStdString(), folderPath, isNoFolder);
-    if (!opened || m_document.run()->isRecorded || !(isFolderOpened || hlo::isNamedByXla(path))) {
-        folderJob.cancel();
+    const std::string directoryPath = std::filesystem::absolute(path).parent_path();
+    std::error_code isNoDirectory;
+    const bool isDirectoryOpened =
+        std::filesystem::equivalent(openedPath.toStdString(), directoryPath, isNoDirectory);
+    if (!opened || m_document.run()->isRecorded ||
+        !(isDirectoryOpened || hlo::isNamedByXla(path))) {
+        directoryJob.cancel();
         m_subject = {};
         adopt({}, {});
         emit changed();
@@ -66,16 +67,16 @@ void DumpModel::takeRun(const QString& openedPath) {
     }
 
     const auto arrival = std::exchange(m_arrival, {});
-    const bool isExpected = arrival && arrival->path == path && m_folder;
+    const bool isExpected = arrival && arrival->path == path && m_directory;
     if (isExpected) {
-        adopt(m_folder, m_folder->find(path).value_or(m_place));
+        adopt(m_directory, m_directory->find(path).value_or(m_place));
         const QScopedValueRollback isSelecting(m_isSelecting, true);
         if (arrival->operation && arrival->selects) {
             m_document.goTo(arrival->operation);
         } else if (arrival->operation) {
             m_document.showFunction(opened->functionOf(arrival->operation));
         }
-    } else if (m_folder && !m_folder->find(path)) {
+    } else if (m_directory && !m_directory->find(path)) {
         adopt({}, {});
     }
     if (!isExpected || !m_subject.module) {
@@ -84,29 +85,31 @@ void DumpModel::takeRun(const QString& openedPath) {
     emit changed();
 
     // A file that was opened in any other way may be from a new compilation, so list afresh.
-    folderJob.start(
-        folderPath,
+    directoryJob.start(
+        directoryPath,
         [=, this,
-         known = isExpected ? m_folder : nullptr](const std::stop_token& stop) -> Job::Delivery {
-            const auto folder = known ? known : std::make_shared<const hlo::DumpFolder>(folderPath);
-            const auto place = folder->find(path);
-            const auto surroundings =
-                place ? std::make_shared<const Surroundings>(surroundingsOf(
-                            *opened, folder->modules[place->module], place->snapshot, stop))
+         known = isExpected ? m_directory : nullptr](const std::stop_token& stop) -> Job::Delivery {
+            const auto directory =
+                known ? known : std::make_shared<const hlo::DumpDirectory>(directoryPath);
+            const auto place = directory->find(path);
+            const auto neighbours =
+                place ? std::make_shared<const Neighbours>(neighboursOf(
+                            *opened, directory->modules[place->module], place->snapshot, stop))
                       : nullptr;
             return [=, this] {
-                m_surroundings = surroundings;
-                adopt(place ? folder : nullptr, place.value_or(hlo::DumpFolder::Place()));
+                m_neighbours = neighbours;
+                adopt(place ? directory : nullptr, place.value_or(hlo::DumpDirectory::Place()));
                 emit changed();
                 emit m_document.lookChanged();
             };
         });
 }
 
-void DumpModel::adopt(std::shared_ptr<const hlo::DumpFolder> folder, hlo::DumpFolder::Place place) {
-    const bool hadFolder = m_folder != nullptr;
-    const bool isNewModule = folder != m_folder || place.module != m_place.module;
-    m_folder = std::move(folder);
+void DumpModel::adopt(std::shared_ptr<const hlo::DumpDirectory> directory,
+                      hlo::DumpDirectory::Place place) {
+    const bool hadDirectory = m_directory != nullptr;
+    const bool isNewModule = directory != m_directory || place.module != m_place.module;
+    m_directory = std::move(directory);
     m_place = place;
     if (isNewModule) {
         logJob.cancel();
@@ -116,7 +119,7 @@ void DumpModel::adopt(std::shared_ptr<const hlo::DumpFolder> folder, hlo::DumpFo
         m_afterLog = {};
         m_wanted = place.snapshot;
     }
-    if (isNewModule && m_folder) {
+    if (isNewModule && m_directory) {
         std::uintmax_t bytes = 0;
         for (const hlo::Snapshot& snapshot : module().snapshots) {
             bytes += snapshot.fileBytes;
@@ -125,8 +128,8 @@ void DumpModel::adopt(std::shared_ptr<const hlo::DumpFolder> folder, hlo::DumpFo
             needLog();
         }
     }
-    if (hadFolder != (m_folder != nullptr)) {
-        emit folderChanged();
+    if (hadDirectory != (m_directory != nullptr)) {
+        emit directoryChanged();
     }
 }
 
@@ -138,25 +141,25 @@ void DumpModel::takeSelection() {
     const auto opened = openedModule();
     const bool isInstruction = opened && selection && opened->operations[selection].hasResult;
     m_subject = isInstruction ? Subject{opened, selection} : Subject();
-    if (m_folder) {
+    if (m_directory) {
         emit changed();
     }
 }
 
 void DumpModel::chooseRemoved(OperationId operation) {
-    m_subject = {m_surroundings->before, operation};
+    m_subject = {m_neighbours->before, operation};
     const QScopedValueRollback isSelecting(m_isSelecting, true);
     m_document.goTo(hlo::follow(*m_subject.module, operation, *openedModule()));
     emit changed();
 }
 
-std::span<const hlo::PassLog::Event> DumpModel::story() const {
-    return m_log && m_subject.module ? m_log->storyOf(*m_subject.module, m_subject.operation)
+std::span<const hlo::PassLog::Event> DumpModel::history() const {
+    return m_log && m_subject.module ? m_log->historyOf(*m_subject.module, m_subject.operation)
                                      : std::span<const hlo::PassLog::Event>();
 }
 
 void DumpModel::openModule(std::size_t module) {
-    const std::string path = m_folder->modules[module].snapshots.front().path;
+    const std::string path = m_directory->modules[module].snapshots.front().path;
     const RunOptions& shown = m_document.run()->options;
     m_document.open(path, {}, {shown.analysis, shown.rules, shown.order});
 }
@@ -185,7 +188,7 @@ void DumpModel::moveBy(int distance) {
 
 void DumpModel::showBuffer(const hlo::Buffer& buffer) {
     const Finder finder = [name = buffer.instruction](const hlo::Module& module) {
-        return hlo::findInstruction(module, name);
+        return hlo::InstructionIndex(module).find(name);
     };
     if (snapshot() + 1 != module().snapshots.size()) {
         m_subject = {};

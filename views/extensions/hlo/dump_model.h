@@ -14,11 +14,11 @@ class DumpModel : public QObject {
 
 public:
     /// How the open snapshot differs from the ones on either side.
-    struct Surroundings {
+    struct Neighbours {
         std::shared_ptr<const hlo::Module> before;
         /// None for the first snapshot.
         std::optional<hlo::Difference> difference;
-        /// Sorted.
+        /// What the next pass removes, in ascending order.
         std::vector<OperationId> removedNext;
     };
     /// The instruction that the user chose, in the snapshot where they chose it. It outlasts the
@@ -35,16 +35,16 @@ public:
     void takeRun(const QString& openedPath);
     void takeSelection();
 
-    const hlo::DumpFolder* folder() const { return m_folder.get(); }
-    /// These two need a folder.
-    const hlo::DumpedModule& module() const { return m_folder->modules[m_place.module]; }
+    const hlo::DumpDirectory* directory() const { return m_directory.get(); }
+    /// Call these two only while there is a directory.
+    const hlo::DumpedModule& module() const { return m_directory->modules[m_place.module]; }
     std::size_t snapshot() const { return m_place.snapshot; }
-    const Surroundings* surroundings() const { return m_surroundings.get(); }
+    const Neighbours* neighbours() const { return m_neighbours.get(); }
     const hlo::PassLog* log() const { return m_log.get(); }
     const hlo::BufferAssignment* buffers() const { return m_buffers.get(); }
     const Subject& subject() const { return m_subject; }
     /// What the passes did to the subject. Empty without a log.
-    std::span<const hlo::PassLog::Event> story() const;
+    std::span<const hlo::PassLog::Event> history() const;
 
     void openModule(std::size_t module);
     /// Keeps the run's options, and the selection as nearly as the other snapshot allows.
@@ -60,29 +60,30 @@ public:
     void needLog(const std::function<void()>& then = {});
     void needBuffers();
 
-    Job folderJob;
+    Job directoryJob;
     Job logJob;
     Job bufferJob;
 
 signals:
     void changed();
     /// There is a folder where there was none, or the other way round.
-    void folderChanged();
+    void directoryChanged();
 
 private:
     /// Finds what to select in a snapshot that has just been read.
     using Finder = std::function<OperationId(const hlo::Module&)>;
 
     void load(std::size_t snapshot, const Finder& finder, bool selects);
-    void adopt(std::shared_ptr<const hlo::DumpFolder> folder, hlo::DumpFolder::Place place);
+    void adopt(std::shared_ptr<const hlo::DumpDirectory> directory,
+               hlo::DumpDirectory::Place place);
     std::shared_ptr<const hlo::Module> openedModule() const;
 
     Document& m_document;
-    std::shared_ptr<const hlo::DumpFolder> m_folder;
-    hlo::DumpFolder::Place m_place;
+    std::shared_ptr<const hlo::DumpDirectory> m_directory;
+    hlo::DumpDirectory::Place m_place;
     std::size_t m_wanted = 0;
     std::weak_ptr<const Program> m_described;
-    std::shared_ptr<const Surroundings> m_surroundings;
+    std::shared_ptr<const Neighbours> m_neighbours;
     std::shared_ptr<const hlo::PassLog> m_log;
     std::function<void()> m_afterLog;
     std::shared_ptr<const hlo::BufferAssignment> m_buffers;

@@ -20,8 +20,8 @@ void addFolderOpening(Workbench& bench) {
         }
         if (bench.mayLeave()) {
             bench.document().load(path.toStdString(), Document::Place::Fresh,
-                                  [folder = path.toStdString()](const std::stop_token& stop) {
-                                      return openFile(hlo::fileToOpen(folder), {}, {}, stop);
+                                  [directory = path.toStdString()](const std::stop_token& stop) {
+                                      return openFile(hlo::fileToOpen(directory), {}, {}, stop);
                                   });
         }
         return true;
@@ -45,9 +45,9 @@ void askAbout(PassesPanel& panel, hlo::PassLog::Event::Kind wanted) {
     panel.showTab(PassesPanel::Tab::History);
     DumpModel& model = panel.model();
     model.needLog([&model, wanted] {
-        const auto story = model.story();
-        const auto found = std::ranges::find(story, wanted, &hlo::PassLog::Event::kind);
-        if (found != story.end() && found->snapshot != model.snapshot()) {
+        const auto history = model.history();
+        const auto found = std::ranges::find(history, wanted, &hlo::PassLog::Event::kind);
+        if (found != history.end() && found->snapshot != model.snapshot()) {
             model.openSnapshot(found->snapshot);
         }
     });
@@ -72,8 +72,8 @@ void addPassCommands(Workbench& bench, PassesPanel& panel) {
             menu, "Which Pass Removed It?", {}, [&] { askAbout(panel, Removed); }, nothing)};
     const auto refresh = [moves, questions, &model] {
         for (QAction* action : moves + questions) {
-            action->setVisible(model.folder() != nullptr);
-            action->setEnabled(model.folder() != nullptr &&
+            action->setVisible(model.directory() != nullptr);
+            action->setEnabled(model.directory() != nullptr &&
                                (moves.contains(action) || model.subject().module));
         }
     };
@@ -93,7 +93,7 @@ void addDumps(Workbench& bench) {
     auto* panel = new PassesPanel(document);
     DumpModel& model = panel->model();
     QDockWidget& dock = bench.addPanel(panel, Workbench::Side::LeftTab, false);
-    bench.watch(model.folderJob, "Comparing passes");
+    bench.watch(model.directoryJob, "Comparing passes");
     bench.watch(model.logJob, "Reading every pass");
     bench.watch(model.bufferJob, "Reading the buffers");
     document.addDecorator([panel](Row& row) { panel->decorate(row); });
@@ -101,8 +101,8 @@ void addDumps(Workbench& bench) {
     QObject::connect(&document, &Document::runChanged, panel,
                      [&bench, &model] { model.takeRun(bench.request().path); });
     QObject::connect(&document, &Document::selectionChanged, &model, &DumpModel::takeSelection);
-    QObject::connect(&model, &DumpModel::folderChanged, panel, [&bench, &model, &dock, panel] {
-        model.folder() != nullptr ? Docks::raise(*panel) : dock.hide();
+    QObject::connect(&model, &DumpModel::directoryChanged, panel, [&model, &dock, panel] {
+        model.directory() != nullptr ? Docks::raise(*panel) : dock.hide();
     });
     QObject::connect(panel, &PassesPanel::moduleChosen, panel,
                      [&bench, &model](std::size_t module) {

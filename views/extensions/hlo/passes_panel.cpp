@@ -15,15 +15,15 @@
 namespace fixscope {
 namespace {
 
-using Happening = hlo::PassLog::Event::Kind;
+using EventKind = hlo::PassLog::Event::Kind;
 
-/// In the order of Happening.
-constexpr std::array<const char*, 3> happeningSigns{"+", "~", "−"};
-constexpr std::array<Tone, 3> happeningTones{Tone::Precise, Tone::Partial, Tone::Coarse};
+/// In the order of EventKind.
+constexpr std::array<const char*, 3> eventSigns{"+", "~", "−"};
+constexpr std::array<Tone, 3> eventTones{Tone::Precise, Tone::Partial, Tone::Coarse};
 
-Chip chipFor(Happening happening, const QString& text) {
-    const auto kind = static_cast<std::size_t>(happening);
-    return {happeningSigns[kind] + text, happeningTones[kind]};
+Chip chipFor(EventKind kind, const QString& text) {
+    const auto at = static_cast<std::size_t>(kind);
+    return {eventSigns[at] + text, eventTones[at]};
 }
 
 QString moduleTitle(const hlo::DumpedModule& module) {
@@ -49,8 +49,9 @@ PassesPanel::PassesPanel(Document& document)
     auto* modules = new QMenu(this);
     connect(modules, &QMenu::aboutToShow, this, [this, modules] {
         modules->clear();
-        for (std::size_t at = 0; m_model.folder() && at < m_model.folder()->modules.size(); ++at) {
-            const hlo::DumpedModule& module = m_model.folder()->modules[at];
+        for (std::size_t at = 0; m_model.directory() && at < m_model.directory()->modules.size();
+             ++at) {
+            const hlo::DumpedModule& module = m_model.directory()->modules[at];
             const QString size = toQt(hlo::bytesText(module.snapshots.front().fileBytes));
             modules->addAction(plainCaption(moduleTitle(module)) + '\t' + size, this,
                                [this, at] { emit moduleChosen(at); });
@@ -110,26 +111,26 @@ PassesPanel::PassesPanel(Document& document)
 void PassesPanel::showTab(Tab tab) {
     m_tab = tab;
     m_scrolled[1] = 0;
-    if (m_model.folder() != nullptr && tab == Tab::History) {
+    if (m_model.directory() != nullptr && tab == Tab::History) {
         m_model.needLog();
-    } else if (m_model.folder() != nullptr && tab == Tab::Buffers) {
+    } else if (m_model.directory() != nullptr && tab == Tab::Buffers) {
         m_model.needBuffers();
     }
     refresh();
 }
 
 void PassesPanel::refresh() {
-    const bool hasFolder = m_model.folder() != nullptr;
-    m_moduleChoice->setVisible(hasFolder);
-    m_hint->setVisible(hasFolder && !m_model.module().hasPasses() &&
+    const bool hasDirectory = m_model.directory() != nullptr;
+    m_moduleChoice->setVisible(hasDirectory);
+    m_hint->setVisible(hasDirectory && !m_model.module().hasPasses() &&
                        !m_model.module().number.empty());
     for (std::size_t tab = 0; tab < m_tabs.size(); ++tab) {
-        m_tabs[tab]->setVisible(hasFolder);
+        m_tabs[tab]->setVisible(hasDirectory);
         m_tabs[tab]->setChecked(tab == static_cast<std::size_t>(m_tab));
     }
     m_summary->clear();
-    m_story = m_model.story();
-    if (!hasFolder) {
+    m_history = m_model.history();
+    if (!hasDirectory) {
         m_passes->rows().reset({});
         m_details->rows().reset({});
         return;
@@ -193,18 +194,18 @@ ListRow PassesPanel::passRow(std::size_t at) const {
         item.toolTip = toQt(summary.error);
         return item;
     }
-    for (const auto& [happening, count] : {std::pair(Happening::Added, summary.added),
-                                           {Happening::Changed, summary.changed},
-                                           {Happening::Removed, summary.removed}}) {
+    for (const auto& [kind, count] : {std::pair(EventKind::Added, summary.added),
+                                      {EventKind::Changed, summary.changed},
+                                      {EventKind::Removed, summary.removed}}) {
         if (count != 0) {
-            item.row.chips.push_back(chipFor(happening, grouped(count)));
+            item.row.chips.push_back(chipFor(kind, grouped(count)));
         }
     }
     if (item.row.chips.empty() && !snapshot.pipeline.empty()) {
         item.row.tokens.front().kind = TokenKind::Faint;
     }
     item.toolTip += '\n' + counted(summary.instructions, "instruction");
-    for (const hlo::PassLog::Event& event : m_story) {
+    for (const hlo::PassLog::Event& event : m_history) {
         if (event.snapshot == at) {
             item.row.stripe = document().theme().solid(chipFor(event.kind, {}).tone);
             item.toolTip +=
@@ -216,7 +217,7 @@ ListRow PassesPanel::passRow(std::size_t at) const {
 }
 
 void PassesPanel::listChanges() {
-    const DumpModel::Surroundings* around = m_model.surroundings();
+    const DumpModel::Neighbours* around = m_model.neighbours();
     const hlo::Difference* difference =
         around && around->difference ? &*around->difference : nullptr;
     m_details->setPlaceholder(around == nullptr       ? "Comparing…"
@@ -236,19 +237,18 @@ void PassesPanel::listChanges() {
     }
     refill(*m_details, m_scrolled[1], count, [this](int position) {
         const ListedChange change = changeAt(static_cast<std::size_t>(position));
-        const bool isGone = change.happening == Happening::Removed;
-        const Program& program = isGone ? *m_model.surroundings()->before : document().program();
-        const Chip chip = chipFor(change.happening, " ");
+        const bool isGone = change.kind == EventKind::Removed;
+        const Program& program = isGone ? *m_model.neighbours()->before : document().program();
+        const Chip chip = chipFor(change.kind, " ");
         ListRow item{{program.tokens(change.operation, Verbosity::Brief)}};
         item.row.tokens.insert(item.row.tokens.begin(),
                                {TokenKind::Plain, chip.text.toStdString()});
         item.row.stripe = document().theme().solid(chip.tone);
         item.row.note = toQt(change.aspects);
         item.toolTip = toQt(program.text(change.operation, Verbosity::Full));
-        if (change.happening == Happening::Changed) {
+        if (change.kind == EventKind::Changed) {
             item.toolTip =
-                "Was: " +
-                toQt(m_model.surroundings()->before->text(change.before, Verbosity::Full)) +
+                "Was: " + toQt(m_model.neighbours()->before->text(change.before, Verbosity::Full)) +
                 "\nNow: " + item.toolTip;
         }
         const DumpModel::Subject& subject = m_model.subject();
@@ -261,16 +261,16 @@ void PassesPanel::listChanges() {
 }
 
 PassesPanel::ListedChange PassesPanel::changeAt(std::size_t position) const {
-    const hlo::Difference& difference = *m_model.surroundings()->difference;
+    const hlo::Difference& difference = *m_model.neighbours()->difference;
     if (position < difference.added.size()) {
-        return {Happening::Added, difference.added[position]};
+        return {EventKind::Added, difference.added[position]};
     }
     position -= difference.added.size();
     if (position < difference.changed.size()) {
         const hlo::Difference::Change& change = difference.changed[position];
-        return {Happening::Changed, change.after, change.before, change.aspects};
+        return {EventKind::Changed, change.after, change.before, change.aspects};
     }
-    return {Happening::Removed, difference.removed[position - difference.changed.size()]};
+    return {EventKind::Removed, difference.removed[position - difference.changed.size()]};
 }
 
 void PassesPanel::listHistory() {
@@ -281,7 +281,7 @@ void PassesPanel::listHistory() {
                                                            : "Click History to read the passes.");
     std::vector<ListRow> rows;
     QStringList sentences;
-    for (const hlo::PassLog::Event& event : m_story) {
+    for (const hlo::PassLog::Event& event : m_history) {
         const QString sentence = toQt(m_model.log()->describe(m_model.module(), event));
         const Chip chip = chipFor(event.kind, " ");
         ListRow& item = rows.emplace_back();
@@ -292,12 +292,12 @@ void PassesPanel::listHistory() {
         item.toolTip = sentence;
         item.look =
             event.snapshot == m_model.snapshot() ? ListRow::Look::Current : ListRow::Look::Plain;
-        if (event.kind != Happening::Changed) {
+        if (event.kind != EventKind::Changed) {
             sentences << sentence;
         }
     }
     if (!rows.empty()) {
-        const bool isRemoved = m_story.back().kind == Happening::Removed;
+        const bool isRemoved = m_history.back().kind == EventKind::Removed;
         m_summary->setText(toQt(subject.module->name(subject.operation)) + " is " +
                            sentences.join(", and ") +
                            (isRemoved ? "." : ", and stays to the end."));
@@ -335,11 +335,10 @@ void PassesPanel::listBuffers() {
 
 void PassesPanel::pickDetail(std::size_t position) {
     if (m_tab == Tab::History) {
-        m_model.openSnapshot(m_story[position].snapshot);
+        m_model.openSnapshot(m_history[position].snapshot);
     } else if (m_tab == Tab::Buffers) {
         m_model.showBuffer(m_model.buffers()->buffers[position]);
-    } else if (const ListedChange change = changeAt(position);
-               change.happening == Happening::Removed) {
+    } else if (const ListedChange change = changeAt(position); change.kind == EventKind::Removed) {
         m_model.chooseRemoved(change.operation);
     } else {
         document().goTo(change.operation);
@@ -347,23 +346,23 @@ void PassesPanel::pickDetail(std::size_t position) {
 }
 
 void PassesPanel::decorate(Row& row) const {
-    const DumpModel::Surroundings* around = m_model.surroundings();
+    const DumpModel::Neighbours* around = m_model.neighbours();
     if (around == nullptr) {
         return;
     }
-    const auto mark = [&](Happening happening, const char* note) {
-        row.stripe = document().theme().solid(chipFor(happening, {}).tone);
+    const auto mark = [&](EventKind kind, const char* note) {
+        row.stripe = document().theme().solid(chipFor(kind, {}).tone);
         row.note = note;
     };
     if (around->difference &&
         std::ranges::binary_search(around->difference->added, row.operation)) {
-        mark(Happening::Added, "added");
+        mark(EventKind::Added, "added");
     } else if (around->difference &&
                std::ranges::binary_search(around->difference->changed, row.operation, {},
                                           &hlo::Difference::Change::after)) {
-        mark(Happening::Changed, "changed");
+        mark(EventKind::Changed, "changed");
     } else if (std::ranges::binary_search(around->removedNext, row.operation)) {
-        mark(Happening::Removed, "goes next");
+        mark(EventKind::Removed, "goes next");
     }
 }
 

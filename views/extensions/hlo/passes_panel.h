@@ -34,7 +34,7 @@ protected:
 
 private:
     struct ListedChange {
-        hlo::PassLog::Event::Kind happening;
+        hlo::PassLog::Event::Kind kind;
         /// Of the snapshot before if it was removed, and otherwise of the open one.
         OperationId operation;
         OperationId before = {};
@@ -65,7 +65,7 @@ private:
     RowList* m_details;
     std::vector<Line> m_lines;
     std::string m_listedSnapshot;
-    std::span<const hlo::PassLog::Event> m_story;
+    std::span<const hlo::PassLog::Event> m_history;
     /// A new run empties the lists, and they should come back where they were.
     std::array<int, 2> m_scrolled{};
 };

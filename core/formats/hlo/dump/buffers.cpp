@@ -5,10 +5,10 @@
 
 #include "core/formats/hlo/dump/buffers.h"
 
+#include "core/formats/hlo/scanner.h"
 #include "core/support/text.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace fixscope::hlo {
 namespace {
@@ -19,13 +19,6 @@ constexpr std::size_t shapeLength = 80;
 std::string_view textAfter(std::string_view line, std::string_view mark) {
     const std::size_t at = line.find(mark);
     return line.substr(at == std::string_view::npos ? line.size() : at + mark.size());
-}
-
-std::uint64_t numberAfter(std::string_view line, std::string_view mark) {
-    const std::string_view digits = textAfter(line, mark);
-    std::uint64_t number = 0;
-    std::from_chars(digits.begin(), digits.end(), number);
-    return number;
 }
 
 std::string_view useOf(std::string_view allocation) {

@@ -25,7 +25,7 @@ struct BufferAssignment {
 
     /// The largest first. Values that are not live at once may share memory.
     std::vector<Buffer> buffers;
-    /// Of all allocations.
+    /// The sum of all allocations.
     std::uint64_t totalBytes = 0;
 };
 

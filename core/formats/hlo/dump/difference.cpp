@@ -7,16 +7,12 @@
 namespace fixscope::hlo {
 namespace {
 
-std::string_view nameIn(const Module& module, OperationId operation) {
-    return module.textOf(module.instructions[operation].name);
-}
-
 std::string_view computationNameIn(const Module& module, OperationId operation) {
-    return nameIn(module, module.functions[module.computationOf(operation)].header);
+    return module.nameOf(module.functions[module.computationOf(operation)].header);
 }
 
 std::string qualifiedName(const Module& module, OperationId operation) {
-    return fmt::format("{}/{}", computationNameIn(module, operation), nameIn(module, operation));
+    return fmt::format("{}/{}", computationNameIn(module, operation), module.nameOf(operation));
 }
 
 /// XLA prints some dumps with sigils and comments and others without.
@@ -81,7 +77,7 @@ std::string changedAspects(const Module& before, OperationId old, const Module& 
     }
     note(!std::ranges::equal(before.operands(old), after.operands(now),
                              [&](OperationId left, OperationId right) {
-                                 return nameIn(before, left) == nameIn(after, right);
+                                 return before.nameOf(left) == after.nameOf(right);
                              }),
          "operands");
     // One dump may leave out a large constant that another writes in full.
@@ -122,7 +118,7 @@ OperationId findRewritten(const Module& from, OperationId operation, const Modul
 
 InstructionIndex::InstructionIndex(const Module& module) : m_module(module) {
     for (const OperationId operation : module.operations.ids()) {
-        const std::string_view name = nameIn(module, operation);
+        const std::string_view name = module.nameOf(operation);
         if (module.operations[operation].hasResult && !m_first.insert(name, operation)) {
             const OperationId first = m_first.find(name);
             m_repeated.emplace(qualifiedName(module, first), first);
@@ -138,7 +134,7 @@ std::string InstructionIndex::keyOf(OperationId operation) const {
 }
 
 OperationId InstructionIndex::counterpart(const Module& other, OperationId operation) const {
-    const OperationId first = m_first.find(nameIn(other, operation));
+    const OperationId first = m_first.find(other.nameOf(operation));
     if (!first || m_repeated.empty() || !m_repeated.contains(qualifiedName(m_module, first))) {
         return first;
     }
@@ -171,21 +167,12 @@ Difference::Difference(const InstructionIndex& earlier, const InstructionIndex& 
     }
 }
 
-OperationId findInstruction(const Module& module, std::string_view name) {
-    for (const OperationId operation : module.operations.ids()) {
-        if (module.operations[operation].hasResult && nameIn(module, operation) == name) {
-            return operation;
-        }
-    }
-    return {};
-}
-
 OperationId follow(const Module& from, OperationId operation, const Module& to) {
     const InstructionIndex later(to);
     if (from.opcode(operation) == Opcode::Header) {
         const FunctionId function = from.computationOf(operation);
         for (const Function& candidate : to.functions) {
-            if (nameIn(to, candidate.header) == nameIn(from, operation)) {
+            if (to.nameOf(candidate.header) == from.nameOf(operation)) {
                 return candidate.header;
             }
         }
@@ -208,14 +195,8 @@ OperationId follow(const Module& from, OperationId operation, const Module& to) 
     if (const OperationId rewritten = findRewritten(from, operation, to)) {
         return rewritten;
     }
-    // Breadth first through users, operands and callers.
-    const Lists<OperationId, OperationId> users(from.operations.size(), [&](auto add) {
-        for (const OperationId user : from.operations.ids()) {
-            for (const OperationId operand : from.operands(user)) {
-                add(operand, user);
-            }
-        }
-    });
+    // Failing that, search breadth first through users, operands and callers.
+    const Lists<OperationId, Use> uses = from.findUses();
     std::vector<bool> isSeen(from.operations.size());
     std::vector<OperationId> reached{operation};
     const auto reach = [&](OperationId next) {
@@ -229,7 +210,7 @@ OperationId follow(const Module& from, OperationId operation, const Module& to) 
         if (const OperationId kept = counterpart(near)) {
             return kept;
         }
-        std::ranges::for_each(users[near], reach);
+        std::ranges::for_each(uses[near], reach, &Use::user);
         std::ranges::for_each(from.operands(near), reach);
         if (const FunctionId function = from.computationOf(near);
             from.functions[function].header != near) {

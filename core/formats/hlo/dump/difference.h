@@ -11,6 +11,8 @@ public:
     explicit InstructionIndex(const Module& module);
 
     const Module& module() const { return m_module; }
+    /// The first instruction of that name, or none.
+    OperationId find(std::string_view name) const { return m_first.find(name); }
     /// "name", or "computation/name" where the module has that name more than once.
     std::string keyOf(OperationId operation) const;
     /// The instruction that goes by the name which `operation` has in `other`.
@@ -38,9 +40,6 @@ struct Difference {
     std::vector<OperationId> removed;
     std::vector<Change> changed;
 };
-
-/// The first of that name, or none.
-OperationId findInstruction(const Module& module, std::string_view name);
 
 /// What to look at in `to` for someone who was looking at `operation` in `from`: the same
 /// instruction, or else one made from the same source operation, or else its nearest neighbour.

@@ -117,10 +117,10 @@ std::vector<Snapshot> inOrder(std::vector<DumpFile> files) {
     return snapshots;
 }
 
-std::vector<fs::path> filesIn(const std::string& folder) {
+std::vector<fs::path> filesIn(const std::string& directory) {
     std::vector<fs::path> files;
     std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != end(entry);
+    for (fs::directory_iterator entry(directory, error); !error && entry != end(entry);
          entry.increment(error)) {
         if (std::error_code isBroken; entry->is_regular_file(isBroken)) {
             files.push_back(entry->path());
@@ -159,7 +159,7 @@ bool DumpedModule::hasPasses() const {
                                [](const Snapshot& snapshot) { return !snapshot.pipeline.empty(); });
 }
 
-DumpFolder::DumpFolder(const std::string& path) {
+DumpDirectory::DumpDirectory(const std::string& path) {
     // Two programs that dump to one folder both count from 0, so the name is part of the key.
     std::map<std::tuple<std::uint64_t, std::string, std::string>, std::vector<DumpFile>> numbered;
     std::vector<DumpedModule> others;
@@ -193,7 +193,7 @@ DumpFolder::DumpFolder(const std::string& path) {
     modules.insert(modules.end(), others.begin(), others.end());
 }
 
-std::optional<DumpFolder::Place> DumpFolder::find(const std::string& path) const {
+std::optional<DumpDirectory::Place> DumpDirectory::find(const std::string& path) const {
     const fs::path name = fs::path(path).filename();
     for (std::size_t module = 0; module < modules.size(); ++module) {
         for (std::size_t snapshot = 0; snapshot < modules[module].snapshots.size(); ++snapshot) {
@@ -205,7 +205,7 @@ std::optional<DumpFolder::Place> DumpFolder::find(const std::string& path) const
     return {};
 }
 
-const DumpedModule& DumpFolder::mainModule() const {
+const DumpedModule& DumpDirectory::mainModule() const {
     if (modules.empty()) {
         throw InputError("this folder holds no HLO text. XLA writes it with "
                          "XLA_FLAGS=\"--xla_dump_to=FOLDER --xla_dump_hlo_as_text\"");
@@ -216,8 +216,9 @@ const DumpedModule& DumpFolder::mainModule() const {
 
 std::string fileToOpen(const std::string& path) {
     std::error_code isUnknown;
-    return fs::is_directory(path, isUnknown) ? DumpFolder(path).mainModule().snapshots.front().path
-                                             : path;
+    return fs::is_directory(path, isUnknown)
+               ? DumpDirectory(path).mainModule().snapshots.front().path
+               : path;
 }
 
 bool isNamedByXla(const std::string& path) {
@@ -227,18 +228,18 @@ bool isNamedByXla(const std::string& path) {
 }
 
 void dropIntermediateDumps(std::vector<std::string>& files) {
-    std::map<fs::path, std::set<fs::path>> keptByFolder;
+    std::map<fs::path, std::set<fs::path>> keptByDirectory;
     std::erase_if(files, [&](const fs::path& file) {
         // JAX saves each module's StableHLO too, in a folder inside the dump.
         const bool isFromJax = file.filename() == "module.mlir";
-        const fs::path folder = (isFromJax ? file.parent_path() : file).parent_path();
-        if (folder.empty() || !(isFromJax || isNamedByXla(file))) {
+        const fs::path directory = (isFromJax ? file.parent_path() : file).parent_path();
+        if (directory.empty() || !(isFromJax || isNamedByXla(file))) {
             return false;
         }
-        const auto [entry, isNew] = keptByFolder.try_emplace(folder);
+        const auto [entry, isNew] = keptByDirectory.try_emplace(directory);
         std::set<fs::path>& kept = entry->second;
         if (isNew) {
-            for (const DumpedModule& module : DumpFolder(folder.string()).modules) {
+            for (const DumpedModule& module : DumpDirectory(directory.string()).modules) {
                 kept.insert({module.snapshots.front().path, module.snapshots.back().path});
             }
         }

@@ -43,10 +43,10 @@ struct DumpedModule {
 inline constexpr const char* howToDumpPasses =
     "There is no file for each pass. XLA writes them with --xla_dump_hlo_pass_re=.* in XLA_FLAGS.";
 
-struct DumpFolder {
+struct DumpDirectory {
     /// Reads no more of each file than shows whether it is HLO text. Throws InputError only if the
     /// folder cannot be listed.
-    explicit DumpFolder(const std::string& path);
+    explicit DumpDirectory(const std::string& path);
 
     struct Place {
         std::size_t module = 0;
@@ -54,7 +54,7 @@ struct DumpFolder {
     };
     /// Where a file of this folder belongs.
     std::optional<Place> find(const std::string& path) const;
-    /// The largest. A program also compiles many tiny modules that its author never thinks of.
+    /// The largest module, since a program also compiles many tiny ones that nobody thinks of.
     /// Throws InputError if there is none.
     const DumpedModule& mainModule() const;
 

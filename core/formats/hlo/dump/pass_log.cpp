@@ -61,8 +61,8 @@ PassLog::PassLog(const DumpedModule& module, const std::stop_token& stop) {
     }
 }
 
-std::span<const PassLog::Event> PassLog::storyOf(const Module& module,
-                                                 OperationId operation) const {
+std::span<const PassLog::Event> PassLog::historyOf(const Module& module,
+                                                   OperationId operation) const {
     const std::string name = module.id(operation);
     auto found = events.find(module.functionName(module.computationOf(operation)) + '/' + name);
     found = found == events.end() ? events.find(name) : found;

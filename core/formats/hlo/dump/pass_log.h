@@ -37,14 +37,14 @@ struct PassLog {
     explicit PassLog(const DumpedModule& module, const std::stop_token& stop = {});
 
     /// What happened to an instruction of one of the snapshots.
-    std::span<const Event> storyOf(const Module& module, OperationId operation) const;
+    std::span<const Event> historyOf(const Module& module, OperationId operation) const;
     /// "added by cse in simplification"
     std::string describe(const DumpedModule& module, const Event& event) const;
 
-    /// One for each snapshot.
+    /// There is one summary for each snapshot.
     std::vector<Summary> summaries;
     std::uint32_t firstReadable = 0;
-    /// By InstructionIndex::keyOf(). What the first snapshot has counts as added there.
+    /// The keys are InstructionIndex::keyOf(). What the first snapshot has counts as added there.
     std::unordered_map<std::string, std::vector<Event>> events;
 };
 

@@ -16,7 +16,7 @@ class HloDumpTest : public QObject {
 private slots:
     void listsModulesAndPassesInOrder() {
         const test::HloDump dump;
-        const hlo::DumpFolder folder(dump.path());
+        const hlo::DumpDirectory folder(dump.path());
         QCOMPARE(folder.modules.size(), 2U);
         COMPARE_TEXT(folder.modules[0].name, "jit_tiny");
         QVERIFY(!folder.modules[0].hasPasses());
@@ -32,33 +32,34 @@ private slots:
 
     void tellsWhichPassDidWhat() {
         const test::HloDump dump;
-        const hlo::DumpedModule module = hlo::DumpFolder(dump.path()).mainModule();
+        const hlo::DumpedModule module = hlo::DumpDirectory(dump.path()).mainModule();
         const hlo::PassLog log(module);
-        const auto story = [&](const std::string& name) {
+        const auto history = [&](const std::string& name) {
             std::string text;
             for (const hlo::PassLog::Event& event : log.events.at(name)) {
                 text += log.describe(module, event) + "; ";
             }
             return text;
         };
-        COMPARE_TEXT(story("waste"), "there from the start; removed by dce in clean; ");
-        COMPARE_TEXT(story("out"), "there from the start; operands changed by algsimp in clean; ");
-        QVERIFY(story("twice.1").starts_with("added by algsimp in clean; "));
-        QVERIFY(story("copy").starts_with("added by a pass that was not dumped"));
+        COMPARE_TEXT(history("waste"), "there from the start; removed by dce in clean; ");
+        COMPARE_TEXT(history("out"),
+                     "there from the start; operands changed by algsimp in clean; ");
+        QVERIFY(history("twice.1").starts_with("added by algsimp in clean; "));
+        QVERIFY(history("copy").starts_with("added by a pass that was not dumped"));
     }
 
     void passesOverADamagedSnapshot() {
         const test::HloDump dump;
         dump.write("module_0007.jit_f.1234.0001.clean.after_cse.before_dce.txt",
                    "HloModule jit_f.1234\nENTRY main {\n  x = f32[2");
-        const hlo::PassLog log(hlo::DumpFolder(dump.path()).mainModule());
+        const hlo::PassLog log(hlo::DumpDirectory(dump.path()).mainModule());
         QVERIFY(QString::fromStdString(log.summaries[2].error).contains("before_dce.txt:3:10"));
         QCOMPARE(log.summaries[3].removed, 1U);
     }
 
     void followsAnInstructionThroughThePasses() {
         const test::HloDump dump;
-        const hlo::DumpedModule module = hlo::DumpFolder(dump.path()).mainModule();
+        const hlo::DumpedModule module = hlo::DumpDirectory(dump.path()).mainModule();
         const auto first = hlo::loadSnapshot(module.snapshots.front());
         const auto last = hlo::loadSnapshot(module.snapshots.back());
         const auto follow = [&](const char* name) {
@@ -90,7 +91,7 @@ private slots:
     void ranksTheBuffers() {
         const test::HloDump dump;
         const hlo::BufferAssignment assignment(
-            readFile(hlo::DumpFolder(dump.path()).mainModule().bufferAssignment));
+            readFile(hlo::DumpDirectory(dump.path()).mainModule().bufferAssignment));
         QCOMPARE(assignment.totalBytes, 2052U);
         QCOMPARE(assignment.buffers.size(), 2U);
         COMPARE_TEXT(assignment.buffers[0].instruction, "copy");

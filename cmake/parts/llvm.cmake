@@ -1,17 +1,38 @@
 # The readers built on LLVM and MLIR. Each is a plugin, so that only a file of its format pays for
 # loading it, and each links the few archives that it needs, which load faster than libLLVM.
-find_program(LLVM_CONFIG llvm-config-19)
-if(NOT LLVM_CONFIG)
-    message(STATUS "LLVM 19 was not found, so MLIR and LLVM IR will not be read")
+#
+# The newest LLVM is used that has MLIR beside it, or else the newest. FIXSCOPE_LLVM chooses another.
+set(FIXSCOPE_LLVM "" CACHE STRING "The major version of LLVM and MLIR to build with, from 19 on")
+set(versions ${FIXSCOPE_LLVM})
+if(NOT versions)
+    set(versions 24 23 22 21 20 19)
+endif()
+set(llvm_config "")
+foreach(version IN LISTS versions)
+    find_program(config_${version} llvm-config-${version} NO_CACHE)
+    if(config_${version})
+        file(REAL_PATH ${config_${version}} config)
+        cmake_path(GET config PARENT_PATH programs_folder)
+        if(EXISTS ${programs_folder}/../lib/libMLIRAsmParser.a)
+            set(llvm_config ${config})
+            break()
+        elseif(NOT llvm_config AND EXISTS ${programs_folder}/../lib/libLLVMCore.a)
+            set(llvm_config ${config})
+        endif()
+    endif()
+endforeach()
+if(NOT llvm_config)
+    message(STATUS "LLVM 19 or later was not found, so MLIR and LLVM IR will not be read")
     return()
 endif()
 
 function(ask_llvm_config answer)
-    execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE words
+    execute_process(COMMAND ${llvm_config} ${ARGN} OUTPUT_VARIABLE words
                     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
     separate_arguments(words UNIX_COMMAND "${words}")
     set(${answer} ${words} PARENT_SCOPE)
 endfunction()
+ask_llvm_config(llvm_tools --bindir)
 ask_llvm_config(llvm_headers --includedir)
 ask_llvm_config(llvm_libraries --libdir)
 
@@ -49,6 +70,9 @@ else()
 endif()
 
 if(EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
+    # Debian's MLIR packages replace each other, and the choice must then be made again.
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+                 ${llvm_libraries}/libMLIRAsmParser.a)
     add_reader(mlir COMPONENTS support
                ARCHIVES MLIRBytecodeReader MLIRBytecodeOpInterface MLIRAsmParser MLIRFuncDialect
                         MLIRFunctionInterfaces MLIRCallInterfaces MLIRControlFlowInterfaces
@@ -58,5 +82,5 @@ if(EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
     target_link_libraries(fixscope-parse-mlir PRIVATE mlir-parser)
     add_dependencies(benchmark fixscope-parse-mlir)
 else()
-    message(STATUS "MLIR 19 was not found, so MLIR will not be read")
+    message(STATUS "MLIR was not found, so MLIR will not be read")
 endif()

@@ -52,7 +52,7 @@ def main() -> int:
         parser.error(f"there is no section {', '.join(sorted(unknown))}")
 
     tools = {name: name for name in ("spirv-opt", "spirv-as", "spirv-cfg", "dot")}
-    tools |= {"opt": "opt-19", "xla": options.xla_peer, "tensorflow": options.tensorflow_peer}
+    tools |= {"opt": "opt-22", "xla": options.xla_peer, "tensorflow": options.tensorflow_peer}
     peers = {name: shutil.which(tool) for name, tool in tools.items()}
     print(f"{processor()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}.")
     print("Modules:", "the corpus." if options.corpus.is_dir() else "generated, with no corpus.")

@@ -11,7 +11,7 @@ namespace fixscope::llvm {
 namespace {
 
 constexpr Plugin readerPlugin{"fixscope-llvm.so", "fixscopeParseLlvm", "LLVM IR",
-                              "llvm-19-dev and libzstd-dev"};
+                              "llvm-22-dev (or any from 19 on) and libzstd-dev"};
 
 } // namespace
 

@@ -11,7 +11,7 @@ namespace fixscope::mlir {
 namespace {
 
 constexpr Plugin parserPlugin{"fixscope-mlir.so", "fixscopeParseMlir", "MLIR",
-                              "libmlir-19-dev and llvm-19-dev"};
+                              "libmlir-22-dev and llvm-22-dev (or any from 19 on)"};
 
 std::string_view afterBlanks(std::string_view text) {
     return afterComments(text, "//");

@@ -7,24 +7,24 @@
 namespace fixscope::ccp {
 
 Flat::Element Memory::read(const Site& site) {
-    const ValueCell cell = m_board.value(site);
+    const ValueCell cell = m_cells.valueCell(site);
     m_causes.push_back(cell);
-    return m_board.solver.read(cell);
+    return m_cells.solver.read(cell);
 }
 
 bool Memory::readIndices(const Site& site, std::span<const OperationId> indices) {
     m_causes.clear();
     m_indices.clear();
     for (const OperationId index : indices) {
-        if (m_indices.emplace_back(m_board.flow.storage->literalIndex(index))) {
+        if (m_indices.emplace_back(m_cells.flow.storage->literalIndex(index))) {
             continue;
         }
         const Flat::Element value = read({site.context, index});
         if (value == unknown) {
-            m_board.conclude(site, unknown, {waits, {m_causes.back()}});
+            m_cells.conclude(site, unknown, {waits, {m_causes.back()}});
             return false;
         }
-        m_indices.back() = m_board.folder->asIndex(ConstantDomain::constant(value));
+        m_indices.back() = m_cells.folder->asIndex(ConstantDomain::constant(value));
         if (!m_indices.back()) {
             std::swap(m_causes.front(), m_causes.back());
         }
@@ -33,15 +33,15 @@ bool Memory::readIndices(const Site& site, std::span<const OperationId> indices)
 }
 
 void Memory::visitLoad(const Site& load) {
-    const auto address = m_variables.address(m_board.program.operands(load.operation).front());
+    const auto address = m_variables.address(m_cells.program.operands(load.operation).front());
     const auto& variable = m_variables.variables[address.variable];
     if (!readIndices(load, address.indices)) {
         return;
     }
     if (std::ranges::count(m_indices, std::optional<std::uint32_t>()) != 0) {
-        return m_board.conclude(load, varying, {indexVaries, {m_causes[0]}, variable.operation});
+        return m_cells.conclude(load, varying, {indexVaries, {m_causes[0]}, variable.operation});
     }
-    flow::ShapeId shape = variable.shape;
+    sparse::ShapeId shape = variable.shape;
     auto index = m_indices.begin();
     for (; index != m_indices.end() && **index < m_variables.shapes[shape].members.size();
          ++index) {
@@ -49,14 +49,14 @@ void Memory::visitLoad(const Site& load) {
     }
     const auto [type, parent, members, firstSlot, slotCount] = m_variables.shapes[shape];
     m_slots.clear();
-    for (const flow::VersionId version : m_board.flow.versions.readBy(load.operation)) {
-        const flow::SlotId slot = m_board.flow.versions[version].slot;
+    for (const sparse::VersionId version : m_cells.flow.versions.readBy(load.operation)) {
+        const sparse::SlotId slot = m_cells.flow.versions[version].slot;
         if (slot.value - variable.firstSlot.value - firstSlot >= slotCount) {
             continue;
         }
-        const Flat::Element value = read(m_board.flow.site(load.context, version));
+        const Flat::Element value = read(m_cells.flow.site(load.context, version));
         if (!Flat::isItem(value)) {
-            return m_board.conclude(
+            return m_cells.conclude(
                 load, value,
                 {value == unknown ? waits : loadedVarying, {m_causes.back()}, variable.operation});
         }
@@ -64,20 +64,20 @@ void Memory::visitLoad(const Site& load) {
     }
     ConstantId constant = m_slots.size() == slotCount ? assemble(shape) : ConstantId();
     for (; index != m_indices.end(); ++index) {
-        constant = m_board.folder->member(constant, **index);
+        constant = m_cells.folder->member(constant, **index);
     }
-    m_board.conclude(load, ConstantDomain::from(constant),
+    m_cells.conclude(load, ConstantDomain::from(constant),
                      {constant ? loaded : outOfBounds, m_causes, variable.operation});
 }
 
 /// Puts the constants in m_slots together, from the innermost members outwards.
-ConstantId Memory::assemble(flow::ShapeId whole) {
+ConstantId Memory::assemble(sparse::ShapeId whole) {
     const auto& shapes = m_variables.shapes;
     if (shapes[whole].members.empty()) {
         return m_slots.front();
     }
     // Breadth first, so that the members of each shape are together and after it.
-    std::vector<flow::ShapeId> order{whole};
+    std::vector<sparse::ShapeId> order{whole};
     for (std::size_t next = 0; next < order.size(); ++next) {
         const auto members = shapes[order[next]].members;
         std::ranges::copy(members, std::back_inserter(order));
@@ -90,14 +90,14 @@ ConstantId Memory::assemble(flow::ShapeId whole) {
         values[position] =
             shape.members.empty()
                 ? m_slots[shape.firstSlot - shapes[whole].firstSlot]
-                : m_board.folder->compose(std::span(values).subspan(unused, shape.members.size()));
+                : m_cells.folder->compose(std::span(values).subspan(unused, shape.members.size()));
     }
     return values.front();
 }
 
 void Memory::visitStore(const Site& version) {
-    const flow::Flow& flow = m_board.flow;
-    const auto operands = m_board.program.operands(version.operation);
+    const sparse::Flow& flow = m_cells.flow;
+    const auto operands = m_cells.program.operands(version.operation);
     const bool isReturn = flow.storage->role(version.operation) == Storage::Role::Return;
     const OperationId variable = flow.variableOf(version.version);
     if (!readIndices(version,
@@ -113,24 +113,24 @@ void Memory::visitStore(const Site& version) {
         mayMiss |= !m_indices[depth];
         if (m_indices[depth].value_or(path[depth]) != path[depth]) {
             const Flat::Element kept = before();
-            return m_board.conclude(version, kept, {storedElsewhere, m_causes, variable});
+            return m_cells.conclude(version, kept, {storedElsewhere, m_causes, variable});
         }
     }
     if (m_indices.size() > path.size()) {
-        return m_board.conclude(version, varying, {storedInPart, m_causes, variable});
+        return m_cells.conclude(version, varying, {storedInPart, m_causes, variable});
     }
     Flat::Element value = read({version.context, operands[isReturn ? 0 : 1]});
     std::swap(m_causes.front(), m_causes.back());
     for (std::size_t depth = m_indices.size(); depth < path.size() && Flat::isItem(value);
          ++depth) {
         value = ConstantDomain::from(
-            m_board.folder->member(ConstantDomain::constant(value), path[depth]));
+            m_cells.folder->member(ConstantDomain::constant(value), path[depth]));
     }
     if (mayMiss) {
         value = Flat::join(value, before());
     }
     const Rule& rule = isReturn ? returns : mayMiss ? storedPerhaps : stored;
-    m_board.conclude(version, value, {rule, m_causes, variable});
+    m_cells.conclude(version, value, {rule, m_causes, variable});
 }
 
 } // namespace fixscope::ccp

@@ -2,13 +2,13 @@
 
 // Constant propagation's transfer functions for the variables that are followed.
 
-#include "core/analyses/ccp/board.h"
+#include "core/analyses/ccp/cells.h"
 
 namespace fixscope::ccp {
 
 class Memory {
 public:
-    explicit Memory(Board& board) : m_board(board), m_variables(board.flow.variables) {}
+    explicit Memory(Cells& cells) : m_cells(cells), m_variables(cells.flow.variables) {}
 
     /// A load is what the slots that its indices pick hold, put together.
     void visitLoad(const Site& load);
@@ -20,10 +20,10 @@ private:
     Flat::Element read(const Site& site);
     /// Reads indices into m_indices, with none for each that varies. False if one is unknown.
     bool readIndices(const Site& site, std::span<const OperationId> indices);
-    ConstantId assemble(flow::ShapeId whole);
+    ConstantId assemble(sparse::ShapeId whole);
 
-    Board& m_board;
-    const flow::Variables& m_variables;
+    Cells& m_cells;
+    const sparse::Variables& m_variables;
 
     // Scratch space, kept between visits to save allocations.
     std::vector<CellId> m_causes;

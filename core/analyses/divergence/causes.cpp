@@ -1,8 +1,7 @@
 #include "core/analyses/divergence/causes.h"
 
 #include "core/analyses/divergence/rules.h"
-#include "core/formats/spirv/memory.h"
-#include "core/formats/spirv/names.h"
+#include "core/ir/execution_model.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -71,35 +70,14 @@ constexpr std::array<Wording, 32> wordings{{
     {&rules::fromOutside, "the function may be called in ways that cannot be followed"},
 }};
 
-/// What an operation reads or writes, or else what the conclusion is about. Empty for a temporary.
-std::string subjectName(const spirv::Module& module, OperationId operation, OperationId about) {
-    const Storage::Role role = module.role(operation);
-    if (!about) {
-        return module.id(operation);
-    }
-    const std::string name = module.names().inSource(about);
-    const bool isLocal =
-        module.role(about) == Storage::Role::Variable || module.operations[about].block;
-    // glslang copies each argument into a variable called `param`.
-    if (isLocal && (name.empty() || name == "param" || name.starts_with("param.var."))) {
-        return {};
-    }
-    if (role == Storage::Role::Load || role == Storage::Role::Store) {
-        const spirv::PointerPath path(module, module.operands(operation).front());
-        if (path.base == about) {
-            return path.text(module);
-        }
-    }
-    return name.empty() ? module.id(about) : name;
-}
-
 } // namespace
 
 std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer> answers) {
-    const auto& module = history.program().require<spirv::Module>();
+    const Program& program = history.program();
+    const auto model = program.require<Parallel>().makeExecutionModel(false);
     const auto lineOf = [&](const Cause& cause) {
-        const SourcePosition position = module.source(cause.operation);
-        return position ? position.line : module.line(cause.operation);
+        const SourcePosition position = program.source(cause.operation);
+        return position ? position.line : program.line(cause.operation);
     };
     std::vector<Cause> causes;
     for (const Answer& answer : answers) {
@@ -111,24 +89,24 @@ std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer>
         const OperationId here = history.trace().cells[answer.cell].anchor.operation;
         const OperationId about =
             answer.update ? history.trace().updates[answer.update].about : OperationId();
-        std::string name = subjectName(module, here, about);
+        std::string name = about ? model->nameInSource(here, about) : program.id(here);
         if (name.empty() && wording->text.find("{0}") != std::string_view::npos) {
             if (!answer.causes.empty()) {
                 continue;
             }
-            name = module.id(about);
+            name = program.id(about);
         }
         Cause cause{wording->where == Where::Here || !about ? here : about,
-                    fmt::format(fmt::runtime(wording->text), name, module.mnemonic(here))};
-        if (const BlockId block = module.operations[cause.operation].block;
+                    fmt::format(fmt::runtime(wording->text), name, program.mnemonic(here))};
+        if (const BlockId block = program.operations[cause.operation].block;
             block && wording->where == Where::AtBranch) {
-            cause.operation = module.terminator(block);
+            cause.operation = program.terminator(block);
         }
-        if (about && module.opcode(about) == spv::OpFunction &&
-            answer.rule->name == rules::stored.name) {
+        const FunctionId owner = about ? program.functionOf(about) : FunctionId();
+        const bool isResult = owner && program.functions[owner].header == about;
+        if (isResult && answer.rule->name == rules::stored.name) {
             cause.text = fmt::format("`{}` returns a value here that may differ", name);
-        } else if (about && module.opcode(about) == spv::OpFunction &&
-                   answer.rule->name == rules::pathDecides.name) {
+        } else if (isResult && answer.rule->name == rules::pathDecides.name) {
             cause.text = fmt::format("the result of `{}` depends on which return is taken", name);
         }
         const auto repeats = [&](const Cause& earlier) {

@@ -6,39 +6,18 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 namespace fixscope::divergence {
 
-Control::Control(const Request& request, const flow::Flow& flow)
-    : module(request.program.require<spirv::Module>()), blocks(module.blocks.size()),
-      functions(module.functions.size()),
-      switchedOff(module, request.specializations, request.stop) {
+Control::Control(const Request& request, const sparse::Flow& flow, const ExecutionModel& model)
+    : program(request.program), model(model), blocks(program.blocks.size()),
+      functions(program.functions.size()),
+      switchedOff(program, request.specializations, request.stop) {
     if (request.followsUpstream()) {
         std::ranges::for_each(request.functions, [this](FunctionId id) { addUpstream(id); });
         return;
     }
-    isStructured = true;
-    // A function may serve several entry points, so a promise counts only if they all have it.
-    std::set<spirv::Word> maximal;
-    std::set<spirv::Word> forSubgroups;
-    for (const OperationId operation : module.globals()) {
-        const auto [opcode, type, result, words] = module.instruction(operation);
-        isStructured &= opcode != spv::OpCapability || words[0] != spv::CapabilityKernel;
-        const spirv::Word mode = opcode == spv::OpExecutionMode ? words[1] : 0;
-        if (mode == spirv::newer::maximallyReconverges) {
-            maximal.insert(words[0]);
-        } else if (mode == spv::ExecutionModeSubgroupUniformControlFlowKHR) {
-            forSubgroups.insert(words[0]);
-        }
-    }
-    const auto entryCount = std::ranges::count(module.functions, true, &Function::isEntryPoint);
-    callsReconverge = entryCount > 0 && std::ssize(maximal) >= entryCount;
-    if (callsReconverge || (entryCount > 0 && std::ssize(forSubgroups) >= entryCount)) {
-        promised = callsReconverge ? Level::Divergent : Level::Subgroup;
-    }
-    callsReconverge |= !isStructured;
-    mayRunApart = !isStructured;
+    mayRunApart = !model.isStructured;
     for (const FunctionId function : flow.calls.calleesFirst) {
         Reconvergence(*this, flow, function).describe();
     }
@@ -47,14 +26,14 @@ Control::Control(const Request& request, const flow::Flow& flow)
 /// A block is as divergent as each branch that it is control dependent on: as the block that the
 /// branch is in, and as its condition. Specialization prunes nothing here.
 void Control::addUpstream(FunctionId function) {
-    const ControlFlow flow(module, function);
+    const ControlFlow flow(program, function);
     functions[function].order.assign(flow.reversePostorder().begin(),
                                      flow.reversePostorder().end());
     // Plain jumps lead from each block to one that ends otherwise. If a branch's target and a
     // block that depends on it have the same end, no paths part between the two.
     Table<Vertex, BlockId> jumpsEnd(flow.graph().size);
     for (const BlockId block : std::views::reverse(flow.reversePostorder())) {
-        const bool jumps = module.opcode(module.terminator(block)) == spv::OpBranch;
+        const bool jumps = model.ending(block) == ExecutionModel::Ending::Jump;
         jumpsEnd[flow.vertex(block)] =
             jumps ? jumpsEnd[flow.graph().successors[flow.vertex(block)].front()] : block;
         blocks[block].runs = true;
@@ -62,7 +41,7 @@ void Control::addUpstream(FunctionId function) {
     std::vector<ControlDependence> dependences = flow.controlDependences();
     std::ranges::stable_sort(dependences, {}, &ControlDependence::block);
     for (const auto [edge, block] : dependences) {
-        const auto [from, to] = module.edges[edge];
+        const auto [from, to] = program.edges[edge];
         auto& reaching = blocks[block].reaching;
         reaching.first = reaching.empty() ? influences.size() : reaching.first;
         influences.add({Influence::Kind::Condition, from, &conditionRaises,
@@ -72,8 +51,8 @@ void Control::addUpstream(FunctionId function) {
     }
 }
 
-bool Control::hasKillingCall(const flow::Flow& flow, BlockId block) const {
-    return std::ranges::any_of(flow.calls.callsIn(block), [&](flow::CallId call) {
+bool Control::hasKillingCall(const sparse::Flow& flow, BlockId block) const {
+    return std::ranges::any_of(flow.calls.callsIn(block), [&](sparse::CallId call) {
         return !functions[flow.calls.calls[call].callee].kills.empty();
     });
 }

@@ -5,7 +5,6 @@
 #include "core/analyses/ccp/switched_off.h"
 #include "core/analyses/divergence/levels.h"
 #include "core/analyses/framework/sparse/flow.h"
-#include "core/formats/spirv/module.h"
 
 namespace fixscope::divergence {
 
@@ -49,23 +48,18 @@ struct Control {
         IndexRange<InfluenceId> kills;
     };
 
-    Control(const Request& request, const flow::Flow& flow);
+    Control(const Request& request, const sparse::Flow& flow, const ExecutionModel& model);
 
     /// Whether --spec leaves the edge open, and its block can run.
     bool isLive(EdgeId edge) const {
-        return blocks[module.edges[edge].from].runs && !switchedOff.has(edge);
+        return blocks[program.edges[edge].from].runs && !switchedOff.has(edge);
     }
-    bool hasKillingCall(const flow::Flow& flow, BlockId block) const;
+    bool hasKillingCall(const sparse::Flow& flow, BlockId block) const;
     /// Whether `block` is inside the loop with that header.
     bool isInLoop(BlockId block, BlockId header) const;
 
-    const spirv::Module& module;
-    /// A shader declares where control reconverges. In a kernel, it does so as soon as it can.
-    bool isStructured = false;
-    /// Whether invocations that a callee parted are together again after the call.
-    bool callsReconverge = false;
-    /// Control that is no more divergent than this is promised to reconverge at a merge block.
-    Level promised = Level::Uniform;
+    const Program& program;
+    const ExecutionModel& model;
     /// Whether invocations may run the same code apart, and meet later with no phi between.
     bool mayRunApart = false;
     Table<BlockId, OfBlock> blocks;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/analyses/divergence/board.h"
-#include "core/analyses/divergence/origins.h"
+#include "core/analyses/divergence/cells.h"
 
 namespace fixscope::divergence {
 
@@ -15,7 +14,7 @@ struct Input {
     bool isSecondary = false;
 };
 
-/// A subject's level is the highest of `level` and its inputs, but no higher than `ceiling`.
+/// A site's level is the highest of `level` and its inputs, but no higher than `ceiling`.
 struct Equation {
     Level level = Level::Uniform;
     Level ceiling = Level::Divergent;
@@ -25,13 +24,13 @@ struct Equation {
     std::vector<Input> inputs;
 };
 
-/// Writes down the equation of each subject: these are the transfer functions.
+/// Writes down the equation of each site: these are the transfer functions.
 class Equations {
 public:
-    explicit Equations(Board& board);
+    explicit Equations(Cells& cells);
 
     /// Valid until the next call.
-    const Equation& of(const Subject& subject);
+    const Equation& of(const Site& site);
 
 private:
     void ofValue(const Site& site);
@@ -42,18 +41,19 @@ private:
     void ofCallReturn(const Site& call);
 
     void startAt(Level level, const Rule& rule, OperationId about = {});
-    void add(const Subject& subject, const Rule& rule, OperationId about = {});
+    void add(const Site& site, const Rule& rule, OperationId about = {});
     void addUse(const Site& value, BlockId user, const Rule& rule, OperationId about = {});
     void addLoopsLeft(const Site& value, BlockId user);
     void addInfluences(ContextId context, IndexRange<InfluenceId> influences, BlockId user);
     void addKills(const Site& call);
-    BlockId blockOf(const Site& site) const { return m_module.operations[site.operation].block; }
+    BlockId blockOf(const Site& site) const { return m_program.operations[site.operation].block; }
 
-    Board& m_board;
-    const spirv::Module& m_module;
-    const flow::Flow& m_flow;
+    Cells& m_cells;
+    const Program& m_program;
+    const sparse::Flow& m_flow;
     const Control& m_control;
-    Origins m_origins;
+    /// Sorted. The reads of workgroup memory that no write can race with.
+    std::vector<OperationId> m_settledReads;
     Equation m_equation;
 };
 

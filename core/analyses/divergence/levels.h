@@ -1,18 +1,12 @@
 #pragma once
 
+#include "core/ir/execution_model.h"
 #include "core/solver/solver.h"
 
 #include <array>
 
 namespace fixscope::divergence {
 
-/// The widest group of invocations that is sure to agree on a value, or to reach a block together.
-enum class Level : std::uint32_t {
-    Uniform,  ///< A whole draw, or in a stage that has workgroups, a whole workgroup.
-    Subgroup, ///< Only the default rules have this level.
-    Quad,     ///< The four invocations that a derivative is taken over.
-    Divergent,
-};
 using LevelCell = Cell<Chain<Level>>;
 
 /// Both levels between the ends are "partially-uniform". A finding needs to tell them apart.
@@ -56,6 +50,6 @@ private:
 };
 
 /// The part that names the cell for the control flow that follows a call.
-constexpr std::string_view afterCallPart = " afterwards";
+constexpr const char* afterCallPart = " afterwards";
 
 } // namespace fixscope::divergence

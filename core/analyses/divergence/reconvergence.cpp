@@ -8,9 +8,9 @@
 
 namespace fixscope::divergence {
 
-Reconvergence::Reconvergence(Control& control, const flow::Flow& flow, FunctionId function)
-    : m_control(control), m_flow(flow), m_module(control.module), m_function(function),
-      m_blocks(m_module.functions[function].blocks), m_graph(liveGraph()), m_dominators(m_graph),
+Reconvergence::Reconvergence(Control& control, const sparse::Flow& flow, FunctionId function)
+    : m_control(control), m_flow(flow), m_program(control.program), m_function(function),
+      m_blocks(m_program.functions[function].blocks), m_graph(liveGraph()), m_dominators(m_graph),
       m_headers(m_blocks.size()), m_entryEnds(m_blocks.size(), 0),
       m_lastSearch(m_blocks.size(), 0) {}
 
@@ -21,8 +21,8 @@ Digraph Reconvergence::liveGraph() const {
     for (std::vector pending{m_blocks.front()}; !pending.empty();) {
         const BlockId from = pending.back();
         pending.pop_back();
-        for (const EdgeId edge : m_module.blocks[from].successors) {
-            const BlockId to = m_module.edges[edge].to;
+        for (const EdgeId edge : m_program.blocks[from].successors) {
+            const BlockId to = m_program.edges[edge].to;
             if (m_control.isLive(edge)) {
                 arcs.push_back({vertex(from), vertex(to)});
                 if (!std::exchange(m_control.blocks[to].runs, true)) {
@@ -51,21 +51,10 @@ void Reconvergence::describe() {
     if (returns.size() > 1) {
         m_control.functions[m_function].returnPaths =
             addChoices({returns.begin(), returns.end()}, {}, choosesReturn);
-        m_control.mayRunApart |= m_flow.calls.isCalled(m_function) && !m_control.callsReconverge;
+        m_control.mayRunApart |=
+            m_flow.calls.isCalled(m_function) && !m_control.model.callsReconverge;
     }
     describeKills();
-}
-
-BlockId Reconvergence::continueTarget(BlockId header) const {
-    if (m_module.blocks[header].merge) {
-        for (const OperationId operation : m_module.blocks[header].operations) {
-            if (m_module.opcode(operation) == spv::OpLoopMerge) {
-                const BlockId target = m_module.operations[m_module.operands(operation)[1]].block;
-                return m_blocks.contains(target) ? target : header;
-            }
-        }
-    }
-    return {};
 }
 
 std::vector<BlockId> Reconvergence::forwardPredecessors(BlockId to) const {
@@ -85,7 +74,7 @@ bool Reconvergence::hasBackEdge(BlockId to) const {
 
 void Reconvergence::findConstructs() {
     for (const BlockId header : m_control.functions[m_function].order) {
-        for (const BlockId meeting : {m_module.blocks[header].merge, continueTarget(header)}) {
+        for (const BlockId meeting : {m_program.blocks[header].merge, continueTarget(header)}) {
             if (meeting && meeting != header && dominates(header, meeting) &&
                 !m_headers[vertex(meeting)]) {
                 m_headers[vertex(meeting)] = header;
@@ -102,7 +91,7 @@ void Reconvergence::findLoops() {
             facts.loop = m_control.blocks[block(parent)].loop;
         }
         const BlockId header = m_headers[inner];
-        if (header && m_module.blocks[header].merge == block(inner)) {
+        if (header && m_program.blocks[header].merge == block(inner)) {
             const Control::OfBlock& start = m_control.blocks[header];
             facts.loop = start.loop == header ? start.outerLoop : start.loop;
         }
@@ -127,7 +116,7 @@ void Reconvergence::findDeciders() {
         if (successors.empty() || m_control.hasKillingCall(m_flow, from)) {
             arcs.push_back({vertex(from), exit});
         }
-        if (const BlockId merge = m_module.blocks[from].merge; continueTarget(from)) {
+        if (const BlockId merge = m_program.blocks[from].merge; continueTarget(from)) {
             arcs.push_back({vertex(from), m_control.blocks[merge].runs ? vertex(merge) : exit});
         }
     }
@@ -169,7 +158,7 @@ void Reconvergence::describeReaching(BlockId to) {
     const bool reachesExit = static_cast<bool>(m_postDominators[vertex(to)]);
     if (header && reachesExit) {
         describeMeeting(to, header);
-    } else if (!m_control.isStructured && reachesExit && to != m_blocks.front()) {
+    } else if (!m_control.model.isStructured && reachesExit && to != m_blocks.front()) {
         m_control.influences.add({Influence::Kind::Control, m_blocks.front(), &follows});
         for (const BlockId decider : m_deciders[vertex(to)]) {
             addBranch(decider, sourceRaises);
@@ -193,7 +182,7 @@ void Reconvergence::describeReaching(BlockId to) {
 void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
     auto& influences = m_control.influences;
     const std::vector<BlockId> sources = forwardPredecessors(meeting);
-    const bool endsLoop = m_module.blocks[header].merge == meeting && continueTarget(header);
+    const bool endsLoop = m_program.blocks[header].merge == meeting && continueTarget(header);
     if (endsLoop && header != m_blocks.front()) {
         for (const InfluenceId id : IndexRange<InfluenceId>{m_control.blocks[header].reaching.first,
                                                             m_entryEnds[vertex(header)]}) {
@@ -222,14 +211,14 @@ void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
 }
 
 void Reconvergence::describePaths(BlockId to) {
-    const OperationId label = m_module.label(to);
+    const OperationId label = m_program.label(to);
     const auto isPhi = [&](OperationId operation) {
-        return m_module.operations[operation].kind == OperationKind::Phi;
+        return m_program.operations[operation].kind == OperationKind::Phi;
     };
     const auto incoming = m_graph.predecessors[vertex(to)];
     if (incoming.size() < 2 ||
         (m_control.blocks[to].loop != to && m_flow.versions.madeBy(label).empty() &&
-         std::ranges::none_of(m_module.blocks[to].operations, isPhi))) {
+         std::ranges::none_of(m_program.blocks[to].operations, isPhi))) {
         return;
     }
     // With one way into a loop, only the ways round it are a choice.
@@ -282,10 +271,9 @@ void Reconvergence::describeKills() {
     auto& kills = m_control.functions[m_function].kills;
     kills.first = m_control.influences.size();
     for (const BlockId last : m_control.functions[m_function].order) {
-        const OperationId terminator = m_module.terminator(last);
-        if (m_module.blocks[last].successors.empty() &&
-            m_module.role(terminator) != Storage::Role::Return &&
-            m_module.opcode(terminator) != spv::OpUnreachable) {
+        using enum ExecutionModel::Ending;
+        if (const auto ending = m_control.model.ending(last);
+            ending == Kill || (ending == Unknown && m_program.blocks[last].successors.empty())) {
             m_control.influences.add({Influence::Kind::Control, last, &killsHere});
         }
         if (m_control.hasKillingCall(m_flow, last)) {

@@ -19,7 +19,7 @@ namespace fixscope::divergence {
 /// Fills in the Control of one function. Its callees must have had their turn.
 class Reconvergence {
 public:
-    Reconvergence(Control& control, const flow::Flow& flow, FunctionId function);
+    Reconvergence(Control& control, const sparse::Flow& flow, FunctionId function);
 
     void describe();
 
@@ -30,8 +30,7 @@ private:
         return m_dominators.dominates(vertex(above), vertex(below));
     }
     Digraph liveGraph() const;
-    /// None unless the block is a loop's header.
-    BlockId continueTarget(BlockId header) const;
+    BlockId continueTarget(BlockId header) const { return m_control.model.continueTarget(header); }
     bool chooses(BlockId block) const { return m_graph.successors[vertex(block)].size() > 1; }
     /// The blocks that can run and lead to this one, other than round a loop.
     std::vector<BlockId> forwardPredecessors(BlockId block) const;
@@ -53,8 +52,8 @@ private:
                                        const Rule& rule);
 
     Control& m_control;
-    const flow::Flow& m_flow;
-    const spirv::Module& m_module;
+    const sparse::Flow& m_flow;
+    const Program& m_program;
     FunctionId m_function;
     IndexRange<BlockId> m_blocks;
     Digraph m_graph;

@@ -4,12 +4,12 @@
 // read it. If no invocation can write the variable again before the next barrier, all that read
 // the same place get the same value, although the memory is writable.
 
-#include "core/analyses/framework/sparse/call_graph.h"
-#include "core/formats/spirv/module.h"
+#include "core/analyses/framework/sparse/flow.h"
+#include "core/ir/execution_model.h"
 
 namespace fixscope::divergence {
 
 /// The loads of workgroup memory for which that is so, in ascending order.
-std::vector<OperationId> settledReads(const spirv::Module& module, const flow::CallGraph& calls);
+std::vector<OperationId> settledReads(const sparse::Flow& flow, const ExecutionModel& model);
 
 } // namespace fixscope::divergence

@@ -2,6 +2,7 @@
 
 #include "core/formats/spirv/grammar.h"
 #include "core/ir/arithmetic.h"
+#include "core/ir/execution_model.h"
 #include "core/ir/folder.h"
 #include "core/ir/storage.h"
 #include "core/support/error.h"
@@ -61,7 +62,11 @@ inline std::string_view bytesOf(Words words) {
 
 /// A SPIR-V module. Its nth operation is its nth instruction. After those comes one opaque
 /// operation for each id that is used but never defined.
-class Module final : public Program, public Foldable, public Arithmetic, public Storage {
+class Module final : public Program,
+                     public Foldable,
+                     public Arithmetic,
+                     public Storage,
+                     public Parallel {
 public:
     static constexpr Word wholeObject = ~Word{0};
 
@@ -84,6 +89,7 @@ public:
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
     IntegerOperation integerOperation(OperationId operation) const override;
     bool isComputation(OperationId operation) const override;
+    std::unique_ptr<ExecutionModel> makeExecutionModel(bool upstream) const override;
 
     Role role(OperationId operation) const override;
     OperationId contentType(OperationId variable) const override;

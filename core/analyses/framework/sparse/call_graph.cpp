@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 CallGraph::CallGraph(const Program& program, const Storage* storage)
     : m_program(program), m_functions(program.functions.size()) {
@@ -121,4 +121,4 @@ IndexRange<CallId> CallGraph::callsIn(BlockId block) const {
     return {firstFrom(first).value, firstFrom(last).value};
 }
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

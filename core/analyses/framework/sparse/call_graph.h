@@ -2,7 +2,7 @@
 
 #include "core/ir/storage.h"
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 using CallId = Index<struct CallTag>;
 
@@ -51,4 +51,4 @@ private:
     Lists<FunctionId, OperationId> m_parameters;
 };
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

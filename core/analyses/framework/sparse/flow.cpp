@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 namespace {
 
 /// A context's name gives no more of its chain of calls than this.
@@ -242,4 +242,4 @@ bool Flow::isAsDeclared(const Site& site) const {
             program.operations[variableOf(site.version)].kind == OperationKind::Variable);
 }
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

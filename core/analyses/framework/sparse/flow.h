@@ -14,7 +14,7 @@
 #include "core/analyses/framework/analysis_info.h"
 #include "core/analyses/framework/sparse/versions.h"
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 using ContextId = Index<struct ContextTag>;
 /// A dense number for each operation, version and edge of each context.
@@ -25,6 +25,8 @@ struct Site {
     OperationId operation;
     /// None if the site is the operation's own result.
     VersionId version = {};
+    /// Not 0 for a further fact about the same place, of a kind that Driver::addAspect() made.
+    std::uint32_t aspect = 0;
 };
 
 /// One input of a site that passes values on. It counts only once its edge or its block has run.
@@ -75,15 +77,17 @@ public:
     std::vector<ContextId> roots;
 
     std::uint32_t siteCount() const { return m_siteCount; }
+    bool isInside(const Site& site) const {
+        return program.functions[contexts[site.context].function].operations.contains(
+            site.operation);
+    }
     /// What is declared outside the context's function has one number for all contexts.
     SiteId id(const Site& site) const {
         const Context& context = contexts[site.context];
         if (site.version) {
             return SiteId(site.version.value + context.versionOffset);
         }
-        const bool isCopied =
-            context.operationOffset != 0 &&
-            program.functions[context.function].operations.contains(site.operation);
+        const bool isCopied = context.operationOffset != 0 && isInside(site);
         return SiteId(site.operation.value + (isCopied ? context.operationOffset : 0));
     }
     SiteId id(ContextId context, EdgeId edge) const {
@@ -99,6 +103,11 @@ public:
     ContextId callee(const Site& call) const;
     Way wayInto(const Site& site) const;
     bool passesOn(const Site& site) const { return wayInto(site) != Way::None; }
+    /// For a version or a parameter, whether it follows from other sites. Otherwise it is given.
+    bool isComputed(const Site& site) const {
+        return passesOn(site) ||
+               (site.version && versions[site.version].kind == Version::Kind::Store);
+    }
     std::size_t incomingCount(const Site& site) const;
     Incoming incoming(const Site& site, std::size_t position) const;
 
@@ -121,4 +130,4 @@ private:
     Table<SlotId, std::uint32_t> m_parts;
 };
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 Renamer::Renamer(Versions& versions, const Program& program, const Storage& storage,
                  const CallGraph& calls, const Variables& variables)
@@ -226,4 +226,4 @@ bool Renamer::isLocal(SlotId slot) const {
            m_program.operations[variable.operation].kind == OperationKind::Variable;
 }
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

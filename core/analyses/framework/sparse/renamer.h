@@ -4,7 +4,7 @@
 #include "core/cfg/dominator_tree.h"
 #include "core/ir/control_flow.h"
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 /// Makes the Versions, one function at a time. A function's callees must have had their turn.
 class Renamer {
@@ -69,4 +69,4 @@ private:
     std::vector<SlotId> m_touched;
 };
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

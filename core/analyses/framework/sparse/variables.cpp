@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 using Role = Storage::Role;
 
@@ -288,4 +288,4 @@ OperationId Variables::initializer(SlotId slot) const {
     return operands.empty() ? OperationId() : operands.front();
 }
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

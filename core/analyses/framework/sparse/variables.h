@@ -9,7 +9,7 @@
 
 #include "core/analyses/framework/sparse/call_graph.h"
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 using VariableId = Index<struct FollowedVariableTag>;
 using ShapeId = Index<struct VariableShapeTag>;
@@ -96,4 +96,4 @@ private:
     Table<FunctionId, SlotId> m_results;
 };
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 Versions::Versions(const Program& program, const Storage* storage, const CallGraph& calls,
                    const Variables& variables)
@@ -76,4 +76,4 @@ void Versions::keepLive(const Program& program, std::span<const Read> reads) {
     });
 }
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

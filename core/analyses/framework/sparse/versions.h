@@ -13,7 +13,7 @@
 
 #include "core/analyses/framework/sparse/variables.h"
 
-namespace fixscope::flow {
+namespace fixscope::sparse {
 
 using VersionId = Index<struct VersionTag>;
 
@@ -95,4 +95,4 @@ private:
     Lists<OperationId, VersionId> m_reads;
 };
 
-} // namespace fixscope::flow
+} // namespace fixscope::sparse

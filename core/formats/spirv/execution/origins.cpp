@@ -1,16 +1,14 @@
-#include "core/analyses/divergence/origins.h"
+// Where divergence starts: what SPIR-V says of each instruction.
 
-#include "core/analyses/divergence/rules.h"
-#include "core/analyses/divergence/settled_reads.h"
+#include "core/formats/spirv/execution/model.h"
 
 #include <algorithm>
 #include <spirv/unified1/GLSL.std.450.h>
 
-namespace fixscope::divergence {
+namespace fixscope::spirv {
 namespace {
 
-using spirv::isIn;
-using spirv::Word;
+using enum Origin::Kind;
 
 /// Instructions whose result is a function of their operands, as ranges of opcodes. Sampling is
 /// one of them, since a sampled image cannot change while a shader runs.
@@ -81,47 +79,20 @@ Level levelOfBuiltIn(Word builtIn, bool isFragment, bool hasWorkgroups) {
 }
 
 bool isAtomic(Word opcode) {
-    const spirv::Term* term = spirv::findOpcode(opcode);
+    const Term* term = findOpcode(opcode);
     return term != nullptr && term->name.starts_with("OpAtomic");
 }
 
 } // namespace
 
-Origins::Origins(const spirv::Module& module, const flow::CallGraph& calls, bool upstream)
-    : m_module(module) {
-    if (upstream) {
-        m_bases.emplace(module);
-        return;
-    }
-    for (const OperationId operation : module.globals()) {
-        const spirv::Words words = module.instruction(operation).arguments;
-        if (module.opcode(operation) != spv::OpEntryPoint) {
-            continue;
-        }
-        m_hasWorkgroups &=
-            isIn(words[0], spv::ExecutionModelGLCompute, spv::ExecutionModelMeshNV) ||
-            isIn(words[0], spv::ExecutionModelTaskEXT, spv::ExecutionModelMeshEXT);
-        if (words[0] != spv::ExecutionModelFragment) {
-            const std::size_t nameWords =
-                spirv::stringIn(words.subspan(2)).size() / sizeof(Word) + 1;
-            for (const Word variable : words.subspan(2 + nameWords)) {
-                m_outsideFragment.push_back(module.definition(variable));
-            }
-        }
-    }
-    std::ranges::sort(m_outsideFragment);
-    m_settledReads = settledReads(module, calls);
-}
-
-Origin Origins::of(OperationId operation) {
+Origin ShaderModel::origin(OperationId operation) {
     const Word opcode = m_module.opcode(operation);
     const auto operands = m_module.operands(operation);
     if (m_module.operations[operation].kind == OperationKind::Opaque) {
-        return {Level::Divergent, &opaque};
+        return {UnknownInstruction, Level::Divergent};
     }
-    if (m_bases) {
-        return spirv::isRead(opcode) ? upstreamRead(operands.front())
-                                     : Origin{.operands = operands};
+    if (m_isUpstream) {
+        return isRead(opcode) ? upstreamRead(operands.front()) : Origin{.operands = operands};
     }
     if (opcode == spv::OpLoad) {
         return ofLoad(operation);
@@ -137,14 +108,14 @@ Origin Origins::of(OperationId operation) {
         return ofImageRead(operation);
     }
     if (opcode == spv::OpFunctionCall) {
-        return {Level::Divergent, &callNotFollowed, operands.front()};
+        return {UnknownCall, Level::Divergent, operands.front()};
     }
     return ofCollective(operation).value_or(
-        Origin{Level::Divergent, isAtomic(opcode) ? &atomic : &ownResult});
+        Origin{isAtomic(opcode) ? Atomic : OwnResult, Level::Divergent});
 }
 
-bool Origins::isPure(OperationId operation) const {
-    const spirv::Extended extended = m_module.extended(operation);
+bool ShaderModel::isPure(OperationId operation) const {
+    const Extended extended = m_module.extended(operation);
     if (extended.term == nullptr) {
         const Word opcode = m_module.opcode(operation);
         const auto range = std::ranges::lower_bound(pureOpcodes, opcode, {},
@@ -156,23 +127,23 @@ bool Origins::isPure(OperationId operation) const {
                      GLSLstd450InterpolateAtOffset);
     }
     const auto isPointer = [&](OperationId operand) {
-        return spirv::storageClassOf(m_module, operand).has_value();
+        return storageClassOf(m_module, operand).has_value();
     };
     return (extended.set == "OpenCL.std" || extended.set == "SPV_AMD_shader_trinary_minmax") &&
            std::ranges::none_of(m_module.operands(operation), isPointer);
 }
 
 /// Only the storage class of the variable counts.
-Origin Origins::upstreamRead(OperationId pointer) {
-    const OperationId base = m_bases->of(pointer);
+Origin ShaderModel::upstreamRead(OperationId pointer) {
+    const OperationId base = m_bases.of(pointer);
     if (m_module.opcode(base) != spv::OpVariable) {
-        return {Level::Divergent, &readsUnknown, base};
+        return {UnknownPointer, Level::Divergent, base};
     }
     switch (m_module.instruction(base).arguments.front()) {
     case spv::StorageClassInput:
         return m_module.decoration(base, spv::DecorationFlat)
-                   ? Origin{Level::Quad, &readsFlat, base}
-                   : Origin{Level::Divergent, &readsInput, base};
+                   ? Origin{FlatInput, Level::Quad, base}
+                   : Origin{Origin::Kind::Input, Level::Divergent, base};
     case spv::StorageClassFunction:
     case spv::StorageClassPrivate:
     case spv::StorageClassOutput:
@@ -182,20 +153,20 @@ Origin Origins::upstreamRead(OperationId pointer) {
     case spv::StorageClassImage:
     case spv::StorageClassAtomicCounter:
     case spv::StorageClassGeneric:
-        return {Level::Divergent, &readsWritable, base};
+        return {Writable, Level::Divergent, base};
     default:
-        return {Level::Uniform, &readsShared, base};
+        return {AssumedShared, Level::Uniform, base};
     }
 }
 
-Origin Origins::ofLoad(OperationId load) const {
+Origin ShaderModel::ofLoad(OperationId load) const {
     const auto pointer = m_module.operands(load).first(1);
-    const spirv::PointerPath path(m_module, pointer.front());
-    const Origin readOnly{Level::Uniform, &readsConstant, path.base, pointer};
+    const PointerPath path(m_module, pointer.front());
+    const Origin readOnly{ReadOnly, Level::Uniform, path.base, pointer};
     const auto isBufferBlock = [&](OperationId type) {
         return type && m_module.decoration(type, spv::DecorationBufferBlock);
     };
-    switch (spirv::storageClassOf(m_module, pointer.front()).value_or(spv::StorageClassMax)) {
+    switch (storageClassOf(m_module, pointer.front()).value_or(spv::StorageClassMax)) {
     case spv::StorageClassInput: {
         Origin origin = ofInput(path);
         origin.operands = pointer;
@@ -207,7 +178,7 @@ Origin Origins::ofLoad(OperationId load) const {
     case spv::StorageClassUniform:
         // Before SPIR-V 1.3, storage buffers were in this class too.
         if (m_module.opcode(path.base) != spv::OpFunctionParameter && !isBufferBlock(path.type) &&
-            std::ranges::none_of(path.steps, isBufferBlock, &spirv::PointerPath::Step::type)) {
+            std::ranges::none_of(path.steps, isBufferBlock, &PointerPath::Step::type)) {
             return readOnly;
         }
         [[fallthrough]];
@@ -217,62 +188,56 @@ Origin Origins::ofLoad(OperationId load) const {
             !decoration(path, spv::DecorationVolatile)) {
             return readOnly;
         }
-        return {Level::Divergent, &readsWritable, path.base};
+        return {Writable, Level::Divergent, path.base};
     case spv::StorageClassFunction:
     case spv::StorageClassPrivate:
-        return {Level::Divergent, &readsEscaped, path.base};
+        return {Escaped, Level::Divergent, path.base};
     case spv::StorageClassWorkgroup:
-        if (std::ranges::binary_search(m_settledReads, load)) {
-            return {Level::Uniform, &readsSettled, path.base, pointer};
-        }
-        [[fallthrough]];
+        return {Workgroup, Level::Divergent, path.base};
     case spv::StorageClassCrossWorkgroup:
     case spv::StorageClassOutput:
-        return {Level::Divergent, &readsWritable, path.base};
+        return {Writable, Level::Divergent, path.base};
     default:
-        return {Level::Divergent, &readsOwn, path.base};
+        return {OwnMemory, Level::Divergent, path.base};
     }
 }
 
-Origin Origins::ofInput(const spirv::PointerPath& path) const {
+Origin ShaderModel::ofInput(const PointerPath& path) const {
     const bool isFragment = !std::ranges::binary_search(m_outsideFragment, path.base);
     if (const auto builtIn = decoration(path, spv::DecorationBuiltIn)) {
-        constexpr std::array rules{&builtInUniform, &builtInPerSubgroup, &builtInPerPrimitive,
-                                   &builtInOwn};
-        const Level level = levelOfBuiltIn(builtIn->front(), isFragment, m_hasWorkgroups);
-        return {level, rules[static_cast<std::size_t>(level)], path.base};
+        return {Origin::Kind::BuiltIn,
+                levelOfBuiltIn(builtIn->front(), isFragment, m_hasWorkgroups), path.base};
     }
     const bool isFlat = decoration(path, spv::DecorationFlat) ||
                         decoration(path, spv::DecorationPerPrimitiveEXT) ||
                         decoration(path, spv::DecorationPerVertexKHR);
-    return isFlat && isFragment ? Origin{Level::Quad, &readsFlat, path.base}
-                                : Origin{Level::Divergent, &readsInput, path.base};
+    return isFlat && isFragment ? Origin{FlatInput, Level::Quad, path.base}
+                                : Origin{Origin::Kind::Input, Level::Divergent, path.base};
 }
 
-Origin Origins::ofImageRead(OperationId read) const {
+Origin ShaderModel::ofImageRead(OperationId read) const {
     const auto operands = m_module.operands(read);
     const OperationId image = operands.front();
     if (m_module.opcode(image) != spv::OpLoad) {
-        return {Level::Divergent, &readsWritable, image};
+        return {Writable, Level::Divergent, image};
     }
-    const spirv::PointerPath path(m_module, m_module.operands(image).front());
-    const spirv::Instruction type = m_module.typeOf(image);
+    const PointerPath path(m_module, m_module.operands(image).front());
+    const Instruction type = m_module.typeOf(image);
     if (type.opcode == spv::OpTypeImage && type.arguments[1] == spv::DimSubpassData) {
-        return {Level::Divergent, &readsInput, path.base};
+        return {Origin::Kind::Input, Level::Divergent, path.base};
     }
     return decoration(path, spv::DecorationNonWritable)
-               ? Origin{Level::Uniform, &readsConstant, path.base, operands}
-               : Origin{Level::Divergent, &readsWritable, path.base};
+               ? Origin{ReadOnly, Level::Uniform, path.base, operands}
+               : Origin{Writable, Level::Divergent, path.base};
 }
 
-std::optional<Origin> Origins::ofCollective(OperationId operation) const {
+std::optional<Origin> ShaderModel::ofCollective(OperationId operation) const {
     constexpr Word quadAll = 5110;
     constexpr Word quadAny = 5111;
     const Word opcode = m_module.opcode(operation);
     const auto operands = m_module.operands(operation);
     const auto sharedIn = [&](Level level, std::size_t selectors = 0) {
-        const Rule& rule = level == Level::Quad ? sharedInQuad : sharedInGroup;
-        return Origin{level, &rule, {}, operands.last(selectors), Level::Divergent, true};
+        return Origin{Collective, level, {}, operands.last(selectors)};
     };
     const auto scope = [&] {
         return m_module.literalIndex(operands.front()) == spv::ScopeWorkgroup ? Level::Uniform
@@ -284,7 +249,7 @@ std::optional<Origin> Origins::ofCollective(OperationId operation) const {
     switch (opcode) {
     case spv::OpSubgroupFirstInvocationKHR:
     case spv::OpGroupNonUniformBroadcastFirst:
-        return Origin{Level::Uniform, nullptr, {}, operands.last(1), Level::Subgroup, true};
+        return Origin{Collective, Level::Uniform, {}, operands.last(1), Level::Subgroup};
     case spv::OpSubgroupBallotKHR:
     case spv::OpSubgroupAllKHR:
     case spv::OpSubgroupAnyKHR:
@@ -321,8 +286,7 @@ std::optional<Origin> Origins::ofCollective(OperationId operation) const {
     }
 }
 
-std::optional<spirv::Words> Origins::decoration(const spirv::PointerPath& path,
-                                                Word decoration) const {
+std::optional<Words> ShaderModel::decoration(const PointerPath& path, Word decoration) const {
     if (const auto own = m_module.decoration(path.base, decoration)) {
         return own;
     }
@@ -336,4 +300,4 @@ std::optional<spirv::Words> Origins::decoration(const spirv::PointerPath& path,
     return std::nullopt;
 }
 
-} // namespace fixscope::divergence
+} // namespace fixscope::spirv

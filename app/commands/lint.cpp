@@ -91,7 +91,7 @@ private:
             }
             const History history(program, trace);
             for (const Finding& finding : check->find(history)) {
-                addEntry(history, *check, finding);
+                addEntry(history, *analysis, finding);
             }
             report.subjects.emplace(check->subject);
         }
@@ -100,7 +100,7 @@ private:
         return !checks.empty();
     }
 
-    void addEntry(const History& history, const Check& check, const Finding& finding) {
+    void addEntry(const History& history, const AnalysisInfo& analysis, const Finding& finding) {
         const std::string file = shown();
         const Program& program = history.program();
         const auto remark = [&](OperationId operation, const std::string& text) {
@@ -125,7 +125,7 @@ private:
         entry.remark = remark(finding.operation, finding.message);
         entry.advice = finding.advice;
         if (m_invocation.format != "tsv") {
-            for (const Cause& cause : causeChain(history, check, finding)) {
+            for (const Cause& cause : causeChain(history, analysis.retell, finding)) {
                 entry.causes.push_back(remark(cause.operation, cause.text));
             }
         }

@@ -48,13 +48,13 @@ void dropMiddle(std::vector<Link>& links) {
 
 } // namespace
 
-std::vector<Cause> causeChain(const History& history, const Check& check, const Finding& finding) {
+std::vector<Cause> causeChain(const History& history, Reteller retell, const Finding& finding) {
     if (!finding.cause) {
         return {};
     }
     std::vector<Cause> causes;
-    if (check.retell != nullptr) {
-        causes = check.retell(history, firstCauses(history, finding.cause, longestRetoldSearch));
+    if (retell != nullptr) {
+        causes = retell(history, firstCauses(history, finding.cause, longestRetoldSearch));
         dropMiddle(causes);
         return causes;
     }

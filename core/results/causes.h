@@ -4,7 +4,10 @@
 
 namespace fixscope {
 
+/// As AnalysisInfo::retell.
+using Reteller = std::vector<Cause> (*)(const History& history, std::span<const Answer> chain);
+
 /// A few links on the way from a finding back to where its fact began, the nearest first.
-std::vector<Cause> causeChain(const History& history, const Check& check, const Finding& finding);
+std::vector<Cause> causeChain(const History& history, Reteller retell, const Finding& finding);
 
 } // namespace fixscope

@@ -18,10 +18,16 @@ struct Finding {
     std::uint64_t weight = 0;
 };
 
-/// One link on the way from a finding back to where its fact began.
+/// One link on the way from a fact back to where it began.
 struct Cause {
     OperationId operation;
     std::string text;
+    /// The fact that it tells of, and the step that found that. The step is 0 for one that was
+    /// given.
+    CellId cell = {};
+    Moment step = 0;
+    /// Where it is about a position in the summary's first chart, that position.
+    std::optional<std::uint32_t> position = {};
 };
 
 /// A search for findings in the fixpoint of the analysis that owns it.
@@ -29,8 +35,6 @@ struct Check {
     /// Completes "Checked for ...".
     std::string_view subject;
     std::vector<Finding> (*find)(const History& history);
-    /// Tells a chain of answers in the terms of the source. Without it, each is told by its rule.
-    std::vector<Cause> (*retell)(const History& history, std::span<const Answer> answers) = nullptr;
 };
 
 } // namespace fixscope

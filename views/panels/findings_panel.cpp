@@ -203,7 +203,7 @@ void FindingsPanel::pick(std::size_t position) {
     m_detail->show();
     const std::vector<Cause> causes = causeChain(
         document().history(),
-        *findAnalysis(document().program(), document().run()->options.analysis).check, finding);
+        findAnalysis(document().program(), document().run()->options.analysis).retell, finding);
     const std::size_t count = causes.size() * rowsEach();
     m_causes->setMaximumHeight(static_cast<int>(count) * document().theme().rowHeight() + 6);
     m_causes->setVisible(count > 0);

@@ -1,6 +1,5 @@
 #include "core/analyses/divergence/checks.h"
 
-#include "core/analyses/divergence/causes.h"
 #include "core/analyses/divergence/levels.h"
 #include "core/ir/storage.h"
 
@@ -146,6 +145,6 @@ private:
 
 const Check shaderCheck{
     "derivatives and barriers in divergent control flow, and divergent descriptor indices",
-    [](const History& history) { return ShaderSearch(history).find(); }, inShaderTerms};
+    [](const History& history) { return ShaderSearch(history).find(); }};
 
 } // namespace fixscope

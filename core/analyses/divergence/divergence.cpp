@@ -10,6 +10,7 @@
 
 #include "core/analyses/divergence/divergence.h"
 
+#include "core/analyses/divergence/causes.h"
 #include "core/analyses/divergence/checks.h"
 #include "core/analyses/divergence/equations.h"
 #include "core/analyses/divergence/rules.h"
@@ -119,6 +120,8 @@ const AnalysisInfo info{.name = "divergence",
                         .title = "Divergence",
                         .appliesTo = implements<Parallel>,
                         .make = construct<Divergence>,
-                        .check = &shaderCheck};
+                        .check = &shaderCheck,
+                        .retell = inShaderTerms,
+                        .leads = [](const Program&) { return true; }};
 
 } // namespace fixscope::divergence

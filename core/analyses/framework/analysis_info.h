@@ -4,7 +4,11 @@
 
 namespace fixscope {
 
+struct Answer;
+struct Cause;
 struct Check;
+struct Summary;
+class History;
 
 /// What an analysis is asked to do.
 struct Request {
@@ -42,6 +46,14 @@ struct AnalysisInfo {
     std::string_view alias = {};
     /// The search for findings in its fixpoint, if it has one.
     const Check* check = nullptr;
+    /// Fills in a summary of the fixpoint, whose findings are there already. The trace was solved
+    /// just now, so it has the analysis's own domains. What this leaves empty gets a plain default.
+    void (*summarise)(const History& history, Summary& summary) = nullptr;
+    /// Tells why a fact holds in the user's terms, given the chain of first causes that starts at
+    /// it. Without this, or where it gives nothing, each cause is told by its rule.
+    std::vector<Cause> (*retell)(const History& history, std::span<const Answer> chain) = nullptr;
+    /// Whether it says the most about a program that it applies to, so that Result opens with it.
+    bool (*leads)(const Program& program) = nullptr;
 };
 
 /// Helpers for filling in an AnalysisInfo.

@@ -174,9 +174,10 @@ void printDifferences(const Both<const Run*>& runs, const Both<std::string>& nam
     for (const auto& [cells, settled] : differences) {
         const auto valueIn = [&, &cells = cells](Side side) -> std::string {
             const Trace& trace = runs[side]->trace;
-            return cells[side] ? trace.cells[cells[side]].domain->text(
-                                     trace.finalValues[cells[side]], comparedWidth)
-                               : "absent";
+            return cells[side]
+                       ? trace.cells[cells[side]].domain->text(trace.finalValues[cells[side]],
+                                                               ValueStyle::upTo(comparedWidth))
+                       : "absent";
         };
         const Side named = cells.left ? Side::Left : Side::Right;
         const Trace& trace = runs[named]->trace;

@@ -53,7 +53,7 @@ ExitStatus effectsCommand(const Invocation& invocation) {
         const std::string scope =
             program.functionName(program.outermost(program.functionOf(operation)));
         const std::string effects = run->trace.cells[cell].domain->text(
-            run->history.valueAt(cell, moment), std::string::npos);
+            run->history.valueAt(cell, moment), ValueStyle::printed());
         const std::string after = idsOf(program, graph.predecessors(operation));
         const std::string before = idsOf(program, graph.successors(operation));
         if (invocation.format == "tsv") {

@@ -9,8 +9,9 @@ namespace fixscope {
 namespace {
 
 bool isWritten(const Domain& domain, Value value, const std::string& text) {
-    return domain.state(value).name == text || domain.detail(value, text.size() + 1) == text ||
-           domain.detail(value, std::string::npos) == text;
+    return domain.state(value).name == text ||
+           domain.detail(value, ValueStyle::upTo(text.size() + 1)) == text ||
+           domain.detail(value, ValueStyle::printed()) == text;
 }
 
 bool triggers(const Trace& trace, const Breakpoint& breakpoint, const Update& update) {

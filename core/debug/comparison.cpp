@@ -24,7 +24,7 @@ bool goesWithoutSaying(const Trace& trace, CellId cell) {
     const Domain& domain = *trace.cells[cell].domain;
     const Value value = trace.finalValues[cell];
     return domain.state(value).name == domain.states().front().name &&
-           domain.detail(value, std::string::npos).empty();
+           domain.detail(value, ValueStyle::printed()).empty();
 }
 
 } // namespace
@@ -48,8 +48,9 @@ bool Comparison::agree(Both<CellId> cells, Both<Value> values) {
     const auto leftSet = m_fingerprints.of(left, values.left);
     const auto rightSet = m_fingerprints.of(right, values.right);
     const bool areSets = leftSet && rightSet;
-    const std::string detail = areSets ? "" : left.detail(values.left, std::string::npos);
-    if (areSets ? leftSet != rightSet : detail != right.detail(values.right, std::string::npos)) {
+    const std::string detail = areSets ? "" : left.detail(values.left, ValueStyle::printed());
+    if (areSets ? leftSet != rightSet
+                : detail != right.detail(values.right, ValueStyle::printed())) {
         return false;
     }
     // Two analyses may have different words for the same value.

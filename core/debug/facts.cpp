@@ -53,7 +53,7 @@ Fact factAbout(const History& history, CellId cell, Moment moment, std::string_v
     if (report == WithCause) {
         fact.detail = causeOf(history, cell, moment);
     } else if (report != StateAlone) {
-        fact.detail = record.domain->detail(value, std::string::npos);
+        fact.detail = record.domain->detail(value, ValueStyle::printed());
     }
     return fact;
 }

@@ -46,7 +46,7 @@ std::string Narrator::name(const Anchor& anchor) const {
 }
 
 std::string Narrator::value(CellId cell, Value value, std::size_t limit) const {
-    return m_history.trace().cells[cell].domain->text(value, limit);
+    return m_history.trace().cells[cell].domain->text(value, ValueStyle::upTo(limit));
 }
 
 std::string Narrator::fill(std::string_view pattern, CellId cell, UpdateId update) const {

@@ -30,7 +30,7 @@ OrderGraph::OrderGraph(const History& history, Moment moment)
 CellId OrderGraph::cell(OperationId operation) const {
     const Trace& trace = m_history.trace();
     for (const CellId found : m_history.cellsOf(operation)) {
-        if (trace.cells[found].domain == trace.domains.front().get()) {
+        if (trace.isMain(found)) {
             return found;
         }
     }

@@ -5,7 +5,7 @@
 namespace fixscope {
 
 /// Which operations must run before which at some moment of a run: the links of the cells in its
-/// first domain. No edge crosses the border of a region.
+/// main domain. No edge crosses the border of a region.
 class OrderGraph {
 public:
     OrderGraph(const History& history, Moment moment);
@@ -13,7 +13,7 @@ public:
     const History& history() const { return m_history; }
     /// None for an operation that the run says nothing of.
     CellId cell(OperationId operation) const;
-    /// Nameless likewise.
+    /// For such an operation, a state with no name.
     State state(OperationId operation) const;
     /// One for each predecessor and each resource that orders them.
     std::vector<Link> links(OperationId operation) const;

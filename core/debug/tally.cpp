@@ -12,7 +12,7 @@ void Tally::Checkpoint::apply(const Change& change) {
 
 Tally::Tally(const History& history, std::span<const IndexRange<OperationId>> operations) {
     const Trace& trace = history.trace();
-    const Domain* domain = trace.domains.front().get();
+    const Domain* domain = &trace.mainDomain();
     Checkpoint running;
     const auto count = [&](CellId cell) {
         ++m_total;

@@ -6,7 +6,7 @@
 
 namespace fixscope {
 
-/// How many of some operations' facts have each tone, at any moment. Only the analysis's first
+/// How many of some operations' facts have each tone, at any moment. Only the trace's main
 /// domain is counted, since the others are about its scaffolding, such as executable edges.
 class Tally {
 public:

@@ -21,8 +21,7 @@ std::vector<Link> finalLinks(const History& history, OperationId operation) {
     const Trace& trace = history.trace();
     std::vector<Link> links;
     for (const CellId cell : history.cellsOf(operation)) {
-        if (const Domain* domain = trace.cells[cell].domain;
-            domain == trace.domains.front().get()) {
+        if (const Domain* domain = trace.cells[cell].domain; domain == &trace.mainDomain()) {
             std::ranges::move(domain->links(trace.finalValues[cell]), std::back_inserter(links));
         }
     }

@@ -50,7 +50,7 @@ std::span<const GraphKindInfo> graphKinds() {
 std::vector<GraphKindInfo> graphKindsFor(const History& history) {
     // An analysis whose facts are about whole operations, not their results, is about their order.
     const bool ordersOperations =
-        history.trace().domains.front()->report() == Domain::Report::MnemonicWithValue;
+        history.trace().mainDomain().report() == Domain::Report::MnemonicWithValue;
     std::vector<GraphKindInfo> kinds;
     for (const GraphKindInfo& info : allGraphKinds) {
         if (info.kind == GraphKind::Order

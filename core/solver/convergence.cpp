@@ -159,7 +159,7 @@ std::optional<Cycle> findReturns(const Trace& trace, std::span<const std::uint64
 } // namespace
 
 Outline outlineOf(const Domain& domain, Value value) {
-    const std::string detail = domain.detail(value, std::string::npos);
+    const std::string detail = domain.detail(value, ValueStyle::printed());
     const std::string_view mark = domain.freshMark();
     Outline outline{std::string(domain.state(value).name), {}};
     std::size_t copied = 0;

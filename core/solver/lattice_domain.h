@@ -35,7 +35,7 @@ public:
     const State& state(Value value) const override {
         return m_levels[static_cast<std::size_t>(value)];
     }
-    std::string detail(Value /*value*/, std::size_t /*limit*/) const override { return {}; }
+    std::string detail(Value /*value*/, ValueStyle /*style*/) const override { return {}; }
     std::vector<Value> landmarks() const override {
         std::vector<Value> all;
         all.reserve(m_levels.size());

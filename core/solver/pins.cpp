@@ -35,7 +35,7 @@ std::string describeMisfit(const Pin& pin, const Trace& trace) {
         if (pin.cell.names(trace, cell)) {
             suggestions.clear();
             for (const Value landmark : record.domain->landmarks()) {
-                suggestions.push_back(record.domain->text(landmark, 40));
+                suggestions.push_back(record.domain->text(landmark, ValueStyle::upTo(40)));
             }
             return fmt::format(
                 "`{}` is not a value that {} can be pinned to{}{}", pin.value, pin.id,

@@ -203,6 +203,11 @@ void Solver::reserve(std::size_t count) {
               roomIn(m_trace.updates, count), roomIn(m_tasks, count)});
 }
 
+void Solver::makeMain(const Domain& domain) {
+    const auto found = std::ranges::find(m_trace.domains, &domain, &std::unique_ptr<Domain>::get);
+    std::ranges::rotate(m_trace.domains.begin(), found, found + 1);
+}
+
 std::uint32_t Solver::addWorklist(std::string item) {
     m_trace.worklists.push_back(std::move(item));
     return static_cast<std::uint32_t>(m_trace.worklists.size() - 1);

@@ -79,6 +79,8 @@ public:
         m_trace.domains.push_back(std::move(domain));
         return added;
     }
+    /// The first domain that is added is the trace's main one, unless this names another.
+    void makeMain(const Domain& domain);
     /// A worklist is served only while all that were added before it are empty.
     std::uint32_t addWorklist(std::string item);
     /// These give the numbers for an Anchor. Add each name once.

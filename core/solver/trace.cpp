@@ -6,7 +6,7 @@ namespace fixscope {
 
 std::optional<Value> Domain::parse(const Anchor& /*cell*/, std::string_view wanted) {
     for (const Value landmark : landmarks()) {
-        if (text(landmark, std::string::npos) == wanted) {
+        if (text(landmark, ValueStyle::printed()) == wanted) {
             return landmark;
         }
     }

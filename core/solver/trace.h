@@ -64,6 +64,19 @@ struct Link {
     std::string group; ///< Arrows of one group share a colour.
 };
 
+/// How a value is written out.
+struct ValueStyle {
+    /// The text stops with an ellipsis once it is longer than this.
+    std::size_t limit = std::string::npos;
+    /// Whether it is for printed facts, which use the file's own ids and leave nothing out.
+    /// Otherwise it is for the eye.
+    bool isPrinted = false;
+
+    static constexpr ValueStyle printed() { return {.isPrinted = true}; }
+    static constexpr ValueStyle upTo(std::size_t limit) { return {.limit = limit}; }
+    static constexpr ValueStyle whole() { return {}; }
+};
+
 /// A lattice as views see it: how its values look and how they are ordered.
 class Domain {
 public:
@@ -87,8 +100,8 @@ public:
     /// From the bottom up.
     virtual std::span<const State> states() const = 0;
     virtual const State& state(Value value) const = 0;
-    /// Empty where the state says it all. Stops with an ellipsis once longer than `limit`.
-    virtual std::string detail(Value value, std::size_t limit) const = 0;
+    /// Empty where the state says it all.
+    virtual std::string detail(Value value, ValueStyle style) const = 0;
     virtual bool lessOrEqual(Value left, Value right) const = 0;
     /// Values that a picture of the lattice should show even if no cell ever holds them.
     virtual std::vector<Value> landmarks() const = 0;
@@ -101,9 +114,10 @@ public:
     /// for those numbers is in a cycle.
     virtual std::string_view freshMark() const { return {}; }
 
+    bool hasDetail(Value value) const { return !detail(value, ValueStyle::upTo(1)).empty(); }
     /// The detail, or the state's name where there is none.
-    std::string text(Value value, std::size_t limit) const {
-        std::string text = detail(value, limit);
+    std::string text(Value value, ValueStyle style) const {
+        std::string text = detail(value, style);
         return text.empty() ? std::string(state(value).name) : text;
     }
 };
@@ -186,8 +200,14 @@ enum class Stop : std::uint8_t {
     Cancelled,
 };
 
+/// The parts that name the facts at the top and the bottom of a block. Traces and sessions hold
+/// them.
+constexpr std::string_view inPart = " in";
+constexpr std::string_view outPart = " out";
+
 /// Everything that a run did. It is plain data: nothing that reads it knows the analysis.
 struct Trace {
+    /// The main one is first. Ask mainDomain() for it.
     std::vector<std::unique_ptr<Domain>> domains;
     /// What each worklist holds, in the singular: "edge", "value". Earlier ones are served first.
     std::vector<std::string> worklists;
@@ -222,6 +242,11 @@ struct Trace {
     /// Keeps alive any rules that are not constants of the program.
     std::shared_ptr<const void> ruleStorage;
 
+    /// The lattice of the facts that the user asked for. The others hold scaffolding, such as which
+    /// edges are taken, or the facts of an analysis that this one builds on.
+    const Domain& mainDomain() const { return *domains.front(); }
+    bool isMain(CellId cell) const { return cells[cell].domain == &mainDomain(); }
+
     Moment end() const { return static_cast<Moment>(steps.size() - 1); }
     const Anchor& anchorOf(Moment step) const { return tasks[visits[step - 1].task].anchor; }
     IndexRange<UpdateId> updatesOf(Moment step) const {
@@ -244,6 +269,8 @@ struct Trace {
     const std::string& partOf(const Anchor& anchor) const {
         return parts[anchor.edge() ? 0 : anchor.part];
     }
+    /// Whether the anchor is the fact at the bottom of a block.
+    bool isBlockExit(const Anchor& anchor) const { return partOf(anchor) == outPart; }
     const State& state(CellId cell, Value value) const { return cells[cell].domain->state(value); }
     /// The phase that a step belongs to.
     const Phase& phaseOf(Moment step) const;

@@ -82,8 +82,8 @@ void DomainCopy::copyTexts() {
             if (copy.set) {
                 continue;
             }
-            copy.detail = m_live.detail(value, std::string::npos);
-            if (std::string shown = m_live.detail(value, shownWidth);
+            copy.detail = m_live.detail(value, ValueStyle::printed());
+            if (std::string shown = m_live.detail(value, ValueStyle::upTo(shownWidth));
                 shown != oneLine(copy.detail, shownWidth)) {
                 bytes += copy.shown.emplace(std::move(shown)).size();
             }

@@ -35,15 +35,15 @@ std::optional<std::uint32_t> StoredDomain::findState(std::string_view name) cons
     return static_cast<std::uint32_t>(found - m_states.begin());
 }
 
-std::string StoredDomain::detail(Value value, std::size_t limit) const {
+std::string StoredDomain::detail(Value value, ValueStyle style) const {
     const StoredValue& stored = at(value);
     if (stored.set) {
-        return sets.text(*stored.set, limit);
+        return sets.text(*stored.set, style);
     }
-    if (limit == std::string::npos) {
+    if (style.isPrinted) {
         return stored.detail;
     }
-    return oneLine(stored.shown ? *stored.shown : stored.detail, limit);
+    return oneLine(stored.shown ? *stored.shown : stored.detail, style.limit);
 }
 
 std::vector<Link> StoredDomain::links(Value value) const {
@@ -73,8 +73,8 @@ bool StoredDomain::includes(Value whole, Value part) const {
     if (const auto large = at(whole).set, small = at(part).set; large && small) {
         return sets.includes(*large, *small);
     }
-    return std::ranges::includes(membersOf(detail(whole, std::string::npos)),
-                                 membersOf(detail(part, std::string::npos)));
+    return std::ranges::includes(membersOf(detail(whole, ValueStyle::printed())),
+                                 membersOf(detail(part, ValueStyle::printed())));
 }
 
 bool StoredDomain::lessOrEqual(Value left, Value right) const {

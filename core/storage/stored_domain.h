@@ -60,7 +60,7 @@ public:
     Report report() const override { return howReported; }
     std::span<const State> states() const override { return m_states; }
     const State& state(Value value) const override { return m_states[at(value).state]; }
-    std::string detail(Value value, std::size_t limit) const override;
+    std::string detail(Value value, ValueStyle style) const override;
     bool lessOrEqual(Value left, Value right) const override;
     std::vector<Value> landmarks() const override { return landmarkValues; }
     std::vector<Link> links(Value value) const override;

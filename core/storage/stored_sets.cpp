@@ -10,16 +10,16 @@ StoredSets::Set StoredSets::apply(Set base, Difference difference) {
     return m_sets.join(kept, m_sets.of(std::move(difference.gained)));
 }
 
-std::string StoredSets::text(Set set, std::size_t limit) const {
+std::string StoredSets::text(Set set, ValueStyle style) const {
     using dense::NameCache;
-    const bool isPrinted = NameCache::namingFor(limit) == Naming::Ids;
+    const auto [limit, isPrinted] = style;
     const std::size_t considered = NameCache::consideredFor(NameCache::enoughFor(limit));
     std::vector<std::string_view> names;
     for (const Powerset::Item item : m_sets.items(set, Powerset::bottom(), considered)) {
         names.emplace_back(isPrinted ? m_members[item].printed : m_members[item].shown);
     }
     std::ranges::sort(names);
-    return dense::spell(std::vector<std::string>(names.begin(), names.end()), limit);
+    return dense::spell(std::vector<std::string>(names.begin(), names.end()), style);
 }
 
 } // namespace fixscope

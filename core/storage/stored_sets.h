@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lattices/powerset.h"
+#include "core/solver/trace.h"
 
 #include <string>
 
@@ -34,7 +35,7 @@ public:
     Difference between(Set base, Set set) const { return {beyond(set, base), beyond(base, set)}; }
     bool includes(Set whole, Set part) const { return m_sets.lessOrEqual(part, whole); }
     /// Writes a set out in the way that Domain::detail() does.
-    std::string text(Set set, std::size_t limit) const;
+    std::string text(Set set, ValueStyle style) const;
 
 private:
     std::vector<Member> m_members;

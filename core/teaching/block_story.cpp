@@ -71,7 +71,7 @@ std::vector<BlockStory::Point> walk(const dense::Problem& problem, BlockId block
         held.insert(members.begin(), members.end());
     }
     std::vector<BlockStory::Point> points{
-        {withFacts ? problem.text(entering, longestFact) : "", registers, {}}};
+        {withFacts ? problem.text(entering, ValueStyle::upTo(longestFact)) : "", registers, {}}};
     for (dense::Change& change : problem.changesWithin(block, entering)) {
         size = size + change.added.size() - change.removed.size();
         registers += static_cast<std::size_t>(change.registers);
@@ -83,7 +83,7 @@ std::vector<BlockStory::Point> walk(const dense::Problem& problem, BlockId block
             held.insert(change.added.begin(), change.added.end());
             const std::vector<std::string> first(
                 held.begin(), std::ranges::next(held.begin(), longestFact / 3, held.end()));
-            fact = held.empty() ? "empty" : dense::spell(first, longestFact);
+            fact = held.empty() ? "empty" : dense::spell(first, ValueStyle::upTo(longestFact));
         } else if (withFacts && !isFollowed) {
             fact = fmt::format("{} members", size);
         }
@@ -103,12 +103,11 @@ std::vector<BlockStory::Point> walk(const dense::Problem& problem, BlockId block
 
 const dense::Problem* denseProblemOf(const Trace& trace) {
     return trace.domains.empty() ? nullptr
-                                 : dynamic_cast<const dense::Problem*>(trace.domains.front().get());
+                                 : dynamic_cast<const dense::Problem*>(&trace.mainDomain());
 }
 
 bool hasBlockFacts(const Trace& trace) {
-    return !trace.domains.empty() &&
-           trace.domains.front()->report() == Domain::Report::PartWithValue;
+    return !trace.domains.empty() && trace.mainDomain().report() == Domain::Report::PartWithValue;
 }
 
 std::vector<SetChange> differencesAt(const History& history, Moment step, std::size_t most) {
@@ -126,8 +125,8 @@ std::vector<SetChange> differencesAt(const History& history, Moment step, std::s
                 return problem->members(value, except, most);
             }
             const Domain& domain = *trace.cells[cell].domain;
-            auto members = dense::membersIn(domain.detail(value, std::string::npos));
-            const auto others = dense::membersIn(domain.detail(except, std::string::npos));
+            auto members = dense::membersIn(domain.detail(value, ValueStyle::printed()));
+            const auto others = dense::membersIn(domain.detail(except, ValueStyle::printed()));
             const std::set<std::string> excepted(others.begin(), others.end());
             std::erase_if(members, [&](const std::string& member) {
                 return excepted.contains(member) || member == domain.state(value).name;

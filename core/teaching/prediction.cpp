@@ -79,12 +79,13 @@ CellId cellToPredict(const History& history, Moment step, CellId preferred) {
 }
 
 Verdict judge(const Domain& domain, Value value, std::string_view guess) {
-    // Any limit at all gives the names that the window shows, and none gives the file's ids.
-    const std::string shown = domain.detail(value, std::string::npos - 1);
-    const std::string printed = domain.detail(value, std::string::npos);
+    const std::string shown = domain.detail(value, ValueStyle::whole());
+    const std::string printed = domain.detail(value, ValueStyle::printed());
     const std::string_view state = domain.state(value).name;
     if (domain.report() == Domain::Report::PartWithValue) {
-        const bool namesTheSet = guess == state && (state == "everything" || shown.empty());
+        // A lattice has one bottom, so the name of its lowest state is enough for that.
+        const bool namesTheSet =
+            guess == state && (shown.empty() || state == domain.states().front().name);
         return namesTheSet || compareSets(printed, guess).isRight ? Verdict{true, {}, {}}
                                                                   : compareSets(shown, guess);
     }

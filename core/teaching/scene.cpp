@@ -73,7 +73,8 @@ void findSelection(const History& history, std::string_view text, LessonScene& s
     const Domain& domain = *history.trace().cells[cell].domain;
     if (!claimed.empty() && !judge(domain, value, claimed).isRight) {
         throw InputError(fmt::format("at step {}, {} is {}", scene.moment,
-                                     Narrator(history).name(cell), domain.text(value, 200)));
+                                     Narrator(history).name(cell),
+                                     domain.text(value, ValueStyle::upTo(200))));
     }
     scene.cell = cell;
 }

@@ -13,7 +13,7 @@ public:
     Domain::Report report() const override { return Domain::Report::WithValue; }
     std::span<const State> states() const override { return {&m_state, 1}; }
     const State& state(Value /*value*/) const override { return m_state; }
-    std::string detail(Value value, std::size_t /*limit*/) const override {
+    std::string detail(Value value, ValueStyle /*style*/) const override {
         return std::to_string(static_cast<std::uint32_t>(value));
     }
     std::vector<Value> landmarks() const override { return {}; }

@@ -23,8 +23,8 @@ Row withoutSharedMembers(const RunPair& pair, Both<CellId> cells, Row row) {
         if (!cells[side] || !hasBlockFacts(trace)) {
             return row;
         }
-        const std::string text =
-            trace.cells[cells[side]].domain->detail(trace.finalValues[cells[side]], longestSet);
+        const std::string text = trace.cells[cells[side]].domain->detail(
+            trace.finalValues[cells[side]], ValueStyle::upTo(longestSet));
         if (!text.starts_with('{') || text.size() > longestSet / 2) {
             return row;
         }

@@ -90,15 +90,16 @@ private:
         const Domain& domain = *history.trace().cells[cell].domain;
         const QString question = "What if " + toQt(Narrator(history).name(cell)) +
                                  " were this? It is held there, and the run is solved again.";
-        askForLine(m_bench, "Pin", question,
-                   toQt(domain.text(history.valueAt(cell, m_document.cursor()), std::string::npos)),
-                   valuesOnOffer(history, {&cell, 1}),
-                   [this, id = pinIdOf(m_model.locator(), cell),
-                    others = pinsBesides(cell)](const QString& value) {
-                       std::vector<std::string> pins = others;
-                       pins.push_back(id + '=' + value.trimmed().toStdString());
-                       m_model.setPins(pins);
-                   });
+        askForLine(
+            m_bench, "Pin", question,
+            toQt(domain.text(history.valueAt(cell, m_document.cursor()), ValueStyle::printed())),
+            valuesOnOffer(history, {&cell, 1}),
+            [this, id = pinIdOf(m_model.locator(), cell),
+             others = pinsBesides(cell)](const QString& value) {
+                std::vector<std::string> pins = others;
+                pins.push_back(id + '=' + value.trimmed().toStdString());
+                m_model.setPins(pins);
+            });
     }
 
     void takeSession(const Session& session, Document::Place place) {

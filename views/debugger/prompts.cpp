@@ -67,7 +67,7 @@ QStringList argumentsOnOffer(MarksModel& model, const Breakpoint& breakpoint) {
     }
     const std::vector<CellId> cells = model.locator().cellsAt(breakpoint.where);
     const Domain& domain =
-        cells.empty() ? *history.trace().domains.front() : *history.trace().cells[cells[0]].domain;
+        cells.empty() ? history.trace().mainDomain() : *history.trace().cells[cells[0]].domain;
     for (const State& state : domain.states()) {
         words.prepend(toQt(state.name));
     }
@@ -88,7 +88,7 @@ QStringList valuesOnOffer(const History& history, std::span<const CellId> cells)
         }
         values.resize(std::min<std::size_t>(values.size(), valuesOffered));
         for (const Value value : values) {
-            if (const std::string text = domain.text(value, std::string::npos);
+            if (const std::string text = domain.text(value, ValueStyle::printed());
                 text.size() <= longestOffered) {
                 words << toQt(text);
             }

@@ -52,7 +52,7 @@ void fillBlock(BoxContents& contents, const History& history, OperationId label,
     contents.lines.push_back({parts.empty() ? Line::Kind::Operation : Line::Kind::Bare, label});
     // What holds on the way out goes below the instructions, and the rest above them.
     const auto below = std::ranges::stable_partition(parts, [&](const Line& line) {
-        return history.trace().partOf(history.trace().cells[line.cell].anchor) != " out";
+        return !history.trace().isBlockExit(history.trace().cells[line.cell].anchor);
     });
     contents.lines.insert(contents.lines.end(), parts.begin(), below.begin());
     std::vector<Line> instructions;

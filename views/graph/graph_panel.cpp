@@ -225,7 +225,7 @@ void GraphPanel::addFilterActions(QMenu& menu) {
         add(menu, "Hide Constants", options.hidesConstants,
             [](GraphOptions& changed) { changed.hidesConstants = !changed.hidesConstants; });
     }
-    if (const State& lowest = m_document.trace().domains.front()->states().front();
+    if (const State& lowest = m_document.trace().mainDomain().states().front();
         lowest.tone == Tone::Absent && options.kind != GraphKind::Order) {
         add(menu,
             "Hide What Stays " + toQt(lowest.name).left(1).toUpper() + toQt(lowest.name).mid(1),

@@ -46,7 +46,7 @@ QString toolTipFor(const Document& document, const Scene& scene, const Pointed& 
     QString text = contents.title + '\n' + contents.extent;
     if (contents.tally) {
         Tally::Counts counts = contents.tally->at(document.cursor());
-        for (const State& state : document.trace().domains.front()->states()) {
+        for (const State& state : document.trace().mainDomain().states()) {
             if (const auto count = std::exchange(counts[static_cast<std::size_t>(state.tone)], 0)) {
                 text += '\n' + grouped(count) + ' ' + toQt(state.name);
             }

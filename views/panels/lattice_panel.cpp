@@ -18,7 +18,7 @@ CellId cellToDraw(const Document& document) {
     }
     const Trace& trace = document.trace();
     for (const CellId cell : trace.cells.ids()) {
-        if (trace.cells[cell].domain == trace.domains.front().get()) {
+        if (trace.isMain(cell)) {
             return cell;
         }
     }

@@ -85,7 +85,7 @@ void TimelinePanel::paintLegend(QPainter& painter) const {
     const Theme& theme = document().theme();
     const Tally::Counts counts = document().tally().at(document().cursor());
     std::map<Tone, QStringList> names;
-    for (const State& state : document().trace().domains.front()->states()) {
+    for (const State& state : document().trace().mainDomain().states()) {
         names[state.tone] << toQt(state.name);
     }
     // Room for the largest count, so that nothing shifts while stepping.

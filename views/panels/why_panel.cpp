@@ -109,7 +109,7 @@ void WhyPanel::refresh() {
     const Narrator narrator(history);
     const Value value = m_entries.front().answer.value;
     const Trace& trace = document().trace();
-    const bool isState = trace.cells[cell].domain->detail(value, 1).empty();
+    const bool isState = !trace.cells[cell].domain->hasDetail(value);
     const bool isOrder = trace.cells[cell].domain->report() == Domain::Report::MnemonicWithValue;
     const QString shown = toQt(narrator.value(cell, value));
     emit headingChanged("WHY IS " + toQt(oneLine(narrator.name(cell), 40)) + ' ' +

@@ -410,7 +410,7 @@ void SourceView::paintFacts(QPainter& painter, const QTextBlock& block, const QR
     // Where a chip would cover code, a state is cut to its first letter.
     if (leftEnd() < xOf(block.length() - 1)) {
         for (Chip& chip : chips) {
-            for (const State& state : m_document.trace().domains.front()->states()) {
+            for (const State& state : m_document.trace().mainDomain().states()) {
                 if (chip.text.section(' ', -1) == toQt(state.name)) {
                     chip.text = toQt(state.name).left(1);
                 }

@@ -58,7 +58,7 @@ private:
         const Trace& trace = document().trace();
         for (Moment step = after + 1; step <= trace.end(); ++step) {
             const CellId cell = cellToPredict(document().history(), step);
-            if (cell && trace.cells[cell].domain == trace.domains.front().get()) {
+            if (cell && trace.isMain(cell)) {
                 return {step, cell};
             }
         }

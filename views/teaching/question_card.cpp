@@ -21,8 +21,10 @@ constexpr std::size_t longestAnswer = 2000;
 QString hintFor(const Domain& domain) {
     QStringList words;
     for (const State& state : domain.states()) {
-        const bool hasValues = state.name == "constant";
-        words << (hasValues ? "a constant such as 7" : toQt(state.name));
+        // A state that no landmark has, such as that of the constants, stands for many values.
+        const bool isOneValue = std::ranges::any_of(
+            domain.landmarks(), [&](Value value) { return &domain.state(value) == &state; });
+        words << (isOneValue ? toQt(state.name) : "a " + toQt(state.name) + "’s value");
     }
     return words.join(", ");
 }

@@ -17,7 +17,7 @@ constexpr std::size_t longestDescription = 600;
 bool isScaffolding(const Trace& trace, CellId cell) {
     const CellRecord& record = trace.cells[cell];
     return record.anchor.kind == Anchor::Kind::Block && record.anchor.part == 0 &&
-           record.domain != trace.domains.front().get();
+           !trace.isMain(cell);
 }
 
 Chip labelledChip(const History& history, CellId cell, Value value, bool isAlone) {

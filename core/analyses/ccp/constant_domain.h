@@ -33,9 +33,9 @@ public:
         }
         return element(value) == unknown ? allStates.front() : allStates.back();
     }
-    std::string detail(Value value, std::size_t limit) const override {
+    std::string detail(Value value, ValueStyle style) const override {
         const ConstantId known = constant(element(value));
-        return known ? m_folder->text(known, limit) : std::string();
+        return known ? m_folder->text(known, style.limit) : std::string();
     }
     std::vector<Value> landmarks() const override { return {erase(unknown), erase(varying)}; }
     std::optional<Value> parse(const Anchor& cell, std::string_view text) override {

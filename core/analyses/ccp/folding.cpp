@@ -9,7 +9,7 @@ spirv::Substituted foldConstants(const Program& program, const Trace& trace) {
     if (module == nullptr) {
         throw InputError("only SPIR-V can be folded");
     }
-    const auto* domain = dynamic_cast<const ConstantDomain*>(trace.domains.front().get());
+    const auto* domain = dynamic_cast<const ConstantDomain*>(&trace.mainDomain());
     if (domain == nullptr || !trace.converged) {
         throw InputError("folding needs the fixpoint of constant propagation");
     }

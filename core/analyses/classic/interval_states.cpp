@@ -188,13 +188,13 @@ std::size_t IntervalStates::memberCount(Value value) const {
     return count;
 }
 
-std::string IntervalStates::detail(Value value, std::size_t limit) const {
+std::string IntervalStates::detail(Value value, ValueStyle style) const {
     if (value == unreached) {
         return std::string(reachStates.front().name);
     }
     return spell(
-        bindings(value, unreached, NameCache::namingFor(limit), NameCache::enoughFor(limit)),
-        limit);
+        bindings(value, unreached, dense::namingOf(style), NameCache::enoughFor(style.limit)),
+        style);
 }
 
 std::optional<Value> IntervalStates::parse(const Anchor& cell, std::string_view text) {

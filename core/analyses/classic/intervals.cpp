@@ -106,7 +106,7 @@ public:
                 bindings.push_back(binding(variable, interval, Naming::Friendly));
             }
         }
-        return bindings.empty() ? "{}" : dense::spell(bindings, limit);
+        return bindings.empty() ? "{}" : dense::spell(bindings, ValueStyle::upTo(limit));
     }
 
 private:

@@ -21,7 +21,7 @@ public:
         const Level level = element(value);
         return allStates[level == Level::Uniform ? 0 : level == Level::Divergent ? 2 : 1];
     }
-    std::string detail(Value value, std::size_t /*limit*/) const override {
+    std::string detail(Value value, ValueStyle /*style*/) const override {
         return element(value) == Level::Subgroup ? "subgroup-uniform" : "";
     }
     std::vector<Value> landmarks() const override {
@@ -35,7 +35,7 @@ public:
     /// Goes by how a value looks, so it also serves a trace that was read from a file.
     static Level levelOf(const Domain& domain, Value value) {
         if (domain.state(value).tone == Tone::Partial) {
-            return domain.detail(value, 1).empty() ? Level::Quad : Level::Subgroup;
+            return !domain.hasDetail(value) ? Level::Quad : Level::Subgroup;
         }
         return domain.state(value).tone == Tone::Coarse ? Level::Divergent : Level::Uniform;
     }

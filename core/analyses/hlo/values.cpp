@@ -38,11 +38,11 @@ public:
         return valueStates[set == ValueSet() ? 0 : 2];
     }
 
-    /// Printed facts have no limit and give the names alone. A short text is for a chip or a
+    /// Printed facts give the names alone. A short text is for a chip or a
     /// sentence, where a position's own name would say nothing and a phi should stand out.
-    std::string detail(Value value, std::size_t limit) const override {
+    std::string detail(Value value, ValueStyle style) const override {
         const ValueSet set = element(value);
-        const bool isShort = limit != std::string::npos;
+        const bool isShort = !style.isPrinted;
         if (isShort && set.form() == Form::Own) {
             return !m_store.isPhi(set.only()) ? "new"
                    : m_numbersPhis            ? "phi" + mark(set.only())
@@ -52,15 +52,16 @@ public:
             return "nothing";
         }
         if (isShort && set.only() && m_store.isPhi(set.only())) {
-            return oneLine("phi " + name(set.only()), limit);
+            return oneLine("phi " + name(set.only()), style.limit);
         }
         const std::vector<Definition> members = m_store.members(set);
         std::vector<std::string> names;
-        for (const Definition member : std::span(members).first(std::min(members.size(), limit))) {
+        for (const Definition member :
+             std::span(members).first(std::min(members.size(), style.limit))) {
             names.push_back(name(member));
         }
         std::ranges::sort(names);
-        return oneLine(fmt::to_string(fmt::join(names, " ")), limit);
+        return oneLine(fmt::to_string(fmt::join(names, " ")), style.limit);
     }
 
     std::vector<Link> links(Value value) const override {

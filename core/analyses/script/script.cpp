@@ -91,12 +91,12 @@ public:
     const State& state(Value value) const override {
         return scriptStates[m_bottomFacts.contains(value) ? 0 : 1];
     }
-    std::string detail(Value value, std::size_t limit) const override {
+    std::string detail(Value value, ValueStyle style) const override {
         const std::vector<std::string>& all = fact(value).members;
-        if (limit != std::string::npos && (all.empty() || fact(value).isWord)) {
-            return all.empty() ? "{}" : oneLine(all.front(), limit);
+        if (!style.isPrinted && (all.empty() || fact(value).isWord)) {
+            return all.empty() ? "{}" : oneLine(all.front(), style.limit);
         }
-        return dense::spell(all, limit);
+        return dense::spell(all, style);
     }
     std::vector<Value> landmarks() const override { return {*m_bottomFacts.begin()}; }
     std::vector<std::string> members(Value value, std::optional<Value> except,

@@ -91,16 +91,20 @@ const State& EffectDomain::state(Value value) const {
     return effectStates[effects.empty() ? 0 : (effects.front() < actionCount ? 2 : 1)];
 }
 
-std::string EffectDomain::detail(Value value, std::size_t limit) const {
+std::string EffectDomain::detail(Value value, ValueStyle style) const {
     std::string text;
     for (const auto [identity, actions] : accesses(element(value))) {
-        if (text.size() <= limit) {
+        if (text.size() <= style.limit) {
             const std::string access = actionsText(actions) + ' ' + m_identities[identity].name;
             text += text.empty() ? "" : ", ";
             text += access == anythingInFull ? anything : access;
+            // What else an operation does that may do anything is no news to the eye.
+            if (access == anythingInFull && !style.isPrinted) {
+                break;
+            }
         }
     }
-    return oneLine(text, limit);
+    return oneLine(text, style.limit);
 }
 
 std::vector<OperationId> AccessDomain::readers(Element accesses) const {
@@ -120,21 +124,21 @@ const State& AccessDomain::state(Value value) const {
     return accessStates[hasReaders(element(value)) ? 1 : (writer(element(value)) ? 2 : 0)];
 }
 
-std::string AccessDomain::detail(Value value, std::size_t limit) const {
+std::string AccessDomain::detail(Value value, ValueStyle style) const {
     // No fact prints this, and the links name every reader.
     constexpr std::size_t longest = 600;
-    limit = std::min(limit, longest);
+    style.limit = std::min(style.limit, longest);
     const OperationId last = writer(element(value));
     std::string text = last ? "written by " + m_program.id(last) : "";
     if (hasReaders(element(value))) {
         text += last ? ", read by" : "read by";
     }
     // The latest readers come first, so that a brief text need not walk them all.
-    for (Element rest = element(value); hasReaders(rest) && text.size() <= limit;
+    for (Element rest = element(value); hasReaders(rest) && text.size() <= style.limit;
          rest = row(rest).before) {
         text += ' ' + m_program.id(row(rest).reader);
     }
-    return oneLine(text, limit);
+    return oneLine(text, style.limit);
 }
 
 std::vector<Link> AccessDomain::links(Value value) const {
@@ -184,16 +188,16 @@ const State& OrderDomain::state(Value value) const {
     return orderStates[static_cast<std::size_t>(m_rows[static_cast<std::size_t>(value)].standing)];
 }
 
-std::string OrderDomain::detail(Value value, std::size_t limit) const {
+std::string OrderDomain::detail(Value value, ValueStyle style) const {
     std::string text;
     OperationId previous;
     for (const Dependence& dependence : dependences(value)) {
-        if (text.size() <= limit &&
+        if (text.size() <= style.limit &&
             std::exchange(previous, dependence.before) != dependence.before) {
             text += (text.empty() ? "" : " ") + m_program.id(dependence.before);
         }
     }
-    return oneLine(text, limit);
+    return oneLine(text, style.limit);
 }
 
 std::vector<Value> OrderDomain::landmarks() const {

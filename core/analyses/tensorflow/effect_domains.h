@@ -36,7 +36,7 @@ public:
     Report report() const override { return Report::Unprinted; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;
-    std::string detail(Value value, std::size_t limit) const override;
+    std::string detail(Value value, ValueStyle style) const override;
     std::vector<Value> landmarks() const override { return {erase(Powerset::bottom())}; }
 
 private:
@@ -74,7 +74,7 @@ public:
     Report report() const override { return Report::Nothing; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;
-    std::string detail(Value value, std::size_t limit) const override;
+    std::string detail(Value value, ValueStyle style) const override;
     std::vector<Value> landmarks() const override { return {erase(Rows::bottom())}; }
     std::vector<Link> links(Value value) const override;
     std::optional<Link> linkAfter(Value earlier, Value value) const override;
@@ -133,7 +133,7 @@ public:
     Report report() const override { return Report::MnemonicWithValue; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;
-    std::string detail(Value value, std::size_t limit) const override;
+    std::string detail(Value value, ValueStyle style) const override;
     std::vector<Value> landmarks() const override;
     std::vector<Link> links(Value value) const override;
 

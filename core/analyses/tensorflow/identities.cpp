@@ -98,14 +98,14 @@ const State& IdentityDomain::state(Value value) const {
                : identityStates[std::min<std::size_t>(lattice.items(element(value)).size(), 2)];
 }
 
-std::string IdentityDomain::detail(Value value, std::size_t limit) const {
+std::string IdentityDomain::detail(Value value, ValueStyle style) const {
     std::string text;
     for (const std::uint32_t member : lattice.items(element(value))) {
-        if (Identity(member) != unknown && text.size() <= limit) {
+        if (Identity(member) != unknown && text.size() <= style.limit) {
             text += (text.empty() ? "" : " or ") + identities[Identity(member)].name;
         }
     }
-    return oneLine(text, limit);
+    return oneLine(text, style.limit);
 }
 
 } // namespace fixscope::resources

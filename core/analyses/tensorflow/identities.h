@@ -75,7 +75,7 @@ public:
     Report report() const override { return isShown ? Report::Unprinted : Report::Nothing; }
     std::span<const State> states() const override;
     const State& state(Value value) const override;
-    std::string detail(Value value, std::size_t limit) const override;
+    std::string detail(Value value, ValueStyle style) const override;
     std::vector<Value> landmarks() const override {
         return {erase(IdentitySets::bottom()), erase(lattice.top)};
     }

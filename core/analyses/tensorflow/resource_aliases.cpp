@@ -65,7 +65,7 @@ public:
         return {erase(Flat::bottom()), erase(Flat::top())};
     }
 
-    std::string detail(Value value, std::size_t limit) const override {
+    std::string detail(Value value, ValueStyle style) const override {
         if (!Flat::isItem(element(value))) {
             return {};
         }
@@ -73,7 +73,7 @@ public:
         std::vector<std::size_t> places;
         const auto addHolders = [&, function = function](Identity identity) {
             if (const auto found = m_holders.find({function, identity}); found != m_holders.end()) {
-                std::copy_n(found->second.begin(), std::min(found->second.size(), limit),
+                std::copy_n(found->second.begin(), std::min(found->second.size(), style.limit),
                             std::back_inserter(places));
             }
         };
@@ -84,12 +84,12 @@ public:
         std::ranges::sort(places);
         places.erase(std::ranges::unique(places).begin(), places.end());
         std::string text;
-        for (std::size_t next = 0; next < places.size() && text.size() <= limit; ++next) {
+        for (std::size_t next = 0; next < places.size() && text.size() <= style.limit; ++next) {
             const ValueId alias = m_values[places[next]];
             text += (next == 0 ? "" : " ") + m_module.id(m_module.values[alias].definition) +
                     resultPart(m_module, alias);
         }
-        return oneLine(text, limit);
+        return oneLine(text, style.limit);
     }
 
 private:

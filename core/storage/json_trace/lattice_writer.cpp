@@ -40,7 +40,7 @@ LatticeWriter::LatticeWriter(const StoredDomain& domain, std::size_t number, Key
     // Values are counted by the hash of their detail. A collision costs only a needless variant.
     std::vector<std::unordered_map<std::size_t, std::uint32_t>> alike(detailed.size());
     for (std::uint32_t position = 0; const StoredValue& value : domain.values) {
-        const std::string detail = domain.detail(Value{position++}, std::string::npos);
+        const std::string detail = domain.detail(Value{position++}, ValueStyle::printed());
         m_variants.push_back(alike[value.state][std::hash<std::string>()(detail)]++);
         detailed[value.state] += detail.empty() ? 0 : 1;
     }
@@ -75,7 +75,7 @@ ObjectText LatticeWriter::exception(std::pair<Value, Value> pair, bool holds) {
 }
 
 std::string LatticeWriter::text(Value handle) {
-    const std::string detail = m_domain.detail(handle, std::string::npos);
+    const std::string detail = m_domain.detail(handle, ValueStyle::printed());
     const std::string_view state = m_domain.state(handle).name;
     const auto position = static_cast<std::size_t>(handle);
     const bool isNew = !m_isIntroduced[position];
@@ -83,7 +83,8 @@ std::string LatticeWriter::text(Value handle) {
     const StoredValue& value = m_domain.at(handle);
     std::optional<std::string> shown;
     if (isNew) {
-        shown = value.set && !detail.empty() ? m_domain.detail(handle, shownWidth) : value.shown;
+        shown = value.set && !detail.empty() ? m_domain.detail(handle, ValueStyle::upTo(shownWidth))
+                                             : value.shown;
     }
     const std::vector<Link> links = isNew ? m_domain.links(handle) : std::vector<Link>();
 

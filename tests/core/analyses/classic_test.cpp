@@ -133,7 +133,7 @@ private slots:
 
     void aBlockCanBeOpened() {
         const test::Solved solved(countingBril, {.analysis = "liveness"});
-        const auto& problem = dynamic_cast<const dense::Problem&>(*solved.trace.domains.front());
+        const auto& problem = dynamic_cast<const dense::Problem&>(solved.trace.mainDomain());
         const BlockId loop(1);
         const Value out =
             solved.trace.finalValues[solved.history.cellsOf(solved.program->label(loop))[1]];

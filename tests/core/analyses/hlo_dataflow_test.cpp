@@ -23,7 +23,7 @@ private slots:
         std::string states;
         for (const UpdateId id : solved.history.updatesOf(cell)) {
             const Update& update = solved.trace.updates[id];
-            states += update.changed() ? domain.text(update.after, 24) + ' ' : "";
+            states += update.changed() ? domain.text(update.after, ValueStyle::upTo(24)) + ' ' : "";
         }
         COMPARE_TEXT(states, "phi rates{} ");
         const std::vector<Link> links = domain.links(solved.trace.finalValues[cell]);

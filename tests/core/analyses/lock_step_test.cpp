@@ -119,7 +119,7 @@ private:
             }
             const bool isLoad = module.opcode(operation) == spv::OpLoad;
             const auto [constantDomain, constant] = factOf(constants, operation);
-            const std::string claimed = constantDomain->detail(constant, std::string::npos);
+            const std::string claimed = constantDomain->detail(constant, ValueStyle::printed());
             const auto [levelDomain, value] = factOf(levels, operation);
             const std::size_t group =
                 std::array{test::laneCount, test::subgroupSize, test::quadSize,
@@ -137,10 +137,10 @@ private:
                         : first->second == result;
                 if (!agrees || constantDomain->state(constant).tone == Tone::Absent ||
                     (!claimed.empty() && integersIn(claimed) != result)) {
-                    tally.wrong =
-                        QString::fromStdString(module.id(operation) + " is not " +
-                                               (agrees ? constantDomain->text(constant, 99)
-                                                       : levelDomain->text(value, 99)));
+                    tally.wrong = QString::fromStdString(
+                        module.id(operation) + " is not " +
+                        (agrees ? constantDomain->text(constant, ValueStyle::upTo(99))
+                                : levelDomain->text(value, ValueStyle::upTo(99))));
                 }
             }
         });

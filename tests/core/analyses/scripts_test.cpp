@@ -55,7 +55,7 @@ private slots:
                                                     "resources/scripts/very-busy-expressions.js")});
         COMPARE_TEXT(solved.fact("top"), "in; out add(a,one)");
         QVERIFY(solved.trace.warnings.empty());
-        const auto& problem = dynamic_cast<const dense::Problem&>(*solved.trace.domains.front());
+        const auto& problem = dynamic_cast<const dense::Problem&>(solved.trace.mainDomain());
         const auto changes = problem.changesWithin(
             BlockId(3),
             solved.trace.finalValues[solved.history.cellsOf(solved.program->label(BlockId(3)))[1]]);

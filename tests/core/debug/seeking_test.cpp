@@ -134,7 +134,7 @@ private:
         std::uint32_t final = 0;
         for (const CellId cell : run.trace.cells.ids()) {
             const CellRecord& record = run.trace.cells[cell];
-            if (record.domain != run.trace.domains.front().get() || record.anchor.context != 0) {
+            if (record.domain != &run.trace.mainDomain() || record.anchor.context != 0) {
                 continue;
             }
             const Value value = expected[moment].values[cell.value];

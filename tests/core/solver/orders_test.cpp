@@ -96,7 +96,7 @@ std::set<std::string> fixpointOf(const Run& run) {
         if (run.program->functionOf(record.anchor.operation) && record.anchor.context == 0 &&
             record.domain->report() != Domain::Report::Nothing) {
             values.insert(run.program->id(record.anchor.operation) + ' ' +
-                          record.domain->text(run.trace.finalValues[cell], std::string::npos));
+                          record.domain->text(run.trace.finalValues[cell], ValueStyle::printed()));
         }
     }
     return values;

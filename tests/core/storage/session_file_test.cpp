@@ -79,7 +79,8 @@ private slots:
                 COMPARE_TEXT(test::factsAt(run->history, 3),
                              readFile(test::projectFile("tests/fixtures/sets.step-3.tsv")));
                 const CellId cell = test::cellNamed(run->history, "loop in");
-                COMPARE_TEXT(run->trace.cells[cell].domain->text(run->trace.finalValues[cell], 99),
+                COMPARE_TEXT(run->trace.cells[cell].domain->text(run->trace.finalValues[cell],
+                                                                 ValueStyle::upTo(99)),
                              "{i, n, one, sum}");
                 QVERIFY(!diagnose(run->history).firstNotMonotone);
             }
@@ -310,8 +311,10 @@ private:
         const auto back = reopen().runs.front();
         const CellId cell = test::cellNamed(run.history, "b1000 in");
         for (const std::size_t limit : {std::size_t{40}, std::size_t{600}, std::string::npos}) {
-            COMPARE_TEXT(back->trace.cells[cell].domain->text(back->trace.finalValues[cell], limit),
-                         run.trace.cells[cell].domain->text(run.trace.finalValues[cell], limit));
+            COMPARE_TEXT(back->trace.cells[cell].domain->text(back->trace.finalValues[cell],
+                                                              ValueStyle::upTo(limit)),
+                         run.trace.cells[cell].domain->text(run.trace.finalValues[cell],
+                                                            ValueStyle::upTo(limit)));
         }
     }
 

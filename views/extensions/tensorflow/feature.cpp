@@ -37,12 +37,8 @@ void tidyChips(const Document& document, Row& row) {
         const Value value = document.history().valueAt(chip.cell, document.cursor());
         if (isUnprinted(chip)) {
             chips.insert(chips.begin(), chipOf(document.history(), chip.cell, value));
-            // What else an operation does that may do anything is for the tooltip.
-            if (QString& text = chips.front().text; text.startsWith("anything,")) {
-                text.truncate(text.indexOf(','));
-            }
-        } else if (ordersEffects(document) &&
-                   !trace.cells[chip.cell].domain->detail(value, 1).empty()) {
+
+        } else if (ordersEffects(document) && trace.cells[chip.cell].domain->hasDetail(value)) {
             chips.push_back(chip);
         }
     }

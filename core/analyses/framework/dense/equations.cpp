@@ -35,8 +35,8 @@ public:
     Equations(Solver& solver, const Request& request, Problem& problem)
         : m_solver(solver), m_program(request.program), m_problem(problem),
           m_words(*problem.traits.words), m_functions(request.functions),
-          m_worklist(solver.addWorklist("block")), m_inPart(solver.addPart(" in")),
-          m_outPart(solver.addPart(" out")), m_nodes(m_program.blocks.size()) {
+          m_worklist(solver.addWorklist("block")), m_inPart(solver.addPart(std::string(inPart))),
+          m_outPart(solver.addPart(std::string(outPart))), m_nodes(m_program.blocks.size()) {
         problem.prepare(m_functions);
         solver.reserve(2 * std::size_t{m_program.blocks.size()});
         for (const FunctionId function : m_functions) {

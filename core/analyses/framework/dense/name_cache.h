@@ -38,10 +38,6 @@ public:
         return all;
     }
 
-    /// Printed facts ask for the whole of a value, and get ids. All else is for the eye.
-    static Naming namingFor(std::size_t limit) {
-        return limit == std::string::npos ? Naming::Ids : Naming::Friendly;
-    }
     /// A member takes at least two bytes with its space, so this many are enough to pass `limit`.
     static std::size_t enoughFor(std::size_t limit) { return limit / 2 + 3; }
     /// A glimpse of a huge fact must not cost its size, so it is drawn from this many members.

@@ -32,12 +32,12 @@ Formula Problem::formula(BlockId /*block*/, Value entering, std::size_t limit) c
 }
 
 std::string Problem::braced(Value value, std::size_t limit) const {
-    const std::string text = detail(value, limit);
+    const std::string text = detail(value, ValueStyle::upTo(limit));
     return text.empty() ? "{}" : text;
 }
 
-std::string spell(std::span<const std::string> members, std::size_t limit) {
-    const bool isPrinted = limit == std::string::npos;
+std::string spell(std::span<const std::string> members, ValueStyle style) {
+    const auto [limit, isPrinted] = style;
     std::string text;
     for (const std::string& member : members) {
         const bool isFull = text.size() > limit;

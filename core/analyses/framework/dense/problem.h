@@ -11,6 +11,7 @@
 // the fact *entering* a block and the fact *leaving* it.
 
 #include "core/analyses/framework/analysis_info.h"
+#include "core/ir/variables.h"
 
 namespace fixscope::dense {
 
@@ -140,9 +141,11 @@ public:
     Lists<BlockId, Inflow> inputs;
 };
 
-/// `{a, b}`, which stops with an ellipsis once past `limit`; or with no limit `a b`, as in printed
-/// facts. No members give no text.
-std::string spell(std::span<const std::string> members, std::size_t limit);
+/// `{a, b}` for the eye, and `a b` in printed facts. No members give no text.
+std::string spell(std::span<const std::string> members, ValueStyle style);
+inline Naming namingOf(ValueStyle style) {
+    return style.isPrinted ? Naming::Ids : Naming::Friendly;
+}
 /// The members in what spell() wrote, or in what a person would type for it.
 std::vector<std::string> membersIn(std::string_view text);
 

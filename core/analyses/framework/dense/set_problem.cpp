@@ -171,10 +171,10 @@ std::vector<std::string> SetProblem::names(std::span<const Item> items, Naming n
     return found;
 }
 
-std::string SetProblem::detail(Value value, std::size_t limit) const {
-    const std::size_t most = NameCache::enoughFor(limit);
+std::string SetProblem::detail(Value value, ValueStyle style) const {
+    const std::size_t most = NameCache::enoughFor(style.limit);
     const auto items = m_sets.items(setOf(value), {}, NameCache::consideredFor(most));
-    return spell(names(items, NameCache::namingFor(limit), most), limit);
+    return spell(names(items, dense::namingOf(style), most), style);
 }
 
 std::vector<std::string> SetProblem::members(Value value, std::optional<Value> except,

@@ -43,7 +43,7 @@ public:
 
     std::span<const State> states() const final;
     const State& state(Value value) const final;
-    std::string detail(Value value, std::size_t limit) const final;
+    std::string detail(Value value, ValueStyle style) const final;
     std::vector<Value> landmarks() const final { return {erased(Powerset::bottom())}; }
     std::optional<Value> parse(const Anchor& cell, std::string_view text) final;
     std::vector<std::string> members(Value value, std::optional<Value> except,

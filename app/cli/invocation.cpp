@@ -1,7 +1,7 @@
 #include "app/cli/invocation.h"
 
 #include "core/formats/hlo/dump/folder.h"
-#include "core/support/error.h"
+#include "core/support/output.h"
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -96,9 +96,14 @@ void addFormat(CLI::App& app, Invocation& invocation, std::vector<std::string> f
         ->check(CLI::IsMember(std::move(formats)));
 }
 
+void addForce(CLI::App& app, Invocation& invocation) {
+    app.add_flag("--force", invocation.force, "Let the output replace a file of another kind");
+}
+
 void addOutput(CLI::App& app, Invocation& invocation, const std::string& name,
                const std::string& help) {
     app.add_option("-o,--output", invocation.output, help)->type_name(name)->required();
+    addForce(app, invocation);
 }
 
 void describeSolve(CLI::App& app, Invocation& invocation) {
@@ -154,6 +159,7 @@ void describeCompare(CLI::App& app, Invocation& invocation) {
 void describeFold(CLI::App& app, Invocation& invocation) {
     addFileAndRun(app, invocation);
     addOutput(app, invocation, "OUT.spv", "The folded module");
+    app.add_flag("--keep-source", invocation.keepsSource, "Keep the embedded source text");
 }
 
 void describeSave(CLI::App& app, Invocation& invocation) {
@@ -201,6 +207,7 @@ void describe(CLI::App& app, Invocation& invocation) {
     addLookOptions(app, invocation);
     app.add_option("--screenshot", invocation.output, "Save a picture of the window, and exit")
         ->type_name("OUT.png");
+    addForce(app, invocation);
     addPair(app, "--size", "x", invocation.size, "The size of the window")->type_name("WxH");
     for (const Subcommand& subcommand : subcommands) {
         // Describing the options of all the commands would take longer than solving a small shader.
@@ -224,9 +231,23 @@ std::string displayName(const Invocation& invocation) {
 void exitWhenMemoryEnds(const std::string& file) {
     static const std::string message =
         InputError("there is not enough memory").describe(file) + '\n';
-    std::set_new_handler([] {
+    static constexpr auto giveUp = [] {
         std::fputs(message.c_str(), stderr);
         std::_Exit(static_cast<int>(ExitStatus::BadInput));
+    };
+    std::set_new_handler(giveUp);
+    // Qt's containers call malloc, and throw from inside functions that may not.
+    static const std::terminate_handler usual = std::set_terminate([] {
+        try {
+            if (const std::exception_ptr thrown = std::current_exception()) {
+                std::rethrow_exception(thrown);
+            }
+        } catch (const std::bad_alloc&) {
+            giveUp();
+        } catch (...) {
+            usual();
+        }
+        usual();
     });
 }
 
@@ -264,6 +285,10 @@ int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&,
         return static_cast<int>(status);
     } catch (const CLI::ParseError& error) {
         fmt::print(stderr, "fixscope: error: {}\nRun `fixscope --help` for usage.\n", error.what());
+    } catch (const OtherKindOfFile& error) {
+        fmt::print(stderr, "{}; give --force to replace it\n", error.describe({}));
+    } catch (const std::bad_alloc&) {
+        fmt::print(stderr, "{}: error: there is not enough memory\n", displayName(invocation));
     } catch (const InputError& error) {
         fmt::print(stderr, "{}\n", error.describe(displayName(invocation)));
     } catch (const std::exception& error) {

@@ -52,11 +52,16 @@ struct Invocation {
     std::string againstAnalysis;
     std::string againstFacts;
 
+    // fold
+    bool keepsSource = false;
+
     // render and the window
     std::string graph;
     std::optional<std::pair<std::uint64_t, std::uint64_t>> steps;
     bool expandAll = false;
     std::string output;
+    /// Whether an output may replace a file of another kind.
+    bool force = false;
     std::string theme;
     std::optional<std::pair<int, int>> size;
 

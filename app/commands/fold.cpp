@@ -3,8 +3,8 @@
 #include "app/commands/open.h"
 #include "core/analyses/ccp/ccp.h"
 #include "core/analyses/ccp/folding.h"
+#include "core/formats/spirv/source_text.h"
 #include "core/open/open.h"
-#include "core/support/system/replace_file.h"
 
 #include <fmt/format.h>
 
@@ -26,13 +26,17 @@ ExitStatus foldCommand(const Invocation& invocation) {
         return reportEnding(invocation.file, run->history);
     }
     spirv::Substituted folded = foldConstants(*run->program, run->trace);
+    if (!invocation.keepsSource) {
+        folded.words = spirv::withoutSourceText(spirv::Module(std::move(folded.words)));
+    }
     // A module keeps the byte order that it came in.
     if (run->input->bytes.starts_with(spirv::bytesOf({{__builtin_bswap32(spv::MagicNumber)}}))) {
         for (spirv::Word& word : folded.words) {
             word = __builtin_bswap32(word);
         }
     }
-    replaceFile(invocation.output, spirv::bytesOf(folded.words));
+    writeOutput(invocation.output, spirv::bytesOf(folded.words),
+                outputPolicyFor(*run, invocation.file, invocation.force));
     if (invocation.output != "-") {
         fmt::print("Substituted {} constant{}.\n", folded.count, folded.count == 1 ? "" : "s");
     }

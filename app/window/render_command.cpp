@@ -1,6 +1,6 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
-#include "core/support/error.h"
+#include "core/open/open.h"
 #include "views/export/export.h"
 #include "views/shell/document.h"
 #include "views/widgets/text.h"
@@ -22,8 +22,9 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
     const Moments moments = invocation.steps ? Moments{within(invocation.steps->first),
                                                        within(invocation.steps->second)}
                                              : Moments{isTable ? 0 : moment, moment};
+    const OutputPolicy policy = outputPolicyFor(*run, invocation.file, invocation.force);
     if (isTable) {
-        exportTable(*run, moments, path);
+        exportTable(*run, moments, path, policy);
     } else {
         SceneRequest request{
             run, {findGraphKind(run->history, invocation.graph), startingFunction(*run)}};
@@ -31,7 +32,7 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
         request.showsEveryLine = invocation.expandAll;
         const Theme theme(invocation.theme == "dark");
         exportPictures(Scene(request, nullptr, theme.characterWidth, arranger), theme, moments,
-                       path);
+                       path, policy);
     }
     return reportEnding(invocation.file, run->history);
 }

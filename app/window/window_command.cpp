@@ -1,7 +1,7 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "app/window/main_window.h"
-#include "core/support/system/replace_file.h"
+#include "core/open/open.h"
 #include "views/graph/graph_panel.h"
 #include "views/widgets/text.h"
 
@@ -49,7 +49,10 @@ ExitStatus takeScreenshot(Workbench& bench, const Invocation& invocation) {
     QApplication::processEvents();
     QBuffer picture;
     bench.grab().save(&picture, "png", 80);
-    replaceFile(invocation.output, picture.data().toStdString());
+    writeOutput(invocation.output, picture.data().toStdString(),
+                bench.document().hasRun()
+                    ? outputPolicyFor(*bench.document().run(), invocation.file, invocation.force)
+                    : OutputPolicy{{invocation.file}, invocation.force});
     return bench.document().hasRun() ? reportEnding(invocation.file, bench.document().history())
                                      : ExitStatus::Done;
 }

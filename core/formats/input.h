@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/system/file.h"
+
 #include <map>
 #include <stop_token>
 #include <string>
@@ -33,6 +35,12 @@ struct Input {
     std::map<std::string, std::string> includes = {};
     /// Ends the wait for another program, such as a compiler. Our own readers are quick.
     std::stop_token stop = {};
+    /// If set, the files that the input names are read only from within this folder.
+    std::string confinedTo = {};
+
+    bool mayRead(const std::string& file) const {
+        return confinedTo.empty() || isWithin(file, confinedTo);
+    }
 };
 
 } // namespace fixscope

@@ -43,6 +43,18 @@ bool isRecording(std::string_view bytes) {
     return isSession(bytes) || isTrace(bytes);
 }
 
+OutputPolicy outputPolicyFor(const Run& run, const std::string& opened, bool force) {
+    OutputPolicy policy{run.program->sourceFiles(), force};
+    policy.inputs.insert(policy.inputs.end(), {opened, run.input->path});
+    for (const auto& [path, text] : allIncludes(*run.input, *run.program)) {
+        policy.inputs.push_back(path);
+    }
+    if (run.options.namesScript()) {
+        policy.inputs.push_back(run.options.analysis);
+    }
+    return policy;
+}
+
 Session openInput(Input input, const RunOptions& options, const std::stop_token& stop,
                   Stated stated) {
     if (!isRecording(input.bytes)) {
@@ -58,6 +70,7 @@ Session reopen(const Run& run, std::optional<Input> edited, const std::stop_toke
     refuseRecordedScript(run, run.options);
     const std::string& path = run.input->path;
     Input input = edited ? std::move(*edited) : Input{readFile(path), path, run.input->options};
+    input.confinedTo = run.input->confinedTo;
     if (isRecording(input.bytes) || run.options.pins.empty()) {
         return openInput(std::move(input), run.options, stop);
     }

@@ -3,6 +3,7 @@
 // Opening what a user names: a module, a trace or a session.
 
 #include "core/run/run.h"
+#include "core/support/output.h"
 
 namespace fixscope {
 
@@ -17,6 +18,10 @@ RunOptions overlay(const RunOptions& had, const RunOptions& asked, Stated stated
 
 /// Whether the bytes are a session or a trace, rather than a module.
 bool isRecording(std::string_view bytes);
+
+/// The policy for an output made from a run. `opened` is the file that the user named, which may be
+/// a session or a trace that holds the run.
+OutputPolicy outputPolicyFor(const Run& run, const std::string& opened, bool force = false);
 
 // These throw InputError. After a requested stop, the run is one that was cut short.
 

@@ -94,7 +94,7 @@ private:
             body.append(line) += '\n';
         }
         if (role == "program") {
-            m_page.program = std::make_shared<Input>(Input{body, m_lesson.title, {}});
+            m_page.program = programOf(body, m_lesson.title);
         } else if (role == "script") {
             m_page.options.analysis = "<lesson>.js";
             m_page.options.script = body;
@@ -114,14 +114,32 @@ private:
         }
     }
 
+    std::string folder() const { return std::filesystem::absolute(m_lesson.path).parent_path(); }
+
+    std::shared_ptr<const Input> programOf(std::string text, std::string path) const {
+        return std::make_shared<Input>(
+            Input{.bytes = std::move(text), .path = std::move(path), .confinedTo = folder()});
+    }
+
+    /// A lesson may come from anyone, so it gets only the ordinary files in its own folder.
+    std::string readBeside(const std::string& file) const {
+        if (!isWithin(file, folder())) {
+            throw InputError("a lesson can use only the files in its own folder");
+        }
+        if (std::error_code absent; std::filesystem::is_other(file, absent)) {
+            throw InputError("this is not an ordinary file");
+        }
+        return readFile(std::filesystem::absolute(file));
+    }
+
     void apply(std::string_view key, const std::string& value) {
         RunOptions& options = m_page.options;
         const std::string file = std::filesystem::path(m_lesson.path).replace_filename(value);
         if (key == "program") {
-            m_page.program = std::make_shared<Input>(Input{readFile(file), file, {}});
+            m_page.program = programOf(readBeside(file), file);
         } else if (key == "analysis") {
             options.analysis = value;
-            options.script = options.namesScript() ? readFile(options.analysis = file) : "";
+            options.script = options.namesScript() ? readBeside(options.analysis = file) : "";
         } else if (key == "rules") {
             options.rules = value;
         } else if (key == "order") {

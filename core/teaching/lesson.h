@@ -39,7 +39,7 @@ struct Lesson {
     std::vector<LessonPage> pages;
 };
 
-/// Files that the lesson names are looked for beside `path`. Throws InputError.
+/// Files that the lesson names must be in the folder of `path`, or below it. Throws InputError.
 Lesson parseLesson(std::string_view text, const std::string& path);
 
 } // namespace fixscope

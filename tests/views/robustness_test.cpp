@@ -113,9 +113,9 @@ private slots:
         source.request_stop();
         for (const char* name : {"steps.pdf", "steps.png"}) {
             exportPictures(*window.graph().model().scene(), Theme(), {0, 3}, folder.filePath(name),
-                           source.get_token());
+                           {}, source.get_token());
         }
-        exportTable(*window.document().run(), {0, 3}, folder.filePath("steps.md"),
+        exportTable(*window.document().run(), {0, 3}, folder.filePath("steps.md"), {},
                     source.get_token());
         QCOMPARE(folder.entryList(), before);
         QCOMPARE(QFileInfo(folder, "steps.pdf").size(), 4);

@@ -1,3 +1,4 @@
+#include "core/open/open.h"
 #include "core/storage/sqlite/session_file.h"
 #include "views/debugger/autosave.h"
 #include "views/debugger/comparing.h"
@@ -13,6 +14,8 @@
 #include <QSettings>
 #include <QStatusBar>
 #include <QTimer>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fixscope {
 namespace {
@@ -145,8 +148,8 @@ private:
         };
         m_bench.showBanner("orphan",
                            "Fixscope ended with unsaved work on " +
-                               Autosave::titleOf(orphans.front()) +
-                               orphans.front().lastModified().toString(", from d MMMM, hh:mm."),
+                               Autosave::titleOf(orphans.front()) + ", from " +
+                               orphans.front().lastModified().toString("d MMMM, hh:mm") + '.',
                            false, {{"Restore", restore}, {"Discard", discard}});
     }
 
@@ -180,17 +183,20 @@ private:
 
     /// Begins to save. Unless `overwrites`, what another window has saved there since is kept.
     bool saveTo(const QString& path, bool overwrites) {
+        // The session that is open is no input here, since saving it again is the point.
+        const OutputPolicy policy = outputPolicyFor(*m_document.run(), {});
         m_job.start(path.toStdString(),
-                    [this, path, overwrites, session = gather(), saved = work(),
+                    [this, path, overwrites, policy, session = gather(), saved = work(),
                      revisions = m_revisions](const std::stop_token&) -> Job::Delivery {
                         const std::scoped_lock turn(revisions->mutex);
                         const auto known = revisions->byPath.find(path);
                         const auto expected = overwrites || known == revisions->byPath.end()
                                                   ? std::nullopt
                                                   : std::optional(known->second);
+                        const Session whole = session();
                         try {
                             revisions->byPath[path] =
-                                saveSession(session(), path.toStdString(), expected);
+                                saveSession(whole, path.toStdString(), expected, policy);
                         } catch (const InputError& error) {
                             const bool isConflict =
                                 dynamic_cast<const SaveConflict*>(&error) != nullptr;
@@ -198,23 +204,29 @@ private:
                                 tellFailure(message, path, isConflict);
                             };
                         }
-                        return [=, this] {
+                        return [=, this, files = filesIn(whole)] {
                             // Another file may have been opened meanwhile.
                             if (revisions == m_revisions) {
-                                takeSaved(path, saved);
+                                takeSaved(path, saved, files);
                             }
                         };
                     });
         return true;
     }
 
-    void takeSaved(const QString& path, const Work& saved) {
+    void takeSaved(const QString& path, const Work& saved, const std::vector<std::string>& files) {
         if (std::exchange(m_path, path) != path) {
             m_autosave.claim(path);
         }
         m_saved = saved;
-        m_bench.showBanner("save", {});
-        m_bench.showStatus("Saved " + path);
+        const QString held = toQt(fmt::format("{}", fmt::join(files, ", ")));
+        // What the user did not open themselves is worth more than the status line, but only once.
+        const bool isNews = files.size() > 1 && std::exchange(m_filesTold, held) != held;
+        m_bench.showBanner(
+            "save",
+            isNews ? "Whoever you send this session to can read the files that it holds: " + held
+                   : "");
+        m_bench.showStatus("Saved " + path + ", which holds " + held);
         emit m_bench.fileSaved(path);
         takeWork();
     }
@@ -265,6 +277,7 @@ private:
     QString m_path;
     /// The autosaved copy that is being opened.
     QString m_restoring;
+    QString m_filesTold;
     Work m_saved;
     std::shared_ptr<Revisions> m_revisions;
     bool m_wasLetGo = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/debug/waiting.h"
+#include "core/support/output.h"
 #include "views/graph/scene.h"
 #include "views/widgets/theme.h"
 
@@ -20,9 +21,9 @@ bool namesTable(const QString& path);
 
 /// SVG, PNG, PDF or DOT. Several moments give a PDF a page each, and the others a numbered file.
 void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path,
-                    const std::stop_token& stop = {});
+                    const OutputPolicy& policy, const std::stop_token& stop = {});
 /// Markdown, LaTeX or CSV, with a row for each change.
-void exportTable(const Run& run, Moments steps, const QString& path,
+void exportTable(const Run& run, Moments steps, const QString& path, const OutputPolicy& policy,
                  const std::stop_token& stop = {});
 
 /// The first tasks on the worklists, between commas.

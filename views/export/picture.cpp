@@ -1,6 +1,5 @@
 #include "core/debug/narrator.h"
 #include "core/support/error.h"
-#include "core/support/system/replace_file.h"
 #include "views/export/export.h"
 #include "views/graph/scene_painter.h"
 #include "views/widgets/text.h"
@@ -144,7 +143,7 @@ bool namesTable(const QString& path) {
 }
 
 void exportPictures(const Scene& scene, const Theme& theme, Moments moments, const QString& path,
-                    const std::stop_token& stop) {
+                    const OutputPolicy& policy, const std::stop_token& stop) {
     if (moments.last - moments.first >= mostPictures) {
         throw InputError("at most " + std::to_string(mostPictures) + " steps can be drawn at once");
     }
@@ -153,7 +152,7 @@ void exportPictures(const Scene& scene, const Theme& theme, Moments moments, con
     const QString kind = suffix.toLower();
     const auto write = [&](const QString& name, const QByteArray& bytes) {
         if (!stop.stop_requested()) {
-            replaceFile(name.toStdString(), bytes.toStdString());
+            writeOutput(name.toStdString(), bytes.toStdString(), policy);
         }
     };
     if (kind == "pdf") {

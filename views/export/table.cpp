@@ -3,7 +3,6 @@
 
 #include "core/debug/narrator.h"
 #include "core/debug/waiting.h"
-#include "core/support/system/replace_file.h"
 #include "views/export/export.h"
 #include "views/widgets/text.h"
 
@@ -88,7 +87,8 @@ QString waitingNames(const Run& run, const Waiting& waiting, Moment moment, std:
     return names.join(", ");
 }
 
-void exportTable(const Run& run, Moments steps, const QString& path, const std::stop_token& stop) {
+void exportTable(const Run& run, Moments steps, const QString& path, const OutputPolicy& policy,
+                 const std::stop_token& stop) {
     const QString kind = QFileInfo(path).suffix().toLower();
     QString text = kind == "tex" ? "\\begin{tabular}{rlllll}\n" : "";
     for (bool isHeading = true; QStringList & row : tabulate(run, steps, stop)) {
@@ -105,8 +105,8 @@ void exportTable(const Run& run, Moments steps, const QString& path, const std::
         }
     }
     if (!stop.stop_requested()) {
-        replaceFile(path.toStdString(),
-                    (kind == "tex" ? text + "\\end{tabular}\n" : text).toStdString());
+        writeOutput(path.toStdString(),
+                    (kind == "tex" ? text + "\\end{tabular}\n" : text).toStdString(), policy);
     }
 }
 

@@ -24,6 +24,31 @@ namespace {
 constexpr int patienceMilliseconds = 100;
 constexpr qsizetype bannerLines = 4;
 
+/// A message with its buttons beside it, or below it where they would squeeze the text.
+class Banner : public QFrame {
+public:
+    explicit Banner(QLabel* message) : buttons(new QHBoxLayout), m_parts(new QHBoxLayout(this)) {
+        m_parts->setContentsMargins(12, 6, 8, 6);
+        m_parts->addWidget(message, 1);
+        m_parts->addLayout(buttons);
+        m_parts->setAlignment(buttons, Qt::AlignRight);
+    }
+
+    QHBoxLayout* buttons;
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override {
+        constexpr int shortestLine = 45;
+        const int room = width() - buttons->sizeHint().width();
+        m_parts->setDirection(room < shortestLine * fontMetrics().averageCharWidth()
+                                  ? QBoxLayout::TopToBottom
+                                  : QBoxLayout::LeftToRight);
+    }
+
+private:
+    QBoxLayout* m_parts;
+};
+
 } // namespace
 
 Workbench::Workbench(QSettings& settings)
@@ -185,8 +210,7 @@ void Workbench::showBanner(const QString& topic, const QString& text, bool isErr
     if (text.isEmpty()) {
         return;
     }
-    auto* banner = new QFrame;
-    banner->setProperty("role", isError ? "alarm" : "notice");
+
     QStringList lines = text.split('\n');
     if (const qsizetype rest = lines.size() - bannerLines; rest > 1) {
         lines = lines.first(bannerLines)
@@ -195,13 +219,13 @@ void Workbench::showBanner(const QString& topic, const QString& text, bool isErr
     QLabel* message = makeParagraph(lines.join('\n'));
     message->setAccessibleName(isError ? "Error" : "Notice");
     message->setAlignment(Qt::AlignVCenter);
-    auto* row = new QHBoxLayout(banner);
-    row->setContentsMargins(12, 6, 8, 6);
-    row->addWidget(message, 1);
+    auto* banner = new Banner(message);
+    banner->setProperty("role", isError ? "alarm" : "notice");
     for (const auto& [caption, action] : actions) {
-        row->addWidget(makeButton(caption, "tab", action));
+        banner->buttons->addWidget(makeButton(caption, "tab", action));
     }
-    row->addWidget(makeButton("Dismiss", "link", [this, topic] { showBanner(topic, {}); }));
+    banner->buttons->addWidget(
+        makeButton("Dismiss", "link", [this, topic] { showBanner(topic, {}); }));
     m_bannerColumn->addWidget(banner);
     m_banners[topic] = banner;
 }

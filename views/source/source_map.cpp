@@ -17,12 +17,12 @@ namespace {
 constexpr std::size_t mostOperations = 2000;
 
 /// A compiler records a path as it was typed, so the file may be beside the module instead.
-std::string textOnDisk(const std::string& path, const std::string& modulePath) {
-    const QDir beside = QFileInfo(toQt(modulePath)).dir();
+std::string textOnDisk(const std::string& path, const Input& module) {
+    const QDir beside = QFileInfo(toQt(module.path)).dir();
     for (const QFileInfo& file : {QFileInfo(beside, toQt(path)), QFileInfo(toQt(path)),
                                   QFileInfo(beside, QFileInfo(toQt(path)).fileName())}) {
-        if (file.isFile() && file.isReadable() && file.size() > 0 &&
-            file.size() <= static_cast<qint64>(SourceFile::longestText)) {
+        if (module.mayRead(file.filePath().toStdString()) && file.isFile() && file.isReadable() &&
+            file.size() > 0 && file.size() <= static_cast<qint64>(SourceFile::longestText)) {
             return readFile(file.filePath().toStdString());
         }
     }
@@ -51,7 +51,7 @@ std::span<const OperationId> SourceFile::operationsOn(std::uint32_t line) const 
 std::vector<SourceFile> mapSources(const Run& run) {
     using enum SourceFile::Kind;
     const Program& program = *run.program;
-    const auto& [bytes, path, options, held, stop] = *run.input;
+    const auto& [bytes, path, options, held, stop, confinedTo] = *run.input;
     const bool isCompiled = program.as<spirv::Module>() != nullptr && shader::recognises(bytes);
     std::vector<SourceFile> files;
     std::unordered_map<std::string, std::size_t> numbers;
@@ -60,7 +60,7 @@ std::vector<SourceFile> mapSources(const Run& run) {
         if (isNew) {
             files.push_back({entry->first});
             const std::string_view own = program.sourceText(name);
-            setText(files.back(), own.empty() ? textOnDisk(entry->first, path) : own);
+            setText(files.back(), own.empty() ? textOnDisk(entry->first, *run.input) : own);
         }
         return entry->second;
     };

@@ -130,17 +130,19 @@ private:
         if (!isSameProgram && !m_bench.mayLeave()) {
             return;
         }
-        const bool isSameRun = m_lesson && isSameProgram && m_run.lock() == document().run() &&
-                               m_lesson->pages[m_page].options == page.options;
+        const RunOptions options = awaitsTrust(*lesson, page) ? RunOptions() : page.options;
+        const bool isSameRun =
+            m_lesson && isSameProgram && m_run.lock() == document().run() && m_options == options;
         m_coming = lesson;
         m_comingPage = number;
+        m_comingOptions = options;
         if (isSameRun) {
             return showPage();
         }
         document().load(page.program->path,
                         isSameProgram ? Document::Place::Kept : Document::Place::Fresh,
-                        [page](const std::stop_token& stop) {
-                            Session session = openInput(*page.program, page.options, stop);
+                        [page, options](const std::stop_token& stop) {
+                            Session session = openInput(*page.program, options, stop);
                             session.view[lessonMark] = "";
                             return session;
                         });
@@ -160,15 +162,21 @@ private:
     void showPage() {
         m_lesson = std::exchange(m_coming, {});
         m_page = m_comingPage;
+        m_options = m_comingOptions;
         m_run = document().run();
         const LessonPage& page = m_lesson->pages[m_page];
         m_card->clear();
         m_scene = {0, {}, page.text, page.answer};
         Docks::raise(*this);
+        m_bench.showBanner("script", {});
         try {
-            m_scene = findScene(*m_lesson, page, document().history());
-            m_bench.showBanner("error", {});
-            goToScene(page.asks());
+            if (awaitsTrust(*m_lesson, page)) {
+                offerScript();
+            } else {
+                m_scene = findScene(*m_lesson, page, document().history());
+                m_bench.showBanner("error", {});
+                goToScene(page.asks());
+            }
         } catch (const InputError& error) {
             m_bench.showError(toQt(error.describe(m_lesson->path)));
         }
@@ -178,6 +186,23 @@ private:
         if (!m_card->isWaiting()) {
             m_next->setFocus();
         }
+    }
+
+    /// Until the reader trusts a lesson's script, its pages show the program's usual analysis.
+    bool awaitsTrust(const Lesson& lesson, const LessonPage& page) const {
+        return page.options.namesScript() && !lesson.path.starts_with(':') &&
+               lesson.path != m_trusted;
+    }
+
+    void offerScript() {
+        const auto trust = [this] {
+            m_trusted = m_lesson->path;
+            stage(m_lesson, m_page);
+        };
+        m_bench.showBanner("script",
+                           "This page needs a script that came with the lesson, which has not been "
+                           "run. Run it only if you trust where it came from.",
+                           false, {{"Run the script", trust}});
     }
 
     void goToScene(bool asks) {
@@ -218,6 +243,10 @@ private:
     }
 
     void leave() {
+        if (m_lesson) {
+            m_bench.showBanner("script", {});
+        }
+        m_trusted.clear();
         m_lesson = m_coming = nullptr;
         m_page = 0;
         m_scene = {};
@@ -246,11 +275,15 @@ private:
     std::shared_ptr<const Lesson> m_lesson;
     std::size_t m_page = 0;
     LessonScene m_scene;
+    RunOptions m_options;
+    /// The path of the lesson whose scripts the reader has agreed to run.
+    std::string m_trusted;
     /// The run that the page was shown with, before any changes of the reader's own.
     std::weak_ptr<const Run> m_run;
     /// The page whose run is being solved.
     std::shared_ptr<const Lesson> m_coming;
     std::size_t m_comingPage = 0;
+    RunOptions m_comingOptions;
     bool m_isArriving = false;
 };
 

@@ -14,6 +14,11 @@ void showMarkdown(QLabel& label, const QString& markdown, const Theme& theme) {
     text.setMarkdown(markdown,
                      QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
                          QTextDocument::MarkdownNoHTML);
+    // An image would be read from wherever on the disk the text says.
+    for (QTextCursor image;
+         !(image = text.find(QString(QChar::ObjectReplacementCharacter))).isNull();) {
+        image.removeSelectedText();
+    }
     QTextCharFormat code;
     code.setFont(theme.code);
     code.setForeground(theme.opcode);

@@ -56,6 +56,9 @@ private:
         if (file == nullptr && m_input.includes.contains(path)) {
             file = &m_files.add(path, m_input.includes.at(path));
         } else if (file == nullptr && std::filesystem::is_regular_file(path, unreadable)) {
+            if (!m_input.mayRead(path)) {
+                throw InputError(oneLine(path) + " is outside the lesson's folder");
+            }
             file = &m_files.add(path, readFile(path));
         }
         return file == nullptr

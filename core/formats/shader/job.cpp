@@ -72,7 +72,7 @@ Archive transfer(Archive archive, auto&... fields) {
 auto transferAll(auto archive, Job& job) {
     auto& [prepare, stage, entry, defines, includeFolders] = job.input.options;
     return transfer(archive, job.isSource, job.input.bytes, job.input.path, job.input.includes,
-                    prepare, stage, entry, defines, includeFolders);
+                    job.input.confinedTo, prepare, stage, entry, defines, includeFolders);
 }
 
 auto transferAll(auto archive, Outcome& outcome) {

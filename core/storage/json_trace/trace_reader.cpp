@@ -43,9 +43,11 @@ Module moduleIn(const Record& record, const Input& trace) {
     for (const Json& item : record.list("includes")) {
         input.includes[Record(item).content("name")] = embeddedIn(Record(item));
     }
+    input.confinedTo = trace.confinedTo;
     const Json* compiled = record.find("compiled");
     std::string compiledBytes = compiled != nullptr ? embeddedIn(Record(*compiled)) : "";
     const bool isReference = input.bytes.empty();
+    input.path = input.path.empty() ? "<embedded>" : input.path;
     if (isReference) {
         const auto folder = std::filesystem::path(trace.path).parent_path();
         input.path = (folder.empty() ? "." : folder) / input.path;
@@ -56,6 +58,9 @@ Module moduleIn(const Record& record, const Input& trace) {
             // A trace must not make us wait on a pipe or a terminal.
             if (std::error_code unreadable; !std::filesystem::is_regular_file(path, unreadable)) {
                 throw InputError("there is no such file");
+            }
+            if (!trace.mayRead(path)) {
+                throw InputError("it is outside the lesson's folder");
             }
             input.bytes = readFile(path);
         }
@@ -143,7 +148,8 @@ std::shared_ptr<const Run> readTrace(const Input& input, const std::stop_token& 
         if (isHeader) {
             options = optionsIn(record);
         }
-        if (record.has("module")) {
+        const bool holdsModule = record.has("text") || record.has("hex");
+        if (record.has("module") || (holdsModule && !record.has("node") && !record.has("step"))) {
             module = moduleIn(record, input);
         }
         lastOfOpening = isHeader || module.program ? line.number : lastOfOpening;

@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 
+#include <filesystem>
 #include <sqlite3.h>
 
 namespace fixscope {
@@ -29,6 +30,24 @@ const char* startOf(std::string_view text) {
 
 void refuseDamaged(std::string_view cause) {
     throw InputError("the session is damaged: " + std::string(cause));
+}
+
+bool retireJournals(const std::string& path) {
+    const auto hasJournal = [&] {
+        std::error_code absent;
+        const bool hasRollback =
+            std::filesystem::file_size(path + "-journal", absent) > 0 && !absent;
+        return hasRollback || std::filesystem::exists(path + "-wal", absent);
+    };
+    sqlite3* opened = nullptr;
+    int status = sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
+    if (status == SQLITE_OK) {
+        sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+        status = sqlite3_exec(opened, "PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE; COMMIT",
+                              nullptr, nullptr, nullptr);
+    }
+    sqlite3_close(opened);
+    return status != SQLITE_BUSY && !hasJournal();
 }
 
 Statement::Statement(sqlite3* database, const std::string& sql)

@@ -18,6 +18,11 @@ struct Blob {
 /// Throws the InputError for a session that is not as it was written.
 [[noreturn]] void refuseDamaged(std::string_view cause);
 
+/// SQLite applies a journal or a write-ahead log to whatever file has the database's name, which
+/// would corrupt a new one. This has SQLite finish with them, so that the file can be replaced.
+/// Returns false if that fails, as it does while another program is using the database.
+bool retireJournals(const std::string& path);
+
 class Statement {
 public:
     /// Moves to the next row, if there is one. The readers below then take its columns in turn.

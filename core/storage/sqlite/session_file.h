@@ -3,7 +3,7 @@
 // The .fixscope file of docs/session-format.md.
 
 #include "core/run/run.h"
-#include "core/support/error.h"
+#include "core/support/output.h"
 
 namespace fixscope {
 
@@ -23,9 +23,12 @@ bool isSession(std::string_view bytes);
 
 Session readSession(std::string bytes);
 /// Returns the new revision. With `expectedRevision`, throws SaveConflict if the file has another.
-/// It replaces no file that is not a session, or that a later release wrote.
+/// A file that is not a session, or that a later release wrote, counts as another kind of file.
 std::string saveSession(const Session& session, const std::string& path,
-                        const std::optional<std::string>& expectedRevision = {});
+                        const std::optional<std::string>& expectedRevision = {},
+                        const OutputPolicy& policy = {});
+/// The paths of the files whose content goes into a session, and so reaches whoever is sent it.
+std::vector<std::string> filesIn(const Session& session);
 
 class Database;
 /// Checks that the database is a session of a version that we know, and gives its revision.

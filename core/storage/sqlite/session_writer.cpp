@@ -7,6 +7,7 @@
 #include "core/support/system/file.h"
 #include "core/support/system/replace_file.h"
 
+#include <algorithm>
 #include <random>
 
 namespace fixscope {
@@ -104,9 +105,7 @@ void checkReplaceable(const std::string& path, const std::optional<std::string>&
         Database database(std::move(bytes));
         revision = revisionOf(database);
     } catch (const InputError& error) {
-        throw InputError(
-            path, {},
-            fmt::format("{}. It is left as it is: save under another name", error.what()));
+        throw OtherKindOfFile(path, error.what());
     }
     if (expectedRevision && revision != *expectedRevision) {
         throw SaveConflict(path, {},
@@ -116,13 +115,46 @@ void checkReplaceable(const std::string& path, const std::optional<std::string>&
 
 } // namespace
 
+std::vector<std::string> filesIn(const Session& session) {
+    std::vector<std::string> files;
+    const auto add = [&](const std::string& path) {
+        if (std::ranges::count(files, path) == 0) {
+            files.push_back(path);
+        }
+    };
+    for (const auto& run : session.runs) {
+        add(run->input->path == "-" ? "<stdin>" : run->input->path);
+        for (const auto& [path, text] : allIncludes(*run->input, *run->program)) {
+            add(path);
+        }
+        for (const std::string& path : run->program->sourceFiles()) {
+            if (!path.empty() && !run->program->sourceText(path).empty()) {
+                add(path);
+            }
+        }
+        if (!run->options.script.empty()) {
+            add(run->options.analysis);
+        }
+    }
+    return files;
+}
+
 std::string saveSession(const Session& session, const std::string& path,
-                        const std::optional<std::string>& expectedRevision) {
+                        const std::optional<std::string>& expectedRevision,
+                        const OutputPolicy& policy) {
+    policy.refuseInput(path);
     std::random_device random;
     std::string revision = fmt::format("{:08x}{:08x}", random(), random());
     const std::string image = imageOf(session, revision);
     Replacement replacement(path);
-    checkReplaceable(path, expectedRevision);
+    if (!policy.replacesOtherKinds) {
+        checkReplaceable(path, expectedRevision);
+    }
+    if (!retireJournals(replacement.target())) {
+        throw InputError(path, {},
+                         "another program has this database open, or has left its journal beside "
+                         "it. Close that program, or save under another name");
+    }
     replacement.commit(image);
     return revision;
 }

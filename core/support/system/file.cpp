@@ -80,4 +80,18 @@ std::string readFile(const std::string& path) {
     return bytes;
 }
 
+bool isSameFile(const std::string& first, const std::string& second) {
+    const auto named = [](const std::string& path) { return path == "-" ? "/dev/stdin" : path; };
+    std::error_code absent;
+    return std::filesystem::is_regular_file(named(first), absent) &&
+           std::filesystem::equivalent(named(first), named(second), absent);
+}
+
+bool isWithin(const std::string& path, const std::string& folder) {
+    std::error_code unreadable;
+    const std::filesystem::path relative = std::filesystem::relative(
+        std::filesystem::absolute(path, unreadable), std::filesystem::absolute(folder), unreadable);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
 } // namespace fixscope

@@ -8,19 +8,42 @@
 #include <fstream>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <tuple>
 #include <unistd.h>
 
 namespace fixscope {
 namespace {
 
 constexpr std::size_t longestTemporaryStem = 200;
+constexpr int mostLinks = 40;
+
+/// Follows symbolic links, even to a file that does not exist yet.
+std::filesystem::path fileBehind(const std::string& name, std::error_code& error) {
+    std::filesystem::path path = std::filesystem::absolute(name, error);
+    for (int links = 0; links < mostLinks && std::filesystem::is_symlink(path, error); ++links) {
+        path = path.parent_path() / std::filesystem::read_symlink(path, error);
+    }
+    return std::filesystem::weakly_canonical(path, error);
+}
+
+/// Makes an open file hold just these bytes, on the disk.
+bool fillFile(int descriptor, std::string_view bytes) {
+    const auto size = static_cast<off_t>(bytes.size());
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+    }
+    return ftruncate(descriptor, size) == 0 && fsync(descriptor) == 0;
+}
 
 } // namespace
 
 Replacement::Replacement(const std::string& path) : m_shownPath(path) {
     std::error_code error;
-    // Through a symbolic link, it is the file that is replaced and not the link.
-    m_target = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    m_target = fileBehind(path, error);
     if (error) {
         errno = error.value();
         fail();
@@ -65,7 +88,7 @@ bool Replacement::lockTemporary() {
 }
 
 Replacement::~Replacement() {
-    if (!m_isCommitted) {
+    if (!m_keepsTemporary) {
         unlink(m_temporary.c_str());
     }
     close(m_descriptor);
@@ -80,28 +103,50 @@ void Replacement::fail() const {
 void Replacement::commit(std::string_view bytes) {
     // A limit on the size of files should give a message, as a full disk does.
     std::signal(SIGXFSZ, SIG_IGN);
-    // Not every file system has modes, and the content matters more.
-    if (struct stat old = {}; stat(m_target.c_str(), &old) == 0) {
+    struct stat old = {};
+    // Not every file system has modes and owners, and the content matters more.
+    if (stat(m_target.c_str(), &old) == 0) {
+        std::ignore = fchown(m_descriptor, old.st_uid, old.st_gid);
         fchmod(m_descriptor, old.st_mode & ACCESSPERMS);
     }
-    if (ftruncate(m_descriptor, 0) != 0) {
+    if (!fillFile(m_descriptor, bytes)) {
         fail();
     }
-    while (!bytes.empty()) {
-        const ssize_t written = write(m_descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) {
-            fail();
-        }
-        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+    if (old.st_nlink > 1) {
+        return overwriteInPlace(bytes, static_cast<std::size_t>(old.st_size));
     }
-    if (fsync(m_descriptor) != 0 || rename(m_temporary.c_str(), m_target.c_str()) != 0) {
+    if (rename(m_temporary.c_str(), m_target.c_str()) != 0) {
         fail();
     }
-    m_isCommitted = true;
+    m_keepsTemporary = true;
     if (const int folder = open(m_target.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
         folder >= 0) {
         fsync(folder);
         close(folder);
+    }
+}
+
+/// Renaming would leave the file's other hard links with the old content. If this is interrupted,
+/// the whole new content is still in the temporary file.
+void Replacement::overwriteInPlace(std::string_view bytes, std::size_t oldSize) {
+    const int target = open(m_target.c_str(), O_WRONLY | O_CLOEXEC);
+    if (target < 0) {
+        fail();
+    }
+    // Taking the room first keeps a full disk from spoiling the old content.
+    if (const int error =
+            bytes.size() > oldSize ? posix_fallocate(target, 0, std::ssize(bytes)) : 0;
+        error != 0) {
+        std::ignore = ftruncate(target, static_cast<off_t>(oldSize));
+        close(target);
+        errno = error;
+        fail();
+    }
+    m_keepsTemporary = !fillFile(target, bytes);
+    close(target);
+    if (m_keepsTemporary) {
+        throw InputError(m_shownPath, {},
+                         "the save broke off; the new content is in " + m_temporary.string());
     }
 }
 

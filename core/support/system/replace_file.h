@@ -14,11 +14,14 @@ public:
     Replacement& operator=(const Replacement&) = delete;
     ~Replacement();
 
+    /// The file itself, after any symbolic links.
+    const std::filesystem::path& target() const { return m_target; }
     void commit(std::string_view bytes);
 
 private:
     [[noreturn]] void fail() const;
     bool lockTemporary();
+    void overwriteInPlace(std::string_view bytes, std::size_t oldSize);
 
     std::string m_shownPath;
     std::filesystem::path m_target;
@@ -26,7 +29,8 @@ private:
     /// killed save left behind.
     std::filesystem::path m_temporary;
     int m_descriptor = -1;
-    bool m_isCommitted = false;
+    /// Set once the temporary file has become the target, or holds the only whole copy.
+    bool m_keepsTemporary = false;
 };
 
 /// Writes a file, or standard output for `-`. If that fails, a file that was there is left as it

@@ -2,12 +2,14 @@
 
 #include "core/analyses/ccp/ccp.h"
 #include "core/analyses/ccp/folding.h"
-#include "core/support/system/replace_file.h"
+#include "core/formats/spirv/source_text.h"
 #include "views/shell/dialogs.h"
+#include "views/shell/user_files.h"
 #include "views/widgets/row_list.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
+#include <QCheckBox>
 #include <QDialog>
 #include <QGridLayout>
 #include <QLabel>
@@ -68,11 +70,12 @@ struct Folding {
 
 class FoldDialog : public QDialog {
 public:
-    FoldDialog(Workbench& bench, std::shared_ptr<const Folding> folding)
-        : QDialog(&bench), m_bench(bench), m_folding(std::move(folding)),
+    FoldDialog(Workbench& bench, Job& job, std::shared_ptr<const Folding> folding)
+        : QDialog(&bench), m_bench(bench), m_job(job), m_folding(std::move(folding)),
           m_before(new RowList(bench.document(), "Before folding")),
           m_after(new RowList(bench.document(), "After folding")),
-          m_whole(makeButton("Whole module", "tab", [this] { fill(); })) {
+          m_whole(makeButton("Whole module", "tab", [this] { fill(); })),
+          m_keepsSource(new QCheckBox("Keep the source text")) {
         setWindowTitle("Fold Constants");
         setAttribute(Qt::WA_DeleteOnClose);
         resize(bench.size() * 0.8);
@@ -84,6 +87,7 @@ public:
         auto* bar = new QHBoxLayout;
         bar->addWidget(summary, 1);
         bar->addWidget(m_whole);
+        bar->addWidget(m_keepsSource);
         bar->addWidget(makeButton("Save As…", "primary", [this] { save(); }));
         auto* grid = new QGridLayout(this);
         grid->addLayout(bar, 0, 0, 1, 2);
@@ -143,47 +147,53 @@ private:
     }
 
     void save() {
-        const std::string path =
-            askWhereToSave(m_bench, "Save the Folded Module", moduleNameWith(m_bench, "folded.spv"))
-                .toStdString();
-        try {
-            if (!path.empty()) {
-                replaceFile(path, spirv::bytesOf(m_folding->after.words()));
-                m_bench.showStatus("Saved " + toQt(path));
-                close();
-            }
-        } catch (const InputError& error) {
-            m_bench.showError(toQt(error.describe(path)));
+        const QString path = askWhereToSave(m_bench, "Save the Folded Module",
+                                            moduleNameWith(m_bench, "folded.spv"));
+        if (path.isEmpty()) {
+            return;
         }
+        saveOutput(m_bench, m_job, path,
+                   [path, folding = m_folding, keepsSource = m_keepsSource->isChecked()](
+                       const OutputPolicy& policy, const std::stop_token&) {
+                       const std::vector<spirv::Word> stripped =
+                           spirv::withoutSourceText(folding->after);
+                       writeOutput(path.toStdString(),
+                                   spirv::bytesOf(keepsSource ? folding->after.words() : stripped),
+                                   policy);
+                   });
+        close();
     }
 
     Workbench& m_bench;
+    Job& m_job;
     std::shared_ptr<const Folding> m_folding;
     RowList* m_before;
     RowList* m_after;
     QToolButton* m_whole;
+    QCheckBox* m_keepsSource;
 };
 
 } // namespace
 
 void showFolding(Workbench& bench, Job& job) {
     const std::shared_ptr<const Run> shown = bench.document().run();
-    job.start(shown->input->path, [&bench, shown](const std::stop_token& stop) -> Job::Delivery {
-        // Pins are left out: what they lead to is supposed, not proven.
-        RunOptions options{std::string(ccp::info.name), shown->options.rules};
-        options.specializations = shown->options.specializations;
-        const auto run = solveAgain(*shown, options, stop);
-        if (stop.stop_requested()) {
-            return {};
-        }
-        auto folding =
-            std::make_shared<const Folding>(run, foldConstants(*run->program, run->trace));
-        return [&bench, folding] {
-            if (bench.document().run()->program == folding->run->program) {
-                (new FoldDialog(bench, folding))->show();
+    job.start(
+        shown->input->path, [&bench, &job, shown](const std::stop_token& stop) -> Job::Delivery {
+            // Pins are left out: what they lead to is supposed, not proven.
+            RunOptions options{std::string(ccp::info.name), shown->options.rules};
+            options.specializations = shown->options.specializations;
+            const auto run = solveAgain(*shown, options, stop);
+            if (stop.stop_requested()) {
+                return {};
             }
-        };
-    });
+            auto folding =
+                std::make_shared<const Folding>(run, foldConstants(*run->program, run->trace));
+            return [&bench, &job, folding] {
+                if (bench.document().run()->program == folding->run->program) {
+                    (new FoldDialog(bench, job, folding))->show();
+                }
+            };
+        });
 }
 
 } // namespace fixscope

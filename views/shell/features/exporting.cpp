@@ -2,6 +2,7 @@
 #include "views/graph/graph_panel.h"
 #include "views/shell/dialogs.h"
 #include "views/shell/features/features.h"
+#include "views/shell/user_files.h"
 #include "views/widgets/text.h"
 
 #include <QInputDialog>
@@ -28,15 +29,15 @@ void exportTo(Workbench& bench, Job& job, const QString& path, Moments moments) 
     }
     moments.last = std::min(moments.last, scene->run->trace.end());
     moments.first = std::min(moments.first, moments.last);
-    job.start(path.toStdString(),
-              [=, &bench, isDark = bench.document().theme().isDark](const std::stop_token& stop) {
-                  if (namesTable(path)) {
-                      exportTable(*scene->run, moments, path, stop);
-                  } else {
-                      exportPictures(*scene, Theme(isDark), moments, path, stop);
-                  }
-                  return [&bench, path] { bench.showStatus("Saved " + path); };
-              });
+    saveOutput(bench, job, path,
+               [=, isDark = bench.document().theme().isDark](const OutputPolicy& policy,
+                                                             const std::stop_token& stop) {
+                   if (namesTable(path)) {
+                       exportTable(*scene->run, moments, path, policy, stop);
+                   } else {
+                       exportPictures(*scene, Theme(isDark), moments, path, policy, stop);
+                   }
+               });
 }
 
 std::optional<Moments> askForSteps(Workbench& bench) {

@@ -141,6 +141,9 @@ void describeLint(CLI::App& app, Invocation& invocation) {
     app.add_option("FILE", invocation.files, "Modules, or folders of them")->required();
     app.add_option("--rules", invocation.run.rules, "default or upstream")->type_name("NAME");
     addFormat(app, invocation, {"text", "tsv", "sarif"});
+    app.add_option("--fail-on", invocation.failOn,
+                   "The mildest level of finding that gives status 1")
+        ->check(CLI::IsMember({"warning", "portability"}));
     addRepeated(app, "--spec", invocation.run.specializations, "Set a specialization constant")
         ->type_name("ID=VALUE");
     addReadOptions(app, invocation.read);

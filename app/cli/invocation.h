@@ -45,6 +45,7 @@ struct Invocation {
 
     // lint, and compare's second file
     std::vector<std::string> files;
+    std::string failOn = "portability";
 
     // compare
     std::string againstRules;

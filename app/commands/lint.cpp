@@ -113,6 +113,7 @@ private:
         LintReport::Entry& entry = report.entries.emplace_back();
         entry.kind = finding.kind;
         entry.weight = finding.weight;
+        entry.severity = finding.severity;
         entry.module = file;
         if (const FunctionId function = program.functionOf(finding.operation)) {
             entry.scope = program.id(program.functions[program.outermost(function)].header);
@@ -186,7 +187,12 @@ ExitStatus lintCommand(const Invocation& invocation) {
     if (!report.failures.empty()) {
         return hasConverged ? ExitStatus::BadInput : ExitStatus::NoFixpoint;
     }
-    return report.entries.empty() ? ExitStatus::Done : ExitStatus::FoundSomething;
+    const auto fails = [&](const LintReport::Entry& entry) {
+        return entry.severity == Severity::Warning ||
+               invocation.failOn != severityName(Severity::Warning);
+    };
+    return std::ranges::any_of(report.entries, fails) ? ExitStatus::FoundSomething
+                                                      : ExitStatus::Done;
 }
 
 } // namespace fixscope

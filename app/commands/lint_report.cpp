@@ -55,12 +55,13 @@ Sarif resultOf(const LintReport::Entry& entry) {
     Sarif location = locationOf(entry.remark);
     location["logicalLocations"].push_back(
         {{"name", entry.id}, {"fullyQualifiedName", entry.scope + '/' + entry.id}});
-    Sarif result{{"ruleId", entry.kind},
-                 {"level", "warning"},
-                 {"message", messageOf(entry.remark.text)},
-                 {"analysisTarget", {{"uri", uriOf(entry.module)}}},
-                 {"locations", Sarif::array({location})},
-                 {"properties", {{"advice", entry.advice}}}};
+    Sarif result{
+        {"ruleId", entry.kind},
+        {"level", entry.severity == Severity::Warning ? "warning" : "note"},
+        {"message", messageOf(entry.remark.text)},
+        {"analysisTarget", {{"uri", uriOf(entry.module)}}},
+        {"locations", Sarif::array({location})},
+        {"properties", {{"advice", entry.advice}, {"level", severityName(entry.severity)}}}};
     for (std::size_t number = 0; const LintReport::Remark& cause : entry.causes) {
         Sarif related = locationOf(cause);
         related["id"] = number++;
@@ -83,7 +84,8 @@ void LintReport::printText() const {
     for (const Entry& entry : entries) {
         // One source file may be compiled into many modules.
         const bool namesModule = moduleCount > 1 && entry.remark.file != entry.module;
-        fmt::print("{}: warning: {}{} [{}]\n", placeOf(entry.remark), oneLine(entry.remark.text),
+        fmt::print("{}: {}: {}{} [{}]\n", placeOf(entry.remark), severityName(entry.severity),
+                   oneLine(entry.remark.text),
                    namesModule ? fmt::format(" (in {})", oneLine(entry.module)) : "", entry.kind);
         for (const LintReport::Remark& cause : entry.causes) {
             fmt::print("{}: note: {}\n", placeOf(cause), oneLine(cause.text));

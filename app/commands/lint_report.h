@@ -2,6 +2,8 @@
 
 // What `lint` found, as plain text that outlives the modules, and the ways to print it.
 
+#include "core/results/finding.h"
+
 #include <cstdint>
 #include <set>
 #include <string>
@@ -27,6 +29,7 @@ struct LintReport {
         std::vector<Remark> causes;
         std::string advice;
         std::uint64_t weight = 0;
+        Severity severity = Severity::Warning;
     };
 
     std::vector<Entry> entries;

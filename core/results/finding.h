@@ -4,6 +4,16 @@
 
 namespace fixscope {
 
+/// The graver comes first.
+enum class Severity : std::uint8_t {
+    Warning,
+    Portability, ///< It is undefined only because a specification promises little.
+};
+
+constexpr std::string_view severityName(Severity severity) {
+    return severity == Severity::Warning ? "warning" : "portability";
+}
+
 /// A result worth acting on.
 struct Finding {
     /// Such as "divergent-derivative".
@@ -16,6 +26,7 @@ struct Finding {
     CellId cause;
     /// Heavier findings are listed first: bytes wasted, operations held up.
     std::uint64_t weight = 0;
+    Severity severity = Severity::Warning;
 };
 
 /// One link on the way from a fact back to where it began.

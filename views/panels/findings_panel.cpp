@@ -129,7 +129,7 @@ void FindingsPanel::refresh() {
             const auto [file, line, column] = item.finding.weight == 0
                                                   ? run->program->source(item.finding.operation)
                                                   : SourcePosition();
-            return std::tuple(~item.finding.weight, file, line);
+            return std::tuple(item.finding.severity, ~item.finding.weight, file, line);
         });
         std::map<OperationId, std::size_t> firstItems;
         for (std::size_t position = 0; const Item& item : items) {
@@ -175,9 +175,14 @@ void FindingsPanel::publish() {
     m_list->rows().reset(m_items.size() * rowsEach(), [this](int position) {
         const std::size_t number = static_cast<std::size_t>(position) / rowsEach();
         const Finding& finding = m_items[number].finding;
-        ListRow item = rowOn(finding.operation, finding.message, position);
-        item.row.stripe = document().theme().solid(Tone::Coarse);
-        item.toolTip.prepend(toQt(finding.kind) + ": ");
+        ListRow item =
+            rowOn(finding.operation,
+                  (finding.severity == Severity::Warning ? "" : "Portability: ") + finding.message,
+                  position);
+        const Tone tone = finding.severity == Severity::Warning ? Tone::Coarse : Tone::Partial;
+        item.row.stripe = document().theme().solid(tone);
+        item.toolTip.prepend(toQt(severityName(finding.severity)) + ", " + toQt(finding.kind) +
+                             ": ");
         item.look = number == m_picked ? ListRow::Look::Selected : ListRow::Look::Plain;
         return item;
     });

@@ -9,6 +9,7 @@
 #include "core/analyses/divergence/divergence.h"
 #include "core/analyses/hlo/dataflow.h"
 #include "core/analyses/hlo/liveness.h"
+#include "core/analyses/hlo/memory/memory.h"
 #include "core/analyses/script/script.h"
 #include "core/analyses/tensorflow/resource_aliases.h"
 #include "core/analyses/tensorflow/side_effects.h"
@@ -28,6 +29,7 @@ constexpr std::array allAnalyses{
     &divergence::info,
     &hlo_liveness::info,
     &hlo_dataflow::info,
+    &hlo_memory::info,
     &side_effects::info,
     &resource_aliases::info,
     &live_variables::info,

@@ -29,8 +29,8 @@ using Role = hlo::Flow::Role;
 
 class Dataflow final : public Analysis {
 public:
-    Dataflow(Solver& solver, const Request& request)
-        : m_solver(solver), m_values(solver, request, false), m_flow(m_values.flow),
+    Dataflow(Solver& solver, const Request& request, std::shared_ptr<const ValueCells> values)
+        : m_solver(solver), m_owner(std::move(values)), m_values(*m_owner), m_flow(m_values.flow),
           m_isUpstream(request.followsUpstream()), m_phiWorklist(solver.addWorklist("phi")),
           m_positionWorklist(solver.addWorklist("position")),
           // These wait for everything else, so that a large set is built once and not one by one.
@@ -137,7 +137,8 @@ private:
     };
 
     Solver& m_solver;
-    ValueCells m_values;
+    std::shared_ptr<const ValueCells> m_owner;
+    const ValueCells& m_values;
     const hlo::Flow& m_flow;
     bool m_isUpstream;
     bool m_hasBegun = false;
@@ -164,10 +165,15 @@ std::unique_ptr<Analysis> makeDataflow(Solver& solver, const Request& request) {
     if (request.rules.starts_with("phi-2018")) {
         return makeDataflow2018(solver, request, request.rules.ends_with("-fixed"));
     }
-    return construct<Dataflow>(solver, request);
+    return followValues(solver, request, std::make_shared<ValueCells>(solver, request, false));
 }
 
 } // namespace
+
+std::unique_ptr<Analysis> followValues(Solver& solver, const Request& request,
+                                       std::shared_ptr<const ValueCells> values) {
+    return std::make_unique<Dataflow>(solver, request, std::move(values));
+}
 
 const AnalysisInfo info{.name = "dataflow",
                         .title = "Dataflow",

@@ -119,19 +119,14 @@ private:
         switch (m_module.opcode(operation)) {
         case Opcode::Tuple:
             if (offset != 0) {
-                const auto [number, inner] = m_module.shapeOf(operation).elementAt(offset);
-                need({m_module.positionsOf(operands[number])[inner], &tupleElement});
+                need({m_module.forwardedFrom(position), &tupleElement});
             }
             return;
-        case Opcode::GetTupleElement: {
-            const PositionId tuple = m_module.top(operands[0]);
-            const PositionId taken =
-                m_module.element(tuple, m_module.instructions[operation].number);
+        case Opcode::GetTupleElement:
             if (offset == 0) {
-                need({tuple, &takenFrom});
+                need({m_module.top(operands[0]), &takenFrom});
             }
-            return need({m_module.subtree(taken)[offset], &takenElement});
-        }
+            return need({m_module.forwardedFrom(position), &takenElement});
         case Opcode::While:
             need({samePartOf(operands[0]), &loopStart});
             need({samePartOf(m_module.rootOf(operation, Module::bodySlot)), &loopNext});

@@ -20,8 +20,9 @@ inline constexpr Rule unknownOpcode{
 inline constexpr Rule awaitsEffect{
     "awaits-effect", "waits for a side effect",
     "{self} waits for an asynchronous computation that has a side effect, so it must run."};
-inline constexpr Rule exempt{"exempt", "marked xla_disable_while_loop_dce",
-                             "{self} is marked xla_disable_while_loop_dce, so all of it is kept."};
+inline constexpr Rule exempt{
+    "exempt", "marked to be kept",
+    "A frontend attribute of {self} forbids XLA to remove it, so all of it is kept."};
 inline constexpr Rule servesNextRun{
     "serves-next-run", "may prefetch for the next run",
     "The module prefetches across runs, so the next run may read what {self} copies."};

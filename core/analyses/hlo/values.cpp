@@ -145,8 +145,10 @@ std::pair<ValueSet, const Rule*> firstValue(const hlo::Module& module, const hlo
 
 } // namespace
 
-ValueCells::ValueCells(Solver& solver, const Request& request, bool numbersPhis)
-    : module(request.program.require<hlo::Module>()), flow(module, request.followsUpstream()),
+ValueCells::ValueCells(Solver& solver, const Request& request, bool numbersPhis,
+                       const hlo::Schedule* schedule)
+    : module(request.program.require<hlo::Module>()),
+      flow(module, request.followsUpstream(), schedule),
       store(std::make_shared<ValueStore>(module)),
       cells{solver, request,
             solver.addDomain<ValueDomain>(module, store, numbersPhis, Domain::Report::WithValue),

@@ -104,7 +104,9 @@ struct ValueSets {
 /// the values that instructions define are already in place.
 struct ValueCells {
     /// With `numbersPhis`, a position may make one phi after another, and their names say which.
-    ValueCells(Solver& solver, const Request& request, bool numbersPhis);
+    /// With a schedule, values are followed only through that, as hlo::Flow explains.
+    ValueCells(Solver& solver, const Request& request, bool numbersPhis,
+               const hlo::Schedule* schedule = nullptr);
 
     /// The words for a position that takes on what its sources hold.
     const Rule& forwardingRule(hlo::PositionId position) const;

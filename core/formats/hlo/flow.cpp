@@ -4,11 +4,15 @@
 
 namespace fixscope::hlo {
 
-Flow::Flow(const Module& module, bool followsUpstream)
-    : m_module(module), m_isUpstream(followsUpstream),
+Flow::Flow(const Module& module, bool followsUpstream, const Schedule* schedule)
+    : m_module(module), m_schedule(schedule), m_isUpstream(followsUpstream),
       m_roles(module.positions.size(), Role::Defines) {
     for (const OperationId operation : module.operations.ids()) {
-        describe(operation);
+        const bool runs = schedule == nullptr || schedule->contains(operation);
+        if (runs && (!module.isControlFlow(operation) || entersCallees(operation) ||
+                     module.opcode(operation) == Opcode::AsyncStart)) {
+            describe(operation);
+        }
     }
     m_sources = Lists<PositionId, PositionId>(module.positions.size(), [&](auto add) {
         for (const auto& [to, from] : m_connections) {
@@ -16,6 +20,13 @@ Flow::Flow(const Module& module, bool followsUpstream)
         }
     });
     m_connections = {};
+}
+
+bool Flow::entersCallees(OperationId caller) const {
+    if (m_schedule == nullptr || !m_module.isControlFlow(caller)) {
+        return m_module.isControlFlow(caller);
+    }
+    return m_isUpstream ? m_schedule->contains(caller) : m_schedule->expands(caller);
 }
 
 /// Every position that is not mentioned here defines a value.
@@ -89,7 +100,7 @@ void Flow::describe(OperationId operation) {
 void Flow::describeParameter(OperationId parameter) {
     const FunctionId function = m_module.computationOf(parameter);
     const Computation& computation = m_module.computations[function];
-    if (m_isUpstream && computation.isEmbedded) {
+    if (m_isUpstream && computation.isEmbedded && m_schedule == nullptr) {
         if (computation.isInControlFlow) {
             m_module.fail(parameter,
                           fmt::format("XLA's dataflow analysis refuses `{}`, which is called both "
@@ -102,7 +113,7 @@ void Flow::describeParameter(OperationId parameter) {
     Role role = Role::Forwards;
     for (const CallSite& site : m_module.callSites[function]) {
         const Opcode caller = m_module.opcode(site.caller);
-        if (!m_module.isControlFlow(site.caller)) {
+        if (!m_module.isControlFlow(site.caller) && m_schedule == nullptr) {
             role = Role::DefinesAndForwards;
             break;
         }
@@ -110,7 +121,7 @@ void Flow::describeParameter(OperationId parameter) {
     }
     const PositionId self = m_module.top(parameter);
     for (const CallSite& site : m_module.callSites[function]) {
-        if (!m_module.isControlFlow(site.caller)) {
+        if (!entersCallees(site.caller)) {
             continue;
         }
         const OperationId argument =
@@ -141,7 +152,7 @@ void Flow::describeAsyncStage(OperationId stage) {
         connect(m_module.element(bound, number), m_module.top(call->arguments[number]),
                 Extent::Arrays);
     }
-    if (stage == call->lastBinding) {
+    if (stage == call->lastBinding && entersCallees(call->start)) {
         connect(isDone ? self : m_module.element(self, 1),
                 m_module.top(m_module.rootOf(call->start, 0)), Extent::Arrays);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/hlo/module.h"
+#include "core/formats/hlo/schedule.h"
 
 namespace fixscope::hlo {
 
@@ -17,8 +17,10 @@ public:
         Loses,
     };
 
-    /// With `followsUpstream`, throws InputError for a module that XLA's analysis refuses.
-    Flow(const Module& module, bool followsUpstream);
+    /// With `followsUpstream`, throws InputError for a module that XLA's analysis refuses. With a
+    /// schedule, nothing flows outside that. The default rules then take a caller that it does not
+    /// expand to define its own result, so that two calls of one computation get two buffers.
+    Flow(const Module& module, bool followsUpstream, const Schedule* schedule = nullptr);
 
     Role role(PositionId position) const { return m_roles[position]; }
     /// The positions that it gets values from. One may be listed twice.
@@ -33,6 +35,7 @@ private:
     /// Which of the positions inside a shape something applies to.
     enum class Extent : std::uint8_t { All, BelowTop, Leaves, Arrays };
 
+    bool entersCallees(OperationId caller) const;
     void describe(OperationId operation);
     void describeParameter(OperationId parameter);
     void describeAsyncStage(OperationId stage);
@@ -40,6 +43,7 @@ private:
     void connect(PositionId to, PositionId from, Extent extent, Role role = Role::Forwards);
 
     const Module& m_module;
+    const Schedule* m_schedule;
     bool m_isUpstream;
     Table<PositionId, Role> m_roles;
     std::vector<std::pair<PositionId, PositionId>> m_connections;

@@ -43,10 +43,18 @@ ShapeId inferredShape(Module& module, OperationId operation) {
     const ShapeId first = operands.empty() ? ShapeId() : module.instructions[operands[0]].shape;
     switch (module.opcode(operation)) {
     case Opcode::Ordinary:
+    case Opcode::Assemble:
+    case Opcode::Broadcast:
+    case Opcode::Converting:
+    case Opcode::Convolution:
+    case Opcode::Dot:
+    case Opcode::Move:
         return Shapes::someArray;
     case Opcode::Alias:
     case Opcode::Copy:
     case Opcode::Elementwise:
+    case Opcode::Reverse:
+    case Opcode::UpdateSlice:
     case Opcode::While:
         return first;
     case Opcode::Select:

@@ -39,15 +39,15 @@ bool startsShape(Scanner ahead) {
     return word.empty() || ahead.current() == '[' || (word == "b" && ahead.current() == '(');
 }
 
-/// Whether `{a="1",b="2"}` sets `key` to "true".
-bool setsFlag(std::string_view attributes, std::string_view key) {
+/// Whether `{a="1",b="2"}` sets `key` to `value`, which has its quotes.
+bool setsFlag(std::string_view attributes, std::string_view key, std::string_view value) {
     const std::size_t at = attributes.find(key);
     if (at == std::string_view::npos) {
         return false;
     }
     attributes.remove_prefix(at + key.size());
     attributes.remove_prefix(std::min(attributes.find_first_not_of("= \t\r\n"), attributes.size()));
-    return attributes.starts_with("\"true\"");
+    return attributes.starts_with(value);
 }
 
 } // namespace
@@ -183,7 +183,11 @@ void Reader::readAttribute(Unfinished& unfinished, std::string_view key) {
     } else if (key == "branch_computations" || key == "called_computations") {
         readCallees();
     } else if (const std::string_view value = m_scanner.value(); key == "frontend_attributes") {
-        instruction.isExemptFromDce = setsFlag(value, "xla_disable_while_loop_dce");
+        instruction.isExemptFromDce =
+            setsFlag(value, "xla_disable_while_loop_dce", "\"true\"") ||
+            setsFlag(value, "xla_allow_dce_side_effecting_op", "\"false\"");
+    } else if (key == "output_to_operand_aliasing") {
+        instruction.declaresAliases = true;
     } else if (key == "custom_call_has_side_effect" || key == "constrain_layout") {
         instruction.hasSideEffect |= value == "true";
     } else if (key == "channel_id" || key == "all_reduce_id") {

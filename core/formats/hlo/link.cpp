@@ -46,8 +46,8 @@ constexpr std::size_t quotedShape = 60;
 }
 
 /// Callers come before their callees. There is no cycle, as a name must be defined before its use.
-std::vector<FunctionId> callersFirst(const Module& module,
-                                     const Lists<FunctionId, OperationId>& callsIn) {
+std::vector<FunctionId> sortByCalls(const Module& module,
+                                    const Lists<FunctionId, OperationId>& callsIn) {
     std::vector<FunctionId> order;
     Table<FunctionId, std::size_t> callersLeft;
     for (const FunctionId function : module.functions.ids()) {
@@ -97,8 +97,8 @@ void Module::linkCalls() {
         }
     });
 
-    const std::vector<FunctionId> order = callersFirst(*this, callsIn);
-    for (const FunctionId id : order) {
+    callersFirst = sortByCalls(*this, callsIn);
+    for (const FunctionId id : callersFirst) {
         Computation& callee = computations[id];
         callee.isInControlFlow = callSites[id].empty();
         for (const CallSite& site : callSites[id]) {
@@ -111,10 +111,10 @@ void Module::linkCalls() {
             callee.isShared |= outer.isShared || callSites[id].size() > 1;
         }
     }
-    linkSideEffects(order);
+    linkSideEffects();
 }
 
-void Module::linkSideEffects(std::span<const FunctionId> callersFirst) {
+void Module::linkSideEffects() {
     const auto tellCallers = [&] {
         for (const FunctionId id : std::views::reverse(callersFirst)) {
             for (const CallSite& site : callSites[id]) {

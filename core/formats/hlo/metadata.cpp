@@ -5,9 +5,9 @@
 namespace fixscope::hlo {
 
 void Metadata::readTables(Scanner& scanner) {
-    std::map<std::uint32_t, std::string_view> functionNames;
+
     for (const auto& [title, rows] : {std::pair("FileNames", &m_files),
-                                      {"FunctionNames", &functionNames},
+                                      {"FunctionNames", &m_functions},
                                       {"FileLocations", &m_locations},
                                       {"StackFrames", &m_frames}}) {
         if (scanner.takeWord(title)) {
@@ -58,25 +58,53 @@ std::string_view Metadata::unquoted(std::string_view quoted) const {
     return entry->second;
 }
 
-SourcePosition Metadata::source(std::uint32_t offset) const {
-    const auto rowOffset = [&](const auto& rows, std::uint32_t number) {
-        const auto row = rows.find(number);
-        return row == rows.end() ? 0 : static_cast<std::uint32_t>(row->second.data() - &m_text[0]);
-    };
-    // Python counts columns from 0.
-    const auto column = [&](std::uint32_t record, std::string_view key) {
-        return field(record, key).empty() ? 0 : numberField(record, key) + 1;
-    };
-    if (const std::uint32_t line = numberField(offset, "source_line"); line != 0) {
-        return {unquoted(field(offset, "source_file")), line, column(offset, "source_column")};
-    }
-    const std::uint32_t frame = rowOffset(m_frames, numberField(offset, "stack_frame_id"));
-    const std::uint32_t location = rowOffset(m_locations, numberField(frame, "file_location_id"));
+std::uint32_t Metadata::offsetOf(const Rows& rows, std::uint32_t number) const {
+    const auto row = rows.find(number);
+    return row == rows.end() ? 0 : static_cast<std::uint32_t>(row->second.data() - m_text.data());
+}
+
+/// Python counts columns from 0.
+std::uint32_t Metadata::columnField(std::uint32_t offset, std::string_view key) const {
+    return field(offset, key).empty() ? 0 : numberField(offset, key) + 1;
+}
+
+SourcePosition Metadata::positionOf(std::uint32_t frame) const {
+    const std::uint32_t location = offsetOf(m_locations, numberField(frame, "file_location_id"));
     const auto file = m_files.find(numberField(location, "file_name_id"));
     if (file == m_files.end()) {
         return {};
     }
-    return {unquoted(file->second), numberField(location, "line"), column(location, "column")};
+    return {unquoted(file->second), numberField(location, "line"), columnField(location, "column")};
+}
+
+SourcePosition Metadata::source(std::uint32_t offset) const {
+    if (const std::uint32_t line = numberField(offset, "source_line"); line != 0) {
+        return {unquoted(field(offset, "source_file")), line, columnField(offset, "source_column")};
+    }
+    return positionOf(offsetOf(m_frames, numberField(offset, "stack_frame_id")));
+}
+
+std::vector<Frame> Metadata::stack(std::uint32_t offset) const {
+    // Some versions of XLA print each parent one too high. The first frame has none, so it tells.
+    const std::uint32_t excess = numberField(offsetOf(m_frames, 1), "parent_frame_id");
+    std::vector<Frame> frames;
+    for (std::uint32_t number = numberField(offset, "stack_frame_id"); m_frames.contains(number);) {
+        const std::uint32_t frame = offsetOf(m_frames, number);
+        const std::uint32_t location =
+            offsetOf(m_locations, numberField(frame, "file_location_id"));
+        const auto name = m_functions.find(numberField(location, "function_name_id"));
+        frames.push_back(
+            {positionOf(frame), name == m_functions.end() ? "" : unquoted(name->second)});
+        const std::uint32_t parent = numberField(frame, "parent_frame_id") - excess;
+        if (parent >= number) {
+            break; // A parent is listed before its children, so this could be a cycle.
+        }
+        number = parent;
+    }
+    if (frames.empty() && source(offset)) {
+        frames.push_back({source(offset), {}});
+    }
+    return frames;
 }
 
 std::string_view Metadata::operationName(std::uint32_t offset) const {

@@ -9,6 +9,13 @@ namespace fixscope::hlo {
 
 class Scanner;
 
+/// One call on the way to an instruction.
+struct Frame {
+    SourcePosition position;
+    /// As Python qualifies it, such as "Block.__call__". Older files do not say.
+    std::string_view function;
+};
+
 /// Where instructions came from. An instruction's `metadata={...}` is read only when it is asked
 /// about; `offset` is that of its brace, or 0 if it has none.
 class Metadata {
@@ -19,11 +26,20 @@ public:
     void readTables(Scanner& scanner);
 
     SourcePosition source(std::uint32_t offset) const;
+    /// The innermost frame is first.
+    std::vector<Frame> stack(std::uint32_t offset) const;
     std::string_view operationName(std::uint32_t offset) const;
     /// `op_name`, without the name of the operation itself at its end.
     std::string_view nameScope(std::uint32_t offset) const;
 
 private:
+    using Rows = std::map<std::uint32_t, std::string_view>;
+
+    /// Where a row's record begins, or 0 if there is no such row.
+    std::uint32_t offsetOf(const Rows& rows, std::uint32_t number) const;
+    /// The position of the frame whose record is at `offset`.
+    SourcePosition positionOf(std::uint32_t frame) const;
+    std::uint32_t columnField(std::uint32_t offset, std::string_view key) const;
     /// The value of `key` in a record such as `{line=3 file="a.py"}`, or nothing.
     std::string_view field(std::uint32_t offset, std::string_view key) const;
     std::uint32_t numberField(std::uint32_t offset, std::string_view key) const;
@@ -31,9 +47,10 @@ private:
 
     const std::string& m_text;
     // The rows of the tables, by their numbers.
-    std::map<std::uint32_t, std::string_view> m_files;
-    std::map<std::uint32_t, std::string_view> m_locations;
-    std::map<std::uint32_t, std::string_view> m_frames;
+    Rows m_files;
+    Rows m_functions;
+    Rows m_locations;
+    Rows m_frames;
 
     /// Views of strings are handed out, so those with escapes are kept once they are decoded.
     mutable std::map<std::string_view, std::string> m_unescaped;

@@ -146,7 +146,7 @@ PositionId Module::positionAt(OperationId operation, std::string_view index) con
         std::size_t number = 0;
         const auto [last, error] = std::from_chars(at, index.end(), number);
         position = error == std::errc() ? element(position, number) : PositionId();
-        at = last != index.end() && *last == ',' ? last + 1 : last;
+        at = std::find_if(last, index.end(), [](char next) { return next != ',' && next != ' '; });
     }
     return position;
 }
@@ -163,6 +163,37 @@ std::vector<Attribute> Module::attributesOf(OperationId operation) const {
         attributes.push_back({key, {first, scanner.position()}});
     }
     return attributes;
+}
+
+std::string_view Module::attribute(OperationId operation, std::string_view key) const {
+    const std::vector<Attribute> all = attributesOf(operation);
+    const auto found = std::ranges::find(all, key, &Attribute::key);
+    return found == all.end() ? std::string_view() : found->value;
+}
+
+std::vector<Frame> Module::stack(OperationId operation) const {
+    return m_metadata.stack(instructions[operation].metadata);
+}
+
+PositionId Module::forwardedFrom(PositionId position) const {
+    const OperationId operation = positions[position].operation;
+    const std::uint32_t offset = position.value - top(operation).value;
+    if (opcode(operation) == Opcode::GetTupleElement) {
+        return subtree(
+            element(top(operands(operation)[0]), instructions[operation].number))[offset];
+    }
+    if (opcode(operation) == Opcode::Tuple && offset != 0) {
+        const auto [number, inner] = shapeOf(operation).elementAt(offset);
+        return positionsOf(operands(operation)[number])[inner];
+    }
+    return {};
+}
+
+PositionId Module::samePartOf(OperationId other, PositionId position) const {
+    const OperationId operation = positions[position].operation;
+    return shapeOf(other).structure == shapeOf(operation).structure
+               ? positionsOf(other)[position.value - top(operation).value]
+               : PositionId();
 }
 
 void Module::fail(OperationId operation, const std::string& cause) const {

@@ -38,8 +38,10 @@ struct Instruction {
     bool hasSideEffect = false;
     /// It is the update or the end of an asynchronous computation that has one.
     bool awaitsSideEffect = false;
-    /// It is marked `xla_disable_while_loop_dce`.
+    /// A frontend attribute forbids XLA to remove it.
     bool isExemptFromDce = false;
+    /// It has the attribute `output_to_operand_aliasing`.
+    bool declaresAliases = false;
     /// It is a copy-done in a computation that keeps a buffer in fast memory between runs. The
     /// copy that puts it back for the next run has no reader, and no mark.
     bool mayServeNextRun = false;
@@ -99,7 +101,7 @@ struct Use {
 };
 
 /// An HLO module. Each computation is a Function of one Block, whose label is its header.
-class Module final : public Program {
+class Module : public Program {
 public:
     /// The slots of a while's callees. Those of a conditional are its branches, true first.
     static constexpr std::uint32_t conditionSlot = 0;
@@ -108,11 +110,21 @@ public:
     explicit Module(std::string text) : m_text(std::move(text)), m_metadata(m_text) {}
 
     std::string_view moduleName;
+    /// The file that it was read from, if any. XLA writes further reports beside that.
+    std::string path;
+    /// Each computation is written in the order in which it runs, and XLA has added the copies that
+    /// make its aliasing safe.
+    bool isScheduled = false;
+    /// The header's `input_output_alias` and `buffer_donor`, as they are written.
+    std::string_view outputAliases;
+    std::string_view bufferDonors;
     Shapes shapes;
     Table<OperationId, Instruction> instructions;
     Table<FunctionId, Computation> computations;
     std::vector<FunctionId> calleePool;
     Lists<FunctionId, CallSite> callSites;
+    /// Every computation, each after all those that call it.
+    std::vector<FunctionId> callersFirst;
     std::vector<AsyncCall> asyncCalls;
     Table<PositionId, Position> positions;
     /// The text of each shape index, such as "{}" or "{1,0}".
@@ -131,6 +143,9 @@ public:
     bool hasControlFlow() const override { return false; }
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
+    Category category(OperationId operation) const override;
+    bool isCommutative(OperationId operation) const override;
+    std::string regionTitle(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
     std::string partCaption(OperationId operation, std::string_view part) const override;
 
@@ -196,6 +211,16 @@ public:
     /// The whole `op_name` of its metadata, or nothing.
     std::string_view operationName(OperationId operation) const;
     std::vector<Attribute> attributesOf(OperationId operation) const;
+    /// The value of one attribute, or nothing.
+    std::string_view attribute(OperationId operation, std::string_view key) const;
+    /// The calls in the source that led to it, the innermost first.
+    std::vector<Frame> stack(OperationId operation) const;
+    /// The position of an operand that a tuple's element, or a get-tuple-element, stands for. None
+    /// for any other position.
+    PositionId forwardedFrom(PositionId position) const;
+    /// The position of `other` that has the same index, or none if the two results nest
+    /// differently.
+    PositionId samePartOf(OperationId other, PositionId position) const;
     /// Throws an InputError that points at the instruction.
     [[noreturn]] void fail(OperationId operation, const std::string& cause) const;
 
@@ -207,7 +232,7 @@ public:
 
 private:
     void linkCalls();
-    void linkSideEffects(std::span<const FunctionId> callersFirst);
+    void linkSideEffects();
     void linkPositions();
 
     std::string m_text;

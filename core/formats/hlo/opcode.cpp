@@ -16,24 +16,30 @@ struct OpcodeGroup {
 
 constexpr auto opcodeGroups = std::to_array<OpcodeGroup>({
     {Opcode::Ordinary,
-     "abs batch-norm-inference bitcast-convert broadcast cholesky clamp compare complex "
-     "concatenate convert convolution dot dynamic-reshape dynamic-slice fft gather "
-     "get-dimension-size imag iota is-finite map pad partition-id ragged-all-to-all ragged-dot "
-     "real replica-id reshape rng-bit-generator scaled-dot scan select-and-scatter "
-     "set-dimension-size shuffle slice stochastic-convert transpose triangular-solve "
-     // Those of 2018.
-     "equal-to generate-token greater-than greater-than-or-equal-to less-than "
-     "less-than-or-equal-to not-equal-to "},
+     "batch-norm-inference cholesky fft get-dimension-size map partition-id ragged-all-to-all "
+     "replica-id rng-bit-generator scan select-and-scatter set-dimension-size shuffle "
+     "triangular-solve generate-token "},
+    {Opcode::Converting,
+     "abs bitcast-convert clamp compare complex convert imag is-finite real stochastic-convert "
+     // These are the comparisons of 2018.
+     "equal-to greater-than greater-than-or-equal-to less-than less-than-or-equal-to "
+     "not-equal-to "},
+    {Opcode::Move, "dynamic-reshape dynamic-slice reshape slice transpose "},
+    {Opcode::Reverse, "reverse "},
+    {Opcode::Assemble, "concatenate gather pad "},
+    {Opcode::Broadcast, "broadcast iota "},
+    {Opcode::UpdateSlice, "dynamic-update-slice "},
+    {Opcode::Dot, "dot ragged-dot scaled-dot "},
+    {Opcode::Convolution, "convolution "},
     {Opcode::Elementwise,
      "acos acosh add and asin asinh atan atan2 atanh cbrt ceil cosh cosine count-leading-zeros "
-     "divide "
-     "dynamic-update-slice erf exponential exponential-minus-one floor log log-plus-one logistic "
-     "maximum minimum mulhi multiply negate not or popcnt power reduce-precision remainder reverse "
+     "divide erf exponential exponential-minus-one floor log log-plus-one logistic "
+     "maximum minimum mulhi multiply negate not or popcnt power reduce-precision remainder "
      "round-nearest-afz round-nearest-even rsqrt shift-left shift-right-arithmetic "
      "shift-right-logical sign sine sinh sqrt subtract tan tanh xor "},
     {Opcode::Variadic, "reduce reduce-window "},
-    {Opcode::Effect,
-     "all-reduce-start collective-broadcast infeed recv rng rng-get-and-update-state send-done "},
+    {Opcode::AllReduceStart, "all-reduce-start "},
+    {Opcode::Effect, "collective-broadcast infeed recv rng rng-get-and-update-state send-done "},
     {Opcode::Collective,
      "all-gather all-reduce all-to-all collective-permute cross-replica-sum reduce-scatter "},
     {Opcode::Alias, "add-dependency bitcast domain opt-barrier "},
@@ -105,11 +111,16 @@ std::string_view wrappedName(std::string_view name) {
     return isShortForm ? stem : std::string_view();
 }
 
+bool isElementwise(Opcode opcode) {
+    using enum Opcode;
+    return opcode == Elementwise || opcode == Converting || opcode == Select || opcode == Copy;
+}
+
 bool alwaysHasSideEffect(Opcode opcode) {
     using enum Opcode;
     return opcode == Unknown || opcode == Effect || opcode == AllGatherStart ||
-           opcode == AllReduceDone || opcode == Outfeed || opcode == PermuteStart ||
-           opcode == RecvDone || opcode == Send || opcode == TransferDone;
+           opcode == AllReduceStart || opcode == AllReduceDone || opcode == Outfeed ||
+           opcode == PermuteStart || opcode == RecvDone || opcode == Send || opcode == TransferDone;
 }
 
 } // namespace fixscope::hlo

@@ -78,7 +78,8 @@ std::unique_ptr<Program> read(Input&& input) {
                                        "save jax.jit(f).lower(x).as_text(\"hlo\"), or run with "
                                        "XLA_FLAGS=--xla_dump_to=FOLDER and open that folder");
     }
-    auto module = std::make_unique<Module>(std::move(input).bytes);
+    auto module = std::make_unique<Module>(std::move(input.bytes));
+    module->path = std::move(input.path);
     Reader(*module).read();
     return module;
 }

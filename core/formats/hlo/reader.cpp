@@ -39,6 +39,12 @@ void Reader::readHeader() {
             m_isPartitioned = value != "1";
         } else if (key == "entry_computation_layout") {
             m_entryLayout = value;
+        } else if (key == "is_scheduled") {
+            m_module.isScheduled = value == "true";
+        } else if (key == "input_output_alias") {
+            m_module.outputAliases = value;
+        } else if (key == "buffer_donor") {
+            m_module.bufferDonors = value;
         }
     }
 }

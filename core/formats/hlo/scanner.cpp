@@ -201,6 +201,17 @@ std::uint64_t numberAfter(std::string_view text, std::string_view mark, std::uin
     return otherwise;
 }
 
+std::vector<std::uint64_t> numberList(std::string_view list, std::uint64_t otherwise) {
+    std::vector<std::uint64_t> numbers;
+    while (list.find_first_not_of("()[]{} \t\r\n") != std::string_view::npos) {
+        const std::string_view item = list.substr(0, list.find(','));
+        const std::size_t digits = std::min(item.find_first_of("0123456789"), item.size());
+        numbers.push_back(numberAfter(item.substr(digits), "", otherwise));
+        list.remove_prefix(std::min(item.size() + 1, list.size()));
+    }
+    return numbers;
+}
+
 std::string unescape(std::string_view escaped) {
     std::string text;
     while (!escaped.empty()) {

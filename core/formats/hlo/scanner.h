@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace fixscope::hlo {
 
@@ -99,6 +100,9 @@ private:
 /// The number that follows the first `mark` in `text`, or `otherwise` if there is none.
 std::uint64_t numberAfter(std::string_view text, std::string_view mark,
                           std::uint64_t otherwise = 0);
+
+/// The numbers of a list such as `{1,0}` or `[8,<=16,?]`. An item with no digits gives `otherwise`.
+std::vector<std::uint64_t> numberList(std::string_view list, std::uint64_t otherwise = 0);
 
 /// The text that a string's C escapes stand for.
 std::string unescape(std::string_view escaped);

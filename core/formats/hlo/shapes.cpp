@@ -1,43 +1,19 @@
 #include "core/formats/hlo/shapes.h"
 
+#include "core/formats/hlo/array_size.h"
 #include "core/formats/hlo/scanner.h"
 #include "core/support/text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <fmt/format.h>
 
 namespace fixscope::hlo {
 namespace {
 
-/// Sizes stop growing here, so that sums of them cannot overflow.
-constexpr std::uint64_t hugeBytes = std::uint64_t{1} << 62U;
 constexpr std::size_t summaryLength = 32;
 
 bool isDigit(char character) {
     return character >= '0' && character <= '9';
-}
-
-std::uint64_t firstNumberIn(std::string_view text, std::uint64_t otherwise) {
-    std::from_chars(std::ranges::find_if(text, isDigit), text.end(), otherwise);
-    return otherwise;
-}
-
-/// The size of an array such as `bf16[8,<=128]{1,0}`. A dimension with no bound counts as 1.
-std::uint64_t arrayBytes(std::string_view text) {
-    const std::size_t open = text.find('[');
-    const std::size_t close = text.find(']');
-    // A type's name gives its width. Narrow types take a byte each unless the layout packs them.
-    const std::uint64_t width = firstNumberIn(text.substr(0, open), 8);
-    std::uint64_t total = numberAfter(text.substr(close), "E(", std::max<std::uint64_t>(width, 8));
-    for (std::string_view rest = text.substr(open, close - open); !rest.empty();) {
-        const std::string_view dimension = rest.substr(0, rest.find(',', 1));
-        if (__builtin_mul_overflow(total, firstNumberIn(dimension, 1), &total)) {
-            return hugeBytes;
-        }
-        rest.remove_prefix(dimension.size());
-    }
-    return total / 8 + (total % 8 == 0 ? 0 : 1);
 }
 
 /// The cursor is at the `[` after the element type.
@@ -105,10 +81,13 @@ Shapes::Shapes() {
 
 ShapeId Shapes::leaf(std::string_view text) {
     const bool isToken = text.starts_with("token[");
-    const ShapeId added = m_shapes.add({.kind = isToken ? Shape::Kind::Token : Shape::Kind::Array,
-                                        .text = text,
-                                        .bytes = isToken ? 0 : arrayBytes(text),
-                                        .structure = someArray});
+    Shape shape{.kind = isToken ? Shape::Kind::Token : Shape::Kind::Array,
+                .text = text,
+                .structure = someArray};
+    if (!isToken) {
+        measureArray(shape);
+    }
+    const ShapeId added = m_shapes.add(std::move(shape));
     m_leaves.insert(text, added);
     return added;
 }
@@ -182,7 +161,9 @@ ShapeId Shapes::internTuple(const std::vector<ShapeId>& elements, ShapeId struct
         for (const ShapeId element : elements) {
             shape.elements.push_back({element, shape.nodes});
             shape.nodes += m_shapes[element].nodes;
-            shape.bytes = std::min(shape.bytes + m_shapes[element].bytes, hugeBytes);
+            shape.bytes = cappedSum(shape.bytes, m_shapes[element].bytes);
+            shape.paddedBytes = cappedSum(shape.paddedBytes, m_shapes[element].paddedBytes);
+            shape.count = cappedSum(shape.count, m_shapes[element].count);
             shape.depth = std::max(shape.depth, m_shapes[element].depth + 1);
         }
         m_shapes.add(std::move(shape));

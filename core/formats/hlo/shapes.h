@@ -31,6 +31,14 @@ struct Shape {
     std::vector<Element> elements = {};
     /// The size of all its arrays, without the padding that a tiled layout adds.
     std::uint64_t bytes = 0;
+    /// The same with that padding, which is what the arrays take in memory.
+    std::uint64_t paddedBytes = 0;
+    /// How many numbers its arrays hold.
+    std::uint64_t count = 0;
+    /// The sizes of an array's dimensions. One that has no bound counts as 1.
+    std::vector<std::uint64_t> dimensions = {};
+    /// The `S(n)` of an array's layout. The device's main memory is 0.
+    std::uint32_t memorySpace = 0;
     std::uint32_t nodes = 1;
     std::uint32_t depth = 0;
     /// The same for all shapes that nest tuples in the same way.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/analyses/hlo/memory/value_table.h"
+
+namespace fixscope::hlo_memory {
+
+/// Finds the instruction that computed what a position holds.
+///
+/// A scan keeps a softmax for its gradient by writing it into a stack with a dynamic-update-slice,
+/// whose metadata names the scan. But the user wrote the softmax, and only changing that frees the
+/// memory. So the search goes back through everything that merely moves data.
+class Authors {
+public:
+    struct Credit {
+        OperationId author;
+        bool hasSource = false;
+        /// The way to the author leads back into an earlier turn of a loop.
+        bool crossesTurn = false;
+    };
+
+    explicit Authors(const ValueTable& values)
+        : m_values(values), m_module(values.module), m_credits(m_module.positions.size()) {}
+
+    Credit of(PositionId position);
+
+private:
+    /// Where its elements were before, or none if its own instruction computes them.
+    PositionId movedFrom(PositionId position) const;
+
+    const ValueTable& m_values;
+    const hlo::Module& m_module;
+    Table<PositionId, Credit> m_credits;
+};
+
+} // namespace fixscope::hlo_memory

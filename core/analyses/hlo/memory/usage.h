@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/analyses/hlo/memory/domains.h"
+
+namespace fixscope::hlo_memory {
+
+using StayId = Index<struct StayTag>;
+
+/// An unbroken stretch of time for which a buffer is in use, by one value or by several in turn.
+struct Stay {
+    enum class Kind : std::uint8_t { Argument, Constant, Residual, Output, Temporary };
+
+    Range range;
+    std::uint64_t bytes = 0;
+    std::uint32_t memorySpace = 0;
+    Kind kind = Kind::Temporary;
+    ValueId first;
+    /// The last value that an instruction writes into it.
+    ValueId written;
+    ValueId last;
+    /// The instruction that computed its contents, which may be inside a fusion. Copies, slices and
+    /// the stacking that a scan does are looked through.
+    OperationId author;
+    /// The last instruction that works on its contents, if any does.
+    OperationId lastReader;
+    /// The module returns it.
+    bool isReturned = false;
+    /// Its contents are a loop's old state, put aside as each turn began.
+    bool holdsCarry = false;
+};
+
+/// What the live ranges of a finished run come to in bytes.
+class Usage {
+public:
+    Usage(const RangeDomain& domain, const Trace& trace);
+
+    const ValueTable& values;
+    /// Those of arrays, in the order of their buffers.
+    Table<StayId, Stay> stays;
+    /// The bytes in use in the device's main memory at each time.
+    std::vector<std::uint64_t> curve;
+    /// The first time at which that is highest.
+    Time peakTime = 0;
+
+    std::uint64_t peak() const { return curve[peakTime]; }
+    bool isAtPeak(const Stay& stay) const {
+        return stay.memorySpace == 0 && stay.range.contains(peakTime);
+    }
+    /// None for a tuple or a token.
+    StayId stayOf(ValueId value) const { return value ? m_stays[value] : StayId(); }
+    /// The fact that Why explains for a stay.
+    CellId cellOf(const Stay& stay) const { return m_domain.rangeCells[stay.written]; }
+    /// How far the peak would fall without these stays, which must be distinct.
+    std::uint64_t savingWithout(std::span<const StayId> spared) const;
+    /// The curve of any memory space.
+    std::vector<std::uint64_t> curveOf(std::uint32_t memorySpace) const;
+
+private:
+    void findStays(const Trace& trace);
+    void findReaders();
+    void creditAuthors();
+    std::vector<std::uint64_t> sumOf(std::span<const StayId> some) const;
+
+    const RangeDomain& m_domain;
+    Table<ValueId, StayId> m_stays;
+};
+
+} // namespace fixscope::hlo_memory

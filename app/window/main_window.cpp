@@ -18,9 +18,9 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addStepping(*bench);
     addViewing(*bench);
     addNotices(*bench);
-    addSource(*bench);
+    EditedTexts& texts = addSource(*bench);
     addOverviews(*bench);
-    addDebugger(*bench, arranger);
+    addDebugger(*bench, arranger, texts);
     addDumps(*bench);
     addEffects(*bench);
     addTeaching(*bench);

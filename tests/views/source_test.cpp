@@ -148,7 +148,7 @@ ENTRY main {
         Docks::raise(window.bench().part<SourcePanel>());
         QTRY_COMPARE(chips(window, "y = -x"), "dead");
         QCOMPARE(chips(window, "return"), "live");
-        QCOMPARE(window.label("State of the text"), "Read-only");
+        QVERIFY(window.label("State of the text").startsWith("Read-only: another compiler"));
         QSignalSpy clicks(&window.document(), &Document::gutterClicked);
         window.click(*window.find("Source gutter"), {5, positionOf(window, "y = -x").y()});
         QCOMPARE(clicks.size(), 1);

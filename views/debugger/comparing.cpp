@@ -13,6 +13,15 @@
 #include <QSplitter>
 
 namespace fixscope {
+namespace {
+
+/// Saving an edit has the file read again, which gives a new module but not a new version.
+bool isAnotherVersion(const Run& before, const Run& after) {
+    return before.program != after.program && (before.input->bytes != after.input->bytes ||
+                                               before.program->compiled != after.program->compiled);
+}
+
+} // namespace
 
 Comparing::Comparing(Workbench& bench, Arranger& arranger)
     : QObject(&bench), m_bench(bench), m_document(bench.document()), m_arranger(arranger),
@@ -162,7 +171,7 @@ void Comparing::takeSession(const Session& session, Document::Place place) {
     if (place == Document::Place::Fresh) {
         m_earlier = nullptr;
         m_second = nullptr;
-    } else if (before->program != m_first->program) {
+    } else if (isAnotherVersion(*before, *m_first)) {
         m_earlier = before;
     }
     if (session.runs.size() > 1) {

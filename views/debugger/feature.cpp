@@ -5,13 +5,13 @@
 
 namespace fixscope {
 
-void addDebugger(Workbench& bench, Arranger& arranger) {
+void addDebugger(Workbench& bench, Arranger& arranger, EditedTexts& texts) {
     auto* marks = new MarksModel(bench);
     addMarking(bench, *marks);
     auto* comparing = new Comparing(bench, arranger);
     addPinning(bench, *marks, *comparing);
     addDiagnosing(bench);
-    addSaving(bench, *marks, *comparing);
+    addSaving(bench, *marks, *comparing, texts);
 }
 
 } // namespace fixscope

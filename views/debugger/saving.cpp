@@ -5,6 +5,7 @@
 #include "views/debugger/feature.h"
 #include "views/debugger/marks_model.h"
 #include "views/shell/dialogs.h"
+#include "views/source/edited_texts.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
@@ -21,6 +22,8 @@ namespace fixscope {
 namespace {
 
 constexpr int autosaveMilliseconds = 1000;
+/// The entry of an autosaved session's view that holds the editor's unsaved texts.
+constexpr const char* editsEntry = "unsaved edits";
 
 /// What a user would be sorry to lose. The cursor and the view are saved too, but are not work.
 struct Work {
@@ -39,8 +42,8 @@ struct Revisions {
 
 class Saving : public QObject {
 public:
-    Saving(Workbench& bench, MarksModel& model, Comparing& comparing)
-        : QObject(&bench), m_bench(bench), m_model(model), m_comparing(comparing),
+    Saving(Workbench& bench, MarksModel& model, Comparing& comparing, EditedTexts& texts)
+        : QObject(&bench), m_bench(bench), m_model(model), m_comparing(comparing), m_texts(texts),
           m_document(bench.document()), m_state(makeLabel({}, "muted")),
           m_autosave(QFileInfo(bench.settings().fileName()).dir().filePath("autosave")) {
         constexpr auto file = Workbench::Menu::File;
@@ -53,9 +56,12 @@ public:
         bench.addGuard([this] { return mayLeave(); });
         connect(&m_document, &Document::sessionOpened, this, &Saving::takeSession);
         connect(&model, &MarksModel::changed, this, &Saving::takeWork);
+        connect(&texts, &EditedTexts::changed, this, &Saving::takeWork);
         m_pause.setSingleShot(true);
         m_pause.setInterval(autosaveMilliseconds);
-        connect(&m_pause, &QTimer::timeout, this, [this] { m_autosave.write(gather(), title()); });
+        connect(&m_pause, &QTimer::timeout, this, [this] {
+            m_autosave.write(gather({{editsEntry, m_texts.unsavedEdits()}}), title());
+        });
         connect(&m_autosave.job(), &Job::failed, this, [this](const QString& message) {
             m_bench.showBanner("autosave", "Your work is not being autosaved. " + message, true);
         });
@@ -77,8 +83,8 @@ private:
 
     /// Captures the present state. The function that it returns does the slow part of making a
     /// session, and may run in the background.
-    std::function<Session()> gather() {
-        Session session{{m_document.run()}, m_document.cursor(), m_model.marks()};
+    std::function<Session()> gather(std::map<std::string, std::string> view = {}) {
+        Session session{{m_document.run()}, m_document.cursor(), m_model.marks(), std::move(view)};
         if (m_comparing.second()) {
             session.runs.push_back(m_comparing.second());
         }
@@ -105,6 +111,9 @@ private:
             m_revisions->byPath[m_path] = session.revision;
             if (isRestored) {
                 m_autosave.adopt(restored);
+                if (session.view.contains(editsEntry)) {
+                    m_texts.restore(session.view.at(editsEntry));
+                }
             }
             if (!m_autosave.claim(m_path)) {
                 m_bench.showBanner("claim", "This session is open in another window too. Neither "
@@ -116,10 +125,13 @@ private:
     }
 
     void takeWork() {
+        if (!m_document.hasRun()) {
+            return;
+        }
         m_wasLetGo = false;
         const bool isSaved = work() == m_saved;
         m_state->setText(!isSaved ? "Session not saved" : m_path.isEmpty() ? "" : "Session saved");
-        if (isSaved) {
+        if (isSaved && !m_texts.hasUnsavedEdits()) {
             m_pause.stop();
             m_autosave.discard();
         } else if (!m_pause.isActive()) {
@@ -272,6 +284,7 @@ private:
     Workbench& m_bench;
     MarksModel& m_model;
     Comparing& m_comparing;
+    EditedTexts& m_texts;
     Document& m_document;
     QLabel* m_state;
     QString m_path;
@@ -289,8 +302,8 @@ private:
 
 } // namespace
 
-void addSaving(Workbench& bench, MarksModel& model, Comparing& comparing) {
-    new Saving(bench, model, comparing);
+void addSaving(Workbench& bench, MarksModel& model, Comparing& comparing, EditedTexts& texts) {
+    new Saving(bench, model, comparing, texts);
 }
 
 } // namespace fixscope

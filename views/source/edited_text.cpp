@@ -4,6 +4,7 @@
 #include "core/support/system/replace_file.h"
 #include "views/shell/dialogs.h"
 #include "views/shell/file_watcher.h"
+#include "views/shell/user_files.h"
 #include "views/shell/workbench.h"
 #include "views/source/highlighter.h"
 #include "views/widgets/text.h"
@@ -11,6 +12,8 @@
 #include <QFile>
 #include <QPlainTextDocumentLayout>
 #include <QScopedValueRollback>
+#include <QTextBlock>
+#include <QTextCursor>
 
 namespace fixscope {
 namespace {
@@ -18,6 +21,10 @@ namespace {
 /// Colouring more than this at once would be felt.
 constexpr std::size_t longestColoured = 200'000;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
+/// A block's format records the line end before it, if that is not the usual one. There it follows
+/// the block through every edit and every undo.
+constexpr int lineEndProperty = QTextFormat::UserProperty;
 
 std::optional<std::string> bytesOnDisk(const std::string& path) {
     QFile file(toQt(path));
@@ -49,10 +56,17 @@ EditedText::EditedText(const Document& document, const SourceFile& file,
     connect(&m_editorText, &QTextDocument::contentsChange, this, &EditedText::takeEdit);
 }
 
-bool EditedText::isEditable(const SourceFile& file) {
-    // Text in another encoding would not survive the editor.
-    return file.kind != SourceFile::Kind::Recorded && file.absence.isEmpty() &&
-           toQt(file.text).toStdString() == file.text;
+QString EditedText::whyReadOnly(const SourceFile& file) {
+    if (!file.absence.isEmpty()) {
+        return "there is no text to edit";
+    }
+    if (file.kind == SourceFile::Kind::Recorded) {
+        return "another compiler made the module from this text, so editing it would change "
+               "nothing here";
+    }
+    return toQt(file.text).toStdString() == file.text
+               ? ""
+               : "the text is not UTF-8, so the editor would change bytes that you did not edit";
 }
 
 bool EditedText::matchesDisk() const {
@@ -62,7 +76,22 @@ bool EditedText::matchesDisk() const {
 void EditedText::load(const std::string& text) {
     const QScopedValueRollback loading(m_isLoading, true);
     m_saved = m_current = text;
-    m_editorText.setPlainText(toQt(text));
+    const QString characters = toQt(text);
+    m_usualLineEnd = 2 * characters.count("\r\n") > characters.count('\n') ? "\r\n" : "\n";
+    m_editorText.setUndoRedoEnabled(false);
+    m_editorText.setPlainText(characters);
+    qsizetype position = m_editorText.begin().length() - 1;
+    for (QTextBlock block = m_editorText.begin().next(); block.isValid(); block = block.next()) {
+        const QString lineEnd =
+            characters.mid(position, characters.mid(position, 2) == "\r\n" ? 2 : 1);
+        if (lineEnd != m_usualLineEnd) {
+            QTextBlockFormat format;
+            format.setProperty(lineEndProperty, lineEnd);
+            QTextCursor(block).setBlockFormat(format);
+        }
+        position += lineEnd.size() + block.length() - 1;
+    }
+    m_editorText.setUndoRedoEnabled(true);
 }
 
 void EditedText::takeEdit() {
@@ -70,12 +99,12 @@ void EditedText::takeEdit() {
     if (m_isLoading || (!m_editorText.isUndoAvailable() && !m_editorText.isRedoAvailable())) {
         return;
     }
-    const char* lineEnd = m_saved.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    std::string text = m_editorText.toRawText()
-                           .replace(QChar::ParagraphSeparator, lineEnd)
-                           .replace(QChar::LineSeparator, lineEnd)
-                           .toStdString();
-    if (text != m_current) {
+    QString characters = m_editorText.begin().text();
+    for (QTextBlock block = m_editorText.begin().next(); block.isValid(); block = block.next()) {
+        const QString lineEnd = block.blockFormat().stringProperty(lineEndProperty);
+        characters += (lineEnd.isEmpty() ? m_usualLineEnd : lineEnd) + block.text();
+    }
+    if (std::string text = characters.toStdString(); text != m_current) {
         m_current = std::move(text);
         emit edited();
     }
@@ -93,6 +122,9 @@ bool EditedText::saveAs(Workbench& bench) {
 
 bool EditedText::write(Workbench& bench, const std::string& path, std::string_view prefix) {
     try {
+        if (!isSameFile(path, m_path)) {
+            outputPolicyOf(bench).refuseInput(path);
+        }
         replaceFile(path, std::string(prefix) + m_current);
     } catch (const InputError& error) {
         bench.showError(toQt(error.describe(path)));

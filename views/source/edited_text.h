@@ -9,8 +9,8 @@ namespace fixscope {
 class Document;
 class Workbench;
 
-/// One text in an editor, and the file that it came from. It keeps that file's line ends and
-/// byte-order mark.
+/// One text in an editor, and the file that it came from. Saving changes no byte that was not
+/// edited: each line keeps its own line end, and the file its byte-order mark.
 class EditedText : public QObject {
     Q_OBJECT
 
@@ -18,13 +18,18 @@ public:
     /// `lineComment` is empty unless the text is an IR's own.
     EditedText(const Document& document, const SourceFile& file, std::string_view lineComment);
 
-    static bool isEditable(const SourceFile& file);
+    /// Says why a text cannot be edited. Empty if it can.
+    static QString whyReadOnly(const SourceFile& file);
+    static bool isEditable(const SourceFile& file) { return whyReadOnly(file).isEmpty(); }
 
     QTextDocument& editorText() { return m_editorText; }
-    /// As it would be saved.
+    /// The text as it would be saved.
     const std::string& text() const { return m_current; }
     /// Where it came from, or was last saved.
     const std::string& path() const { return m_path; }
+    /// What the file held when it was last read or saved.
+    const std::string& saved() const { return m_saved; }
+    void setSaved(std::string text) { m_saved = std::move(text); }
     bool isModified() const { return m_current != m_saved; }
     /// Whether the file still holds what the edits started from.
     bool matchesDisk() const;
@@ -32,7 +37,7 @@ public:
     /// Takes the text as what the file holds.
     void load(const std::string& text);
     void revert() { load(std::string(m_saved)); }
-    /// Asks where, unless the file matchesDisk(). Both are false if nothing was saved.
+    /// Asks where to save unless the file matchesDisk(). Both return false if nothing was saved.
     bool save(Workbench& bench);
     bool saveAs(Workbench& bench);
 
@@ -47,6 +52,8 @@ private:
     std::string m_path;
     std::string m_saved;
     std::string m_current;
+    /// The line end of every line that does not record another.
+    QString m_usualLineEnd;
     bool m_isLoading = false;
 };
 

@@ -3,9 +3,11 @@
 #include "views/shell/dialogs.h"
 #include "views/widgets/text.h"
 
+#include <QDataStream>
 #include <QFileInfo>
 #include <QKeyEvent>
 #include <algorithm>
+#include <set>
 
 namespace fixscope {
 namespace {
@@ -22,37 +24,48 @@ EditedTexts::EditedTexts(Workbench& bench) : QObject(&bench), m_bench(bench) {
             [this] { analyse(m_bench.document().run()->input->options); });
     connect(&bench.document(), &Document::sessionOpened, this,
             [this](const Session& /*session*/, Document::Place place) {
+                // What was typed may not belong to this run. If it does, follow() sends it.
+                m_pause.stop();
                 if (place == Document::Place::Fresh) {
                     close();
                 }
             });
-    connect(this, &EditedTexts::changed, this, [this] { m_bench.setWindowModified(isModified()); });
+    connect(this, &EditedTexts::changed, this,
+            [this] { m_bench.setWindowModified(hasUnsavedEdits()); });
     bench.addGuard([this] { return mayLeave(); });
     bench.addReloadGuard([this] { return mayReload(); });
     bench.installEventFilter(this);
 }
 
+bool EditedTexts::Entry::isOf(const std::string& path) const {
+    return origin == path || edited->path() == path || isSameFile(edited->path(), path);
+}
+
 EditedTexts::Entry* EditedTexts::find(const SourceFile& file) {
-    const auto found = std::ranges::find_if(m_entries, [&](const Entry& entry) {
-        return entry.kind == file.kind && entry.isOf(file.path);
-    });
+    const auto found = std::ranges::find_if(
+        m_entries, [&](const Entry& entry) { return entry.isInRun && entry.isOf(file); });
     return found == m_entries.end() ? nullptr : &*found;
 }
 
-QTextDocument& EditedTexts::textOf(const SourceFile& file) {
-    if (const Entry* entry = find(file)) {
-        return entry->edited->editorText();
-    }
+EditedTexts::Entry& EditedTexts::add(const SourceFile& file) {
     const Document& document = m_bench.document();
     const bool isListing = file.kind == SourceFile::Kind::Listing;
-    auto edited = std::make_unique<EditedText>(
-        document, file, isListing ? document.program().format().lineComment : "");
-    connect(edited.get(), &EditedText::edited, this, [this] {
+    m_entries.push_back(
+        {std::make_unique<EditedText>(document, file,
+                                      isListing ? document.program().format().lineComment : ""),
+         file.kind, file.path, file.text, file.text});
+    Entry& entry = m_entries.back();
+    connect(entry.edited.get(), &EditedText::edited, this, [this, &entry] {
+        entry.wasTypedIn = true;
         m_pause.start();
         emit changed();
     });
-    m_entries.push_back({std::move(edited), file.kind, file.path, file.text});
-    return m_entries.back().edited->editorText();
+    return entry;
+}
+
+QTextDocument& EditedTexts::textOf(const SourceFile& file) {
+    const Entry* entry = find(file);
+    return (entry != nullptr ? *entry : add(file)).edited->editorText();
 }
 
 bool EditedTexts::isAnalysed(const SourceFile& file) {
@@ -61,16 +74,99 @@ bool EditedTexts::isAnalysed(const SourceFile& file) {
 }
 
 bool EditedTexts::isModified() const {
-    return std::ranges::any_of(m_entries,
-                               [](const Entry& entry) { return entry.edited->isModified(); });
+    return std::ranges::any_of(
+        m_entries, [](const Entry& entry) { return entry.isInRun && entry.isUnsaved(); });
+}
+
+bool EditedTexts::hasUnsavedEdits() const {
+    return std::ranges::any_of(m_entries, &Entry::isUnsaved);
+}
+
+std::string EditedTexts::unsavedEdits() const {
+    QByteArray bytes;
+    QDataStream stream(&bytes, QIODevice::WriteOnly);
+    for (const Entry& entry : m_entries) {
+        if (entry.isUnsaved()) {
+            const QString path = toQt(entry.edited->path());
+            stream << entry.kind << entry.isInRun << toQt(entry.origin)
+                   << (QFileInfo::exists(path) ? QFileInfo(path).absoluteFilePath() : path)
+                   << toQt(entry.edited->saved()) << toQt(entry.analysed)
+                   << toQt(entry.edited->text());
+        }
+    }
+    return bytes.toStdString();
+}
+
+void EditedTexts::restore(const std::string& edits) {
+    for (QDataStream stream(QByteArray::fromStdString(edits)); !stream.atEnd();) {
+        SourceFile::Kind kind{};
+        bool isInRun = false;
+        std::array<QString, 5> fields;
+        auto& [origin, path, saved, analysed, text] = fields;
+        stream >> kind >> isInRun >> origin >> path >> saved >> analysed >> text;
+        if (stream.status() != QDataStream::Ok) {
+            break;
+        }
+        // A relative path may mean another file to this process than to the one that ended.
+        const bool isSame = isSameFile(origin.toStdString(), path.toStdString());
+        Entry& entry = add({(isSame ? origin : path).toStdString(), kind, text.toStdString()});
+        entry.edited->setSaved(saved.toStdString());
+        entry.origin = origin.toStdString();
+        entry.sent = entry.analysed = analysed.toStdString();
+        entry.isInRun = isInRun;
+        entry.wasTypedIn = true;
+    }
+    emit changed();
+}
+
+/// Chooses what the editor shows for a text of a new run. Null if it has never shown that file.
+EditedTexts::Entry* EditedTexts::versionFor(const SourceFile& file) {
+    Entry* shown = find(file);
+    if (shown != nullptr && !shown->edited->isModified() && shown->edited->text() != file.text &&
+        !shown->edited->matchesDisk()) {
+        // Another program has saved the file.
+        shown->edited->load(shown->sent = file.text);
+    }
+    const auto wasRun = [&](const Entry& entry) {
+        return entry.sent == file.text || entry.analysed == file.text;
+    };
+    if (shown != nullptr && wasRun(*shown)) {
+        return shown;
+    }
+    Entry* unsaved = nullptr;
+    for (Entry& entry : m_entries) {
+        if (entry.isOf(file) && wasRun(entry)) {
+            return &entry;
+        }
+        unsaved = entry.isOf(file) && entry.isUnsaved() ? &entry : unsaved;
+    }
+    if (shown == nullptr) {
+        // The window has come back to a file, and read it from the disk again.
+        return unsaved;
+    }
+    // This is another version of the file that was shown.
+    Entry& version = add(file);
+    version.edited->setSaved(shown->edited->saved());
+    return &version;
 }
 
 void EditedTexts::follow(std::span<const SourceFile> files) {
+    std::set<const Entry*> inRun;
     for (const SourceFile& file : files) {
-        if (Entry* entry = find(file);
-            entry != nullptr && !entry->edited->isModified() && file.text != entry->sent) {
-            entry->edited->load(entry->sent = file.text);
+        if (Entry* entry = versionFor(file)) {
+            inRun.insert(entry);
+            entry->analysed = file.text;
+            const std::string& text = entry->edited->text();
+            if (text != file.text && (!entry->isInRun || text != entry->sent)) {
+                m_pause.start();
+            }
+            if (!entry->isInRun && plainTextOf(entry->edited->path()) == text) {
+                entry->edited->setSaved(text);
+            }
         }
+    }
+    for (Entry& entry : m_entries) {
+        entry.isInRun = inRun.contains(&entry);
     }
     emit changed();
 }
@@ -82,12 +178,16 @@ void EditedTexts::analyse(const ReadOptions& options) {
     input.options = options;
     for (Entry& entry : m_entries) {
         const EditedText& edited = *entry.edited;
+        if (!entry.isInRun) {
+            continue;
+        }
         if (entry.kind == SourceFile::Kind::Included) {
-            input.includes[entry.origin] = entry.sent = edited.text();
+            input.includes[entry.origin] = input.includes[edited.path()] = entry.sent =
+                edited.text();
         } else if (entry.kind != SourceFile::Kind::Recorded && entry.isOf(run.input->path) &&
                    (edited.isModified() || !edited.text().empty())) {
             input.bytes = entry.sent = edited.text();
-            input.path = edited.path();
+            input.path = isSameFile(input.path, edited.path()) ? input.path : edited.path();
         }
     }
     // A text that has moved to another folder still means the files that were beside it.
@@ -98,9 +198,23 @@ void EditedTexts::analyse(const ReadOptions& options) {
     m_bench.document().reload(std::move(input));
 }
 
+bool EditedTexts::saveEntry(Entry& entry, bool asksWhere) {
+    EditedText& text = *entry.edited;
+    if (!(asksWhere ? text.saveAs(m_bench) : text.save(m_bench))) {
+        return false;
+    }
+    entry.wasTypedIn = false;
+    for (const Entry& version : m_entries) {
+        if (isSameFile(version.edited->path(), text.path())) {
+            version.edited->setSaved(text.text());
+        }
+    }
+    return true;
+}
+
 bool EditedTexts::save() {
-    const bool isSaved = std::ranges::all_of(m_entries, [this](const Entry& entry) {
-        return !entry.edited->isModified() || entry.edited->save(m_bench);
+    const bool isSaved = std::ranges::all_of(m_entries, [this](Entry& entry) {
+        return !entry.isInRun || !entry.isUnsaved() || saveEntry(entry, false);
     });
     takeSaved();
     return isSaved;
@@ -108,7 +222,7 @@ bool EditedTexts::save() {
 
 void EditedTexts::saveAs(const SourceFile& file) {
     textOf(file);
-    if (find(file)->edited->saveAs(m_bench)) {
+    if (saveEntry(*find(file), true)) {
         takeSaved();
     }
 }
@@ -116,8 +230,8 @@ void EditedTexts::saveAs(const SourceFile& file) {
 void EditedTexts::takeSaved() {
     const Input& input = *m_bench.document().run()->input;
     for (Entry& entry : m_entries) {
-        if (entry.kind != SourceFile::Kind::Included && entry.edited->path() != entry.origin &&
-            entry.edited->path() != input.path) {
+        if (entry.isInRun && entry.kind != SourceFile::Kind::Included &&
+            entry.edited->path() != entry.origin && !isSameFile(entry.edited->path(), input.path)) {
             entry.origin = input.path;
             emit m_bench.fileSaved(toQt(entry.edited->path()));
             m_pause.start();
@@ -132,28 +246,32 @@ void EditedTexts::takeSaved() {
 void EditedTexts::discard() {
     m_pause.stop();
     for (Entry& entry : m_entries) {
-        if (entry.edited->isModified()) {
+        if (entry.isInRun && entry.isUnsaved()) {
             entry.edited->revert();
-            entry.sent = entry.edited->text();
+            entry.sent = entry.analysed = entry.edited->text();
         }
     }
     emit changed();
 }
 
 bool EditedTexts::mayLeave() {
-    const auto unsaved = std::ranges::find_if(
-        m_entries, [](const Entry& entry) { return entry.edited->isModified(); });
-    if (unsaved == m_entries.end()) {
-        return true;
+    for (Entry& entry : m_entries) {
+        if (!entry.isUnsaved()) {
+            continue;
+        }
+        const auto answer = askWhetherToSave(
+            m_bench, "Save your edits to " + QFileInfo(toQt(entry.edited->path())).fileName() +
+                         (entry.isInRun ? "?" : ", which the window is not showing now?"));
+        if (answer != QMessageBox::Discard &&
+            (answer != QMessageBox::Save || !saveEntry(entry, false))) {
+            emit changed();
+            return false;
+        }
     }
-    const auto answer = askWhetherToSave(
-        m_bench, "Save your edits to " + QFileInfo(toQt(unsaved->edited->path())).fileName() + '?');
+    emit changed();
     // A late analysis of the old text must not replace what is opened next.
-    if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save())) {
-        m_pause.stop();
-        return true;
-    }
-    return false;
+    m_pause.stop();
+    return true;
 }
 
 bool EditedTexts::mayReload() {
@@ -161,7 +279,8 @@ bool EditedTexts::mayReload() {
         return true;
     }
     const bool hasChanged = std::ranges::any_of(m_entries, [](const Entry& entry) {
-        return entry.kind != SourceFile::Kind::Recorded && !entry.edited->matchesDisk();
+        return entry.isInRun && entry.kind != SourceFile::Kind::Recorded &&
+               !entry.edited->matchesDisk();
     });
     const auto reload = [this] {
         discard();
@@ -187,12 +306,18 @@ void EditedTexts::close() {
 bool EditedTexts::eventFilter(QObject* /*watched*/, QEvent* event) {
     const bool isKey =
         event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
-    if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Save) || !isModified()) {
+    if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Save) ||
+        !hasUnsavedEdits()) {
         return false;
     }
     event->accept();
-    if (event->type() == QEvent::KeyPress) {
+    if (event->type() == QEvent::KeyPress && isModified()) {
         save();
+    } else if (event->type() == QEvent::KeyPress) {
+        const Entry& hidden = *std::ranges::find_if(m_entries, &Entry::isUnsaved);
+        m_bench.showStatus("Nothing was saved. Your edits to " +
+                           QFileInfo(toQt(hidden.edited->path())).fileName() +
+                           " are not shown now; go back to them to save them.");
     }
     return true;
 }

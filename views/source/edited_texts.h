@@ -4,6 +4,7 @@
 #include "views/source/edited_text.h"
 
 #include <QTimer>
+#include <list>
 
 namespace fixscope {
 
@@ -19,13 +20,19 @@ public:
     QTextDocument& textOf(const SourceFile& file);
     /// Whether the editor holds just what the run was made from, so that its lines are right.
     bool isAnalysed(const SourceFile& file);
+    /// Whether a text of the present run differs from its file. These are what save() saves.
     bool isModified() const;
+    /// Whether any edits are unsaved, in the present run or in a text that it has moved on from.
+    bool hasUnsavedEdits() const;
+    /// The unsaved edits as they were typed, for restore() to bring back after a crash.
+    std::string unsavedEdits() const;
+    void restore(const std::string& edits);
 
-    /// Takes in the texts of a new run, except where there are unsaved edits.
+    /// Has the editor show the texts of a new run, with any unsaved edits to them.
     void follow(std::span<const SourceFile> files);
     /// Analyses the texts as they stand, read with these options.
     void analyse(const ReadOptions& options);
-    /// Saves every edited text. False if some remain unsaved.
+    /// Saves the edited texts of the present run. Returns false if some remain unsaved.
     bool save();
     /// The window goes on with the new file, if this is the text that was opened.
     void saveAs(const SourceFile& file);
@@ -39,20 +46,29 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    /// One version of one file. A file has several once the sides of a comparison are swapped.
     struct Entry {
         std::unique_ptr<EditedText> edited;
         SourceFile::Kind kind = SourceFile::Kind::Recorded;
         /// The path that the module knew it by, which saving as another file leaves as it is.
         std::string origin;
-        /// What was last handed to the analysis.
+        /// What was last handed to the analysis, and what the last run was made from. They differ
+        /// while the text has errors.
         std::string sent;
+        std::string analysed;
+        /// False while the window shows another file of a dump, or another version of this one.
+        bool isInRun = true;
+        bool wasTypedIn = false;
 
-        bool isOf(const std::string& path) const {
-            return origin == path || edited->path() == path;
-        }
+        bool isOf(const std::string& path) const;
+        bool isOf(const SourceFile& file) const { return kind == file.kind && isOf(file.path); }
+        bool isUnsaved() const { return edited->isModified() && (isInRun || wasTypedIn); }
     };
 
     Entry* find(const SourceFile& file);
+    Entry& add(const SourceFile& file);
+    Entry* versionFor(const SourceFile& file);
+    bool saveEntry(Entry& entry, bool asksWhere);
     void takeSaved();
     void discard();
     bool mayLeave();
@@ -60,7 +76,7 @@ private:
     void close();
 
     Workbench& m_bench;
-    std::vector<Entry> m_entries;
+    std::list<Entry> m_entries;
     QTimer m_pause;
 };
 

@@ -9,7 +9,7 @@
 
 namespace fixscope {
 
-void addSource(Workbench& bench) {
+EditedTexts& addSource(Workbench& bench) {
     auto* texts = new EditedTexts(bench);
     auto* panel = new SourcePanel(bench, *texts);
     // The editor must go before the texts that it shows.
@@ -34,6 +34,7 @@ void addSource(Workbench& bench) {
     QObject::connect(&bench.document(), &Document::runChanged, fold, [&bench, fold] {
         fold->setVisible(bench.document().program().as<spirv::Module>() != nullptr);
     });
+    return *texts;
 }
 
 } // namespace fixscope

@@ -4,8 +4,10 @@
 
 namespace fixscope {
 
+class EditedTexts;
+
 /// The Source panel, editing, a shader's settings, and folding.
-void addSource(Workbench& bench);
+EditedTexts& addSource(Workbench& bench);
 /// A text that does not open has no run, and so no Source panel. This offers an editor for it.
 void addErrorEditor(Workbench& bench);
 

@@ -32,7 +32,7 @@ QString titleOf(const SourceFile& file) {
 SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
     : Panel(bench.document(), "Source"), m_bench(bench), m_texts(texts),
       m_fileMenu(new QMenu(this)), m_fileButton(new ChoiceButton(document(), "File", *m_fileMenu)),
-      m_state(makeLabel({}, "muted")),
+      m_state(makeParagraph({}, "muted")),
       m_settingsButton(makeButton("Settings", "tab", [this] { showSettings(); })),
       m_settings(new ShaderSettings), m_settingsArea(new QScrollArea),
       m_message(makeParagraph({}, "muted")), m_view(new SourceView(document())),
@@ -203,9 +203,10 @@ void SourcePanel::showState() {
     const bool isCurrent =
         m_mapped && m_isTextShown && shown != nullptr && m_texts.isAnalysed(*shown);
     m_view->setFacts(isCurrent ? shown : nullptr);
-    m_state->setText(m_texts.isModified()                                  ? "Edited; Ctrl+S saves"
-                     : shown != nullptr && !EditedText::isEditable(*shown) ? "Read-only"
-                                                                           : "");
+    m_state->setText(m_texts.isModified() ? "Edited; Ctrl+S saves"
+                     : shown != nullptr && !EditedText::isEditable(*shown)
+                         ? "Read-only: " + EditedText::whyReadOnly(*shown)
+                         : "");
     m_state->setVisible(!m_state->text().isEmpty());
     showRemark();
 }

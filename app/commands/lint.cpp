@@ -95,7 +95,7 @@ private:
             }
             report.subjects.emplace(check->subject);
         }
-        std::ranges::stable_sort(report.entries, std::greater(), &LintReport::Entry::weight);
+
         report.moduleCount += checks.empty() ? 0U : 1U;
         return !checks.empty();
     }
@@ -174,6 +174,7 @@ bool checkAll(const Invocation& invocation, LintReport& report) {
 ExitStatus lintCommand(const Invocation& invocation) {
     LintReport report;
     const bool hasConverged = checkAll(invocation, report);
+    std::ranges::stable_sort(report.entries, std::greater(), &LintReport::Entry::weight);
     for (const std::string& failure : report.failures) {
         fmt::print(stderr, "{}\n", failure);
     }

@@ -3,6 +3,7 @@
 #include "core/formats/hlo/dump/buffers.h"
 #include "core/formats/hlo/dump/pass_log.h"
 #include "core/formats/hlo/shapes.h"
+#include "core/results/unit.h"
 #include "core/support/error.h"
 #include "core/support/system/file.h"
 #include "core/support/text.h"
@@ -41,8 +42,10 @@ void printBuffers(const std::string& path) {
     fmt::print("  The largest buffers, of {} in all:\n", hlo::bytesText(assignment.totalBytes));
     const std::size_t count = std::min(assignment.buffers.size(), buffersListed);
     for (const hlo::Buffer& buffer : std::span(assignment.buffers).first(count)) {
-        fmt::print("  {:>12}  {:<12} %{}{} = {}\n", hlo::bytesText(buffer.bytes), buffer.use,
-                   buffer.instruction, buffer.shapeIndex, buffer.shape);
+        fmt::print(
+            "  {:>12}  {:<12} %{}{} = {}{}\n", hlo::bytesText(buffer.bytes), buffer.use,
+            buffer.instruction, buffer.shapeIndex, buffer.shape,
+            buffer.valueCount == 1 ? "" : ", and " + countOf(buffer.valueCount - 1, "more value"));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/hlo_dump.h"
+#include "tests/support/hlo_programs.h"
 #include "tests/support/suite.h"
 
 using namespace fixscope;
@@ -36,7 +37,15 @@ private slots:
         const test::Exit exit = run("lint", {"--format", "tsv"});
         QCOMPARE(exit.status, 1);
         QCOMPARE(exit.output.count("\twaste\tdead-instruction"), 1);
-        QCOMPARE(exit.output.count("\tcopy\tcopy"), 1);
+        const test::HloDump dump(false);
+        const std::string scan = test::scanGradient();
+        dump.write("module_0009.jit_step.before_optimizations.txt",
+                   QByteArray(scan.c_str()).replace(", is_scheduled=true", ""));
+        dump.write("module_0009.jit_step.cpu_after_optimizations.txt", scan.c_str());
+        const QString found =
+            test::runFixscope({"lint", dump.path().c_str(), "--format", "tsv"}).output;
+        QCOMPARE(found.count("recomputable-residuals"), 1);
+        QVERIFY(found.section('\n', 0, 0).contains("recomputable-residuals"));
     }
 
 private:

@@ -13,10 +13,10 @@
 
 #include "core/analyses/hlo/dataflow.h"
 
-#include "core/analyses/hlo/checks.h"
 #include "core/analyses/hlo/dataflow_2018.h"
 #include "core/analyses/hlo/dataflow_rules.h"
 #include "core/analyses/hlo/pruning.h"
+#include "core/analyses/hlo/summaries.h"
 
 #include <algorithm>
 #include <numeric>
@@ -180,6 +180,6 @@ const AnalysisInfo info{.name = "dataflow",
                         .appliesTo = implements<hlo::Module>,
                         .make = makeDataflow,
                         .ruleSets = dataflowRuleSets,
-                        .check = &hloDataflowCheck};
+                        .summarise = summarise};
 
 } // namespace fixscope::hlo_dataflow

@@ -11,8 +11,9 @@
 #include "core/analyses/hlo/liveness.h"
 
 #include "core/analyses/hlo/cells.h"
-#include "core/analyses/hlo/checks.h"
+#include "core/analyses/hlo/dead_work.h"
 #include "core/analyses/hlo/liveness_rules.h"
+#include "core/analyses/hlo/summaries.h"
 
 #include <algorithm>
 
@@ -342,6 +343,7 @@ const AnalysisInfo info{.name = "liveness",
                         .title = "Liveness",
                         .appliesTo = implements<Module>,
                         .make = construct<Liveness>,
-                        .check = &hloLivenessCheck};
+                        .check = &check,
+                        .summarise = summarise};
 
 } // namespace fixscope::hlo_liveness

@@ -192,6 +192,13 @@ bool isCopy(const Module& module, OperationId operation) {
     return copies;
 }
 
+std::uint64_t Costs::flopsWithin(const Module& module, OperationId operation) const {
+    return module.opcode(operation) == Opcode::Fusion
+               ? cappedProduct(flopsOfRun[module.calleesOf(operation).front()],
+                               runs[module.computationOf(operation)])
+               : flops[operation];
+}
+
 Costs::Costs(const Module& module)
     : runs(module.functions.size()), flops(module.operations.size()),
       flopsOfRun(module.functions.size()) {

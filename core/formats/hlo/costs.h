@@ -25,6 +25,9 @@ bool isCopy(const Module& module, OperationId operation);
 struct Costs {
     explicit Costs(const Module& module);
 
+    /// An instruction's arithmetic over all its runs, with that of its kernel if it is a fusion.
+    std::uint64_t flopsWithin(const Module& module, OperationId operation) const;
+
     /// How often each computation runs. A loop of unknown length counts as one turn, and each
     /// branch as taken. The computation of a reduce or the like counts as 0, since its caller's
     /// estimate covers it.

@@ -76,6 +76,10 @@ bool Module::isCommutative(OperationId operation) const {
     return std::ranges::find(names, textOf(instructions[operation].mnemonic)) != names.end();
 }
 
+std::string Module::scopeTitle(OperationId operation) const {
+    return authorsScope(nameScope(operation));
+}
+
 std::string Module::regionTitle(OperationId operation) const {
     if (opcode(operation) != Opcode::While) {
         return {};

@@ -75,6 +75,12 @@ std::string primitiveName(const Module& module, OperationId operation) {
                                                    : std::string(name.substr(0, name.find('[')));
 }
 
+std::string callName(const Module& module, OperationId operation) {
+    const std::string scope = module.scopeTitle(operation);
+    const std::string primitive = primitiveName(module, operation);
+    return scope.empty() ? primitive : scope.substr(scope.rfind('/') + 1) + ' ' + primitive;
+}
+
 std::string_view argumentName(const Module& module, OperationId parameter) {
     // XLA makes the id from the name, so a name that it does not begin with is something else.
     const std::string_view name = module.operationName(parameter);

@@ -18,6 +18,9 @@ bool isCheckpointed(const Module& module, OperationId operation);
 std::string authorsScope(std::string_view scope);
 /// What the source calls an instruction, such as "exp" or "dot_general", or else its opcode.
 std::string primitiveName(const Module& module, OperationId operation);
+/// The function that the source calls there, such as "softmax", if the source is at hand. Otherwise
+/// the innermost scope and the primitive stand in.
+std::string callName(const Module& module, OperationId operation);
 /// An argument of the entry as the source spells it, such as `params['Dense_0']`, or else its id.
 std::string_view argumentName(const Module& module, OperationId parameter);
 /// "block" for "Model.block", "train.<locals>.block" and the like. Empty for a lambda.

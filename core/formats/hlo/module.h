@@ -213,6 +213,8 @@ public:
     std::vector<Attribute> attributesOf(OperationId operation) const;
     /// The value of one attribute, or nothing.
     std::string_view attribute(OperationId operation, std::string_view key) const;
+    /// Its name scope with only the names that its author chose, such as "Model/attention".
+    std::string scopeTitle(OperationId operation) const;
     /// The calls in the source that led to it, the innermost first.
     std::vector<Frame> stack(OperationId operation) const;
     /// The position of an operand that a tuple's element, or a get-tuple-element, stands for. None

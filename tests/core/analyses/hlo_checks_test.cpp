@@ -1,7 +1,9 @@
-#include "core/analyses/hlo/checks.h"
+#include "core/analyses/hlo/dead_work.h"
+#include "core/analyses/hlo/memory/checks.h"
 #include "core/analyses/registry.h"
 #include "core/support/system/file.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/hlo_programs.h"
 #include "tests/support/suite.h"
 
 #include <fmt/format.h>
@@ -12,68 +14,103 @@ class HloChecksTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void findsWasteInALoop() {
+    void reportsADeadChainOnceAtItsEnd() {
         const std::string text =
             readFile(test::projectFile("resources/examples/dead-loop-state.hlo"));
-        COMPARE_TEXT(found(text, "liveness"), "dead-loop-element loop 4096\n"
-                                              "dead-instruction travelled 0\n"
-                                              "dead-instruction length 4096\n"
-                                              "dead-instruction next_travelled 4096\n"
-                                              "dead-instruction none 4\n"
-                                              "dead-instruction zeros 4096\n");
-        COMPARE_TEXT(found(text, "dataflow"), "invariant-loop-element loop 4096\n");
-
+        COMPARE_TEXT(found(text, "liveness"), "dead-loop-element loop 16384\n");
         const test::Solved solved(text);
-        const Finding first = hloLivenessCheck.find(solved.history).front();
+        const Finding first = hlo_liveness::check.find(solved.history).front();
         COMPARE_TEXT(first.message,
-                     "%loop{2} (f32[1024], 4 KiB) is carried by the loop, but never needed");
+                     "`loop{2}` (f32[1024], 4 KiB) is carried by the loop, but never "
+                     "needed; 3 more instructions run only for it");
         COMPARE_TEXT(solved.trace.partOf(solved.trace.cells[first.cause].anchor), "{2}");
+
+        COMPARE_TEXT(
+            found(
+                R"(ENTRY e { x = f32[8] parameter(0)  y = f32[2] parameter(1)  z = f32[4] parameter(2)
+  a = f32[2] sine(y)  b = f32[2] cosine(a)  packed = tuple(b)  taken = get-tuple-element(packed), index=0
+  ROOT r = f32[8] negate(x) })",
+                "liveness"),
+            "unused-parameter z 16\ndead-instruction b 16\n");
     }
 
-    void findsWasteInFusionsAndCopies() {
+    void findsWasteInFusions() {
         const std::string text = R"(HloModule m
-orphan { ROOT o = f32[] constant(1) }
-first_of { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT same = f32[] copy(a) }
-kernel { p = f32[8] parameter(0)  q = f32[2] parameter(1)
-  reordered = f32[8] copy(p)
-  least = f32[] reduce(reordered, f32[] constant(0)), to_apply=first_of
-  ROOT both = tuple(least, q) }
-ENTRY e { x = f32[8] parameter(0)  y = f32[2] parameter(1)  m = f32[2,3]{1,0} parameter(2)
-  f = fusion(x, y), calls=kernel
-  turned = f32[2,3]{0,1} copy(m)
-  used = get-tuple-element(f), index=0
-  ROOT r = tuple(used, turned) })";
-        COMPARE_TEXT(found(text, "liveness"), "unused-computation o 0\n"
-                                              "unused-fusion-parameter q 8\n"
-                                              "unused-parameter y 8\n"
-                                              "unused-fusion-output f 8\n");
-        COMPARE_TEXT(found(text, "dataflow"), "copy turned 24\n");
+kernel { p = f32[8] parameter(0)  q = f32[2] parameter(1)  spare = f32[4] parameter(2)
+  n = f32[2] negate(q)  ROOT both = tuple(p, n) }
+ENTRY e { x = f32[8] parameter(0)  y = f32[2] parameter(1)  z = f32[4] parameter(2)
+  f = fusion(x, y, z), calls=kernel
+  ROOT used = get-tuple-element(f), index=0 })";
+        COMPARE_TEXT(found(text, "liveness"),
+                     "unused-fusion-parameter spare 16\nunused-fusion-output f 8\n");
     }
 
-    void twoCallsOfOneComputationAreNotOneValue() {
-        const std::string text = R"(HloModule m
-step { v = f32[] parameter(0)  ROOT n = f32[] sine(v) }
-test { c = (f32[], f32[2], f32[4], f32[4]) parameter(0)  ROOT go = pred[] constant(true) }
-body { s = (f32[], f32[2], f32[4], f32[4]) parameter(0)
-  old = get-tuple-element(s), index=0  kept = get-tuple-element(s), index=1
-  left = get-tuple-element(s), index=2  right = get-tuple-element(s), index=3
-  new = call(old), to_apply=step
-  ROOT t = tuple(new, kept, right, left) }
-ENTRY e { x = f32[] parameter(0)  y = f32[] parameter(1)
-  a = call(x), to_apply=step  b = call(y), to_apply=step
-  first = tuple(a, a, a, b)
-  ROOT loop = (f32[], f32[2], f32[4], f32[4]) while(first), condition=test, body=body })";
-        COMPARE_TEXT(found(text, "dataflow"), "invariant-loop-element loop 8\n");
-    }
-
-    void blamesNoParameterThatCannotBeDropped() {
-        const std::string text = R"(HloModule m
-orphan { unread = f32[] parameter(0)  ROOT o = token[] outfeed(f32[] constant(1), after-all()) }
+    void advisesDroppingNothingThatIsFreeKeptOrAliased() {
+        const std::string text = R"(HloModule m, input_output_alias={ {0}: (2, {}, may-alias) }
+orphan { ROOT o = f32[] sine(f32[] constant(1)) }
 first_of { a = f32[] parameter(0)  ROOT b = f32[] parameter(1) }
-ENTRY e { x = f32[] parameter(0)
+kernel { p = f32[8] parameter(0)  room = f32[8] parameter(1)  ROOT n = f32[8] negate(p) }
+ENTRY e { x = f32[] parameter(0)  v = f32[8] parameter(1)  lent = f32[8] parameter(2)  store = f32[8] parameter(3)
+  probe = f32[8] custom-call(f32[8] sine(v)), custom_call_target="probe",
+    frontend_attributes={xla_allow_dce_side_effecting_op="false"}
+  hint = f32[8] custom-call(v), custom_call_target="Sharding"
+  view = f32[2,4] bitcast(v)
+  f = f32[8] fusion(v, store), calls=kernel, output_to_operand_aliasing={{}: (1, {})}
   called = f32[] call(x, x), to_apply=first_of
-  ROOT least = f32[] reduce(x, called), to_apply=first_of })";
-        COMPARE_TEXT(found(text, "liveness"), "unused-computation o 0\n");
+  least = f32[] reduce(x, called), to_apply=first_of
+  ROOT r = tuple(f, least) })";
+        COMPARE_TEXT(found(text, "liveness"), "");
+    }
+
+    void advisesRecomputingAndDonatingUntilThatIsDone() {
+        const test::Solved solved(test::scanGradient(), {.analysis = "memory"});
+        const std::vector<Finding> findings = hlo_memory::check.find(solved.history);
+        QCOMPARE(findings.size(), 2U);
+        COMPARE_TEXT(
+            findings[0].message,
+            "the forward scan keeps 40.0 MiB for the gradient, of which its carry is 8.00 MiB");
+        COMPARE_TEXT(
+            findings[0].advice,
+            "Recompute `block` with `jax.checkpoint`. That frees about 28.0 MiB at the peak.");
+        QCOMPARE(solved.program->source(findings[0].operation).line, 7U);
+        COMPARE_TEXT(findings[1].message,
+                     "`params` is returned updated but not donated, so 1.00 MiB is held twice");
+        COMPARE_TEXT(found(test::scanGradient(true, true), "memory"), "");
+    }
+
+    void aGradientIsNoUpdateOfItsArgument() {
+        COMPARE_TEXT(found(R"(ENTRY e { w = f32[1024,1024] parameter(0)
+  ROOT g = f32[1024,1024] dot(w, w), lhs_contracting_dims={1}, rhs_contracting_dims={0} })",
+                           "memory"),
+                     "");
+    }
+
+    void costsCountFromOneMebibyte() {
+        const auto module = [](int rows) {
+            return fmt::format(R"(HloModule m, is_scheduled=true
+ENTRY e {{ part = f32[1,1024] parameter(0)  table = f32[{0},1024] constant({{...}})
+  whole = f32[{0},1024] all-gather(part), dimensions={{0}}
+  y = f32[{0},1024] add(whole, table)  same = f32[{0},1024] copy(y)  ROOT r = tuple(y, same) }})",
+                               rows);
+        };
+        COMPARE_TEXT(
+            found(module(256), "memory"),
+            "large-constant table 1048576\nlarge-all-gather whole 1048576\ncopy same 1048576\n");
+        COMPARE_TEXT(found(module(255), "memory"), "");
+    }
+
+    void groupsTheCopiesOfALoopByCause() {
+        const std::string text = R"(HloModule m, is_scheduled=true
+test { c = (f32[1024,256], f32[]) parameter(0)  ROOT go = pred[] constant(true) }
+body { s = (f32[1024,256], f32[]) parameter(0)
+  cache = get-tuple-element(s), index=0  x = get-tuple-element(s), index=1
+  old = f32[1024,256] copy(cache)  fresh = f32[1024,256] copy(old)
+  new = f32[1024,256] dynamic-update-slice(fresh, x)  y = f32[] custom-call(old)
+  ROOT t = tuple(new, y) }
+ENTRY e { z = f32[] parameter(0)  blank = f32[1024,256] broadcast(z)  first = tuple(blank, f32[] copy(z))
+  ROOT loop = (f32[1024,256], f32[]) while(first), condition=test, body=body,
+    backend_config={"known_trip_count":{"n":"10"}} })";
+        COMPARE_TEXT(found(text, "memory"), "copy-in-loop old 20971520\n");
     }
 
 private:

@@ -14,10 +14,13 @@
 #include "core/analyses/hlo/memory/memory.h"
 
 #include "core/analyses/hlo/memory/aliases.h"
+#include "core/analyses/hlo/memory/checks.h"
 #include "core/analyses/hlo/memory/domains.h"
+#include "core/analyses/hlo/memory/life_story.h"
 #include "core/analyses/hlo/memory/reads.h"
 #include "core/analyses/hlo/memory/reuse.h"
 #include "core/analyses/hlo/memory/rules.h"
+#include "core/analyses/hlo/memory/summary.h"
 
 namespace fixscope::hlo_memory {
 namespace {
@@ -285,9 +288,14 @@ private:
 
 } // namespace
 
-const AnalysisInfo info{.name = "memory",
-                        .title = "Memory",
-                        .appliesTo = implements<hlo::Module>,
-                        .make = construct<Memory>};
+const AnalysisInfo info{
+    .name = "memory",
+    .title = "Memory",
+    .appliesTo = implements<hlo::Module>,
+    .make = construct<Memory>,
+    .check = &check,
+    .summarise = summarise,
+    .retell = retell,
+    .leads = [](const Program& program) { return program.require<hlo::Module>().isScheduled; }};
 
 } // namespace fixscope::hlo_memory

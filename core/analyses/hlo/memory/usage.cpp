@@ -58,7 +58,7 @@ void Usage::findStays(const Trace& trace) {
         entries, {}, [](const Entry& entry) { return std::pair(entry.buffer, entry.range.first); });
     for (ValueId open; const auto& [buffer, range, value] : entries) {
         if (std::exchange(open, buffer) != buffer || stays.back().range.last + 1 < range.first) {
-            stays.add({.range = range, .first = value, .written = value});
+            stays.add({.range = range, .buffer = buffer, .first = value, .written = value});
         }
         Stay& stay = stays.back();
         const Opcode opcode = values.module.opcode(values.makerOf(value));
@@ -75,7 +75,7 @@ void Usage::findStays(const Trace& trace) {
 
 void Usage::findReaders() {
     const hlo::Module& module = values.module;
-    const auto stayAt = [&](PositionId position) { return stayOf(values.firstAt(position)); };
+
     for (const OperationId reader : values.schedule.order()) {
         if (isFree(module, reader) || values.schedule.expands(reader)) {
             continue;
@@ -131,6 +131,14 @@ std::vector<std::uint64_t> Usage::curveOf(std::uint32_t memorySpace) const {
     std::ranges::copy_if(stays.ids(), std::back_inserter(inSpace),
                          [&](StayId id) { return stays[id].memorySpace == memorySpace; });
     return sumOf(inSpace);
+}
+
+std::uint64_t Usage::bytesAtPeak(std::span<const StayId> some) const {
+    std::uint64_t bytes = 0;
+    for (const StayId id : some) {
+        bytes += isAtPeak(stays[id]) ? stays[id].bytes : 0;
+    }
+    return bytes;
 }
 
 std::uint64_t Usage::savingWithout(std::span<const StayId> spared) const {

@@ -2,6 +2,8 @@
 
 #include "core/analyses/hlo/memory/domains.h"
 
+#include <algorithm>
+
 namespace fixscope::hlo_memory {
 
 using StayId = Index<struct StayTag>;
@@ -14,6 +16,8 @@ struct Stay {
     std::uint64_t bytes = 0;
     std::uint32_t memorySpace = 0;
     Kind kind = Kind::Temporary;
+    /// Its buffer, which is known by the first value in it.
+    ValueId buffer;
     ValueId first;
     /// The last value that an instruction writes into it.
     ValueId written;
@@ -48,10 +52,17 @@ public:
     }
     /// None for a tuple or a token.
     StayId stayOf(ValueId value) const { return value ? m_stays[value] : StayId(); }
+    StayId stayAt(PositionId position) const { return stayOf(values.firstAt(position)); }
     /// The fact that Why explains for a stay.
     CellId cellOf(const Stay& stay) const { return m_domain.rangeCells[stay.written]; }
     /// How far the peak would fall without these stays, which must be distinct.
     std::uint64_t savingWithout(std::span<const StayId> spared) const;
+    /// There must be at least one.
+    const Stay& largestOf(std::span<const StayId> some) const {
+        return stays[std::ranges::max(some, {}, [&](StayId id) { return stays[id].bytes; })];
+    }
+    /// How much of these stays is in use at the peak.
+    std::uint64_t bytesAtPeak(std::span<const StayId> some) const;
     /// The curve of any memory space.
     std::vector<std::uint64_t> curveOf(std::uint32_t memorySpace) const;
 

@@ -9,6 +9,8 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
 
 namespace fixscope::hlo {
 namespace {
@@ -34,6 +36,8 @@ std::string_view useOf(std::string_view allocation) {
 
 BufferAssignment::BufferAssignment(std::string_view text) {
     std::string_view allocation;
+    // The buffers of the current allocation, by offset and size.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> known;
     while (!text.empty()) {
         std::string_view line = text.substr(0, text.find_first_of("\r\n"));
         text.remove_prefix(std::min(line.size() + 1, text.size()));
@@ -43,8 +47,15 @@ BufferAssignment::BufferAssignment(std::string_view text) {
         }
         if (line.starts_with("allocation ")) {
             allocation = line;
+            known.clear();
             totalBytes += numberAfter(line, " size ");
         } else if (line.starts_with("value: <") && !allocation.empty()) {
+            const auto [entry, isNew] = known.try_emplace(
+                {numberAfter(line, "offset="), numberAfter(line, "size=")}, buffers.size());
+            if (!isNew) {
+                ++buffers[entry->second].valueCount;
+                continue;
+            }
             const std::string_view value = textAfter(textAfter(line, "<"), " ");
             const std::string_view position = value.substr(0, value.find_first_of(" >"));
             const std::string_view name = position.substr(0, position.find('{'));
@@ -56,6 +67,22 @@ BufferAssignment::BufferAssignment(std::string_view text) {
         }
     }
     std::ranges::stable_sort(buffers, std::greater(), &Buffer::bytes);
+}
+
+std::string bufferAssignmentBeside(const std::string& modulePath) {
+    std::string_view stem = modulePath;
+    for (const std::string_view ending : {".gz", ".txt", ".hlo"}) {
+        stem.remove_suffix(stem.ends_with(ending) ? ending.size() : 0);
+    }
+    for (const char* separator : {"-", "."}) {
+        for (const char* ending : {"", ".gz"}) {
+            std::string path = std::string(stem) + separator + "buffer-assignment.txt" + ending;
+            if (std::error_code isUnknown; std::filesystem::is_regular_file(path, isUnknown)) {
+                return path;
+            }
+        }
+    }
+    return {};
 }
 
 } // namespace fixscope::hlo

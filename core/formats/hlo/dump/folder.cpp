@@ -1,5 +1,6 @@
 #include "core/formats/hlo/dump/folder.h"
 
+#include "core/formats/hlo/dump/buffers.h"
 #include "core/formats/hlo/read.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -133,17 +134,6 @@ std::vector<fs::path> filesIn(const std::string& directory) {
     return files;
 }
 
-std::string bufferAssignmentOf(const std::vector<Snapshot>& snapshots) {
-    std::string stem = snapshots.back().path;
-    stem.resize(std::min(stem.rfind(".txt"), stem.size()));
-    for (const char* ending : {"-buffer-assignment.txt", "-buffer-assignment.txt.gz"}) {
-        if (std::error_code isUnknown; fs::is_regular_file(stem + ending, isUnknown)) {
-            return stem + ending;
-        }
-    }
-    return {};
-}
-
 } // namespace
 
 std::string Snapshot::author() const {
@@ -186,7 +176,7 @@ DumpDirectory::DumpDirectory(const std::string& path) {
     }
     for (auto& [key, files] : numbered) {
         std::vector<Snapshot> snapshots = inOrder(std::move(files));
-        std::string buffers = bufferAssignmentOf(snapshots);
+        std::string buffers = bufferAssignmentBeside(snapshots.back().path);
         modules.push_back(
             {std::get<1>(key), std::get<2>(key), std::move(snapshots), std::move(buffers)});
     }
@@ -225,6 +215,25 @@ bool isNamedByXla(const std::string& path) {
     const std::string name = fs::path(path).filename().string();
     std::string_view rest = name;
     return takeModuleNumber(rest).has_value();
+}
+
+bool hasOptimisedSnapshot(const std::string& path) {
+    const std::string name = fs::path(path).filename().string();
+    std::string_view rest = name;
+    if (!takeModuleNumber(rest)) {
+        return false;
+    }
+    const std::string prefix = name.substr(0, name.size() - rest.size());
+    std::error_code error;
+    for (fs::directory_iterator entry(fs::absolute(path, error).parent_path(), error);
+         !error && entry != end(entry); entry.increment(error)) {
+        const std::string other = entry->path().filename().string();
+        if (other != name && other.starts_with(prefix) &&
+            describeFile(other, {}).stage == Stage::Optimised) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void dropIntermediateDumps(std::vector<std::string>& files) {

@@ -67,6 +67,9 @@ std::string fileToOpen(const std::string& path);
 /// Whether a file is named as XLA names what it dumps.
 bool isNamedByXla(const std::string& path);
 
+/// Whether another file beside this one has the same module as it was after optimisation.
+bool hasOptimisedSnapshot(const std::string& path);
+
 /// Removes from a list of files all that XLA dumped, but for each module's first and last snapshot:
 /// what the author wrote, and what runs.
 void dropIntermediateDumps(std::vector<std::string>& files);

@@ -4,10 +4,10 @@
 #include "core/formats/hlo/read.h"
 #include "core/formats/llvm/read.h"
 #include "core/formats/mlir/read.h"
+#include "core/formats/pasted.h"
 #include "core/formats/shader/read.h"
 #include "core/formats/spirv/read.h"
 #include "core/support/error.h"
-#include "core/support/place.h"
 #include "core/support/system/file.h"
 
 #include <algorithm>
@@ -26,24 +26,29 @@ constexpr std::array allFormats{
     Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
 };
 
-std::unique_ptr<Program> readAnyFormat(Input input) {
-    if (input.bytes.find_first_not_of(" \t\r\n") == std::string::npos) {
+/// Null if there is none.
+const Format* formatOf(std::string_view bytes) {
+    const auto* found = std::ranges::find_if(
+        allFormats, [&](const Format& format) { return format.recognises(bytes); });
+    return found == allFormats.end() ? nullptr : found;
+}
+
+[[noreturn]] void refuseUnknown(std::string_view bytes) {
+    if (bytes.find_first_not_of(" \t\r\n") == std::string::npos) {
         throw InputError({1, 1}, "the file is empty");
     }
     std::string titles;
     for (const Format& format : allFormats) {
-        if (format.recognises(input.bytes)) {
-            return format.read(std::move(input));
-        }
         titles += (titles.empty() ? "" : ", ") + std::string(format.title);
     }
     throw InputError({1, 1}, "this is none of the formats that Fixscope reads: " + titles);
 }
 
-std::optional<InputError::Place> firstColourCode(std::string_view bytes) {
-    const std::string_view start = bytes.substr(0, std::size_t{1} << 14U);
-    const std::size_t code = start.find("\x1B[");
-    return code < start.find('\0') ? std::optional(placeIn(start, code)) : std::nullopt;
+/// A second try needs a copy of the text. A large one that begins as a module is spared that.
+bool mayBeWrapped(std::string_view bytes) {
+    const std::string_view start = bytes.substr(0, std::size_t{1} << 20U);
+    return start.find('\0') == std::string_view::npos &&
+           (start.size() == bytes.size() || start.find("\x1B[") != std::string_view::npos);
 }
 
 } // namespace
@@ -52,17 +57,30 @@ std::span<const Format> formats() {
     return allFormats;
 }
 
+/// A text is unwrapped only if it cannot be read as it is, so no module is ever changed by that.
 std::unique_ptr<Program> readProgram(Input input) {
-    const std::optional<InputError::Place> colour = firstColourCode(input.bytes);
+    const Format* format = formatOf(input.bytes);
+    if (format != nullptr && !mayBeWrapped(input.bytes)) {
+        return format->read(std::move(input));
+    }
     try {
-        return readAnyFormat(std::move(input));
-    } catch (const InputError& error) {
-        if (!colour || (error.place().line != colour->line && error.place().line != 1)) {
+        if (format == nullptr) {
+            refuseUnknown(input.bytes);
+        }
+        return format->read(Input(input));
+    } catch (const InputError&) {
+        if (input.bytes.find('\0') != std::string::npos) {
             throw;
         }
-        throw InputError(*colour,
-                         "the text has a terminal's colour codes; save it with colour turned off");
+        std::string inner = unwrapPasted(
+            input.bytes, [](std::string_view text) { return formatOf(text) != nullptr; });
+        format = formatOf(inner);
+        if (format == nullptr || inner == input.bytes || inner == input.bytes + '\n') {
+            throw;
+        }
+        input.bytes = std::move(inner);
     }
+    return format->read(std::move(input));
 }
 
 std::unique_ptr<Program> openProgram(const std::string& path, const ReadOptions& options) {

@@ -96,6 +96,9 @@ private:
             const bool isUnknown = m_module.opcode(operation) == Opcode::Unknown;
             return {Life::Live, isUnknown ? &unknownOpcode : &sideEffect};
         }
+        if (m_module.computations[m_module.computationOf(operation)].isCutShort) {
+            return {Life::Live, &cutShort};
+        }
         if (!m_isUpstream && instruction.isExemptFromDce) {
             return {Life::Live, &exempt};
         }

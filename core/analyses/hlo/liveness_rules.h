@@ -15,14 +15,17 @@ inline constexpr Rule sideEffect{
     "side-effect", "{op} has a side effect",
     "{self} is a {op}, which has a side effect, so it must run even if nothing reads it."};
 inline constexpr Rule unknownOpcode{
-    "unknown-opcode", "{op} is unknown, so it may have a side effect",
-    "Fixscope does not know the opcode {op}, so {self} is assumed to have a side effect."};
+    "unknown-opcode", "what this {op} does is unknown",
+    "Fixscope does not know what this {op} does, so {self} is assumed to have a side effect."};
 inline constexpr Rule awaitsEffect{
     "awaits-effect", "waits for a side effect",
     "{self} waits for an asynchronous computation that has a side effect, so it must run."};
 inline constexpr Rule exempt{
     "exempt", "marked to be kept",
     "A frontend attribute of {self} forbids XLA to remove it, so all of it is kept."};
+inline constexpr Rule cutShort{
+    "cut-short", "what is left out may read it",
+    "The fragment stops before its root, so what follows may read {self}."};
 inline constexpr Rule servesNextRun{
     "serves-next-run", "may prefetch for the next run",
     "The module prefetches across runs, so the next run may read what {self} copies."};

@@ -59,7 +59,7 @@ OperationId Reader::readInstruction(std::string_view name, const char* start) {
     unfinished.instruction.offset = m_scanner.offsetOf(start);
     readOperands(unfinished);
     readAttributes(unfinished);
-
+    makeOpaqueIfIncomplete(unfinished);
     const std::string_view wrapped =
         unfinished.opcode == Opcode::AsyncStart
             ? wrappedName(m_module.textOf(unfinished.instruction.mnemonic))
@@ -136,6 +136,9 @@ void Reader::readOperands(Unfinished& outermost) {
             nested.push_back(beginExpression());
         } else if (const OperationId operand = m_instructionNames.find(name)) {
             m_operands.push_back(operand);
+        } else if (mayBeLeftOut(name, false) && !m_scanner.atEnd()) {
+            const OperationId standIn = standInFor(name, start);
+            m_operands.push_back(standIn);
         } else if (m_scanner.atEnd()) {
             m_scanner.failExpecting("the rest of the operands");
         } else {
@@ -221,6 +224,11 @@ void Reader::readCallee(std::size_t slot) {
     } else {
         const std::string_view name = m_scanner.expectWord("the name of a computation");
         callee = m_computationNames.find(name);
+        if (!callee && mayBeLeftOut(name, true) && (m_isBare || !m_scanner.atEnd())) {
+            m_leftOut.push_back(name);
+            m_lacksCallee = true;
+            return;
+        }
         if (!callee && m_scanner.atEnd()) {
             m_scanner.failExpecting("the rest of the instruction");
         }
@@ -257,7 +265,8 @@ OperationId Reader::finish(Unfinished& unfinished) {
     checkCounts(operation, unfinished);
     const ShapeId shape = resultShape(m_module, operation, unfinished.instruction.shape);
     m_module.instructions[operation].shape = shape;
-    if (unfinished.opcode == Opcode::Unknown) {
+    if (unfinished.opcode == Opcode::Unknown &&
+        opcodeNamed(m_module.mnemonic(operation)) == Opcode::Unknown) {
         noteUnknown(operation);
     } else if (unfinished.opcode == Opcode::AsyncStart) {
         beginAsyncCall(operation);

@@ -73,6 +73,8 @@ struct Computation {
     bool hasSideEffect = false;
     /// It is called from several places, or something that calls it is.
     bool isShared = false;
+    /// It is a fragment that stops before its root, so what is left out may read anything in it.
+    bool isCutShort = false;
 };
 
 /// An async-start, with the updates and the done that follow it directly. These may bring further

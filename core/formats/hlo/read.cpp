@@ -12,10 +12,11 @@ bool holds(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
-/// The header may be left out, and then the text begins with a computation.
+/// The header may be left out, and then the text begins with a computation or an instruction.
 bool beginsAsHlo(const std::string& text) {
     Scanner scanner(text);
-    if (scanner.takeWord("HloModule") || scanner.takeWord("ENTRY")) {
+    if (scanner.takeWord("HloModule") || scanner.takeWord("ENTRY") ||
+        Reader::beginsInstruction(scanner)) {
         return true;
     }
     if (scanner.word().empty()) {
@@ -75,7 +76,8 @@ std::unique_ptr<Program> read(Input&& input) {
                                        "that with XLA_FLAGS=\"--xla_dump_to=FOLDER "
                                        "--xla_dump_hlo_as_text\""
                                      : "this is StableHLO, and Fixscope reads HLO text. In JAX, "
-                                       "save jax.jit(f).lower(x).as_text(\"hlo\"), or run with "
+                                       "save jax.jit(f).lower(x).as_text(\"hlo\", "
+                                       "debug_info=True), or run with "
                                        "XLA_FLAGS=--xla_dump_to=FOLDER and open that folder");
     }
     auto module = std::make_unique<Module>(std::move(input.bytes));

@@ -19,9 +19,15 @@ void Reader::read() {
 
     readHeader();
     m_module.readStackFrames(m_scanner);
-    do {
+    if (!m_hasHeader && beginsInstruction(m_scanner)) {
+        readBareInstructions();
+    } else {
         readComputation();
-    } while (!m_scanner.atEnd());
+    }
+    while (!m_scanner.atEnd()) {
+        readComputation();
+    }
+    noteWhatIsLeftOut();
     chooseEntry();
     m_module.link();
 }
@@ -30,6 +36,7 @@ void Reader::readHeader() {
     if (!m_scanner.takeWord("HloModule")) {
         return;
     }
+    m_hasHeader = true;
     m_module.moduleName = m_scanner.value();
     while (m_scanner.take(',')) {
         const std::string_view key = m_scanner.expectWord("the name of an attribute");
@@ -75,6 +82,15 @@ void Reader::readComputation() {
         m_scanner.value();
     }
 
+    buildDeferred();
+    m_lastNamed = function;
+    // Its name is entered last, so that nothing inside it can call it.
+    if (!m_computationNames.insert(name, function)) {
+        m_scanner.fail(name.data(), fmt::format("there is already a computation `{}`", name));
+    }
+}
+
+void Reader::buildDeferred() {
     const char* end = m_scanner.position();
     while (!m_deferred.empty()) {
         const Deferred deferred = m_deferred.front();
@@ -87,19 +103,21 @@ void Reader::readComputation() {
         }
     }
     m_scanner.seek(end);
-    m_lastNamed = function;
-    // Its name is entered last, so that nothing inside it can call it.
-    if (!m_computationNames.insert(name, function)) {
-        m_scanner.fail(name.data(), fmt::format("there is already a computation `{}`", name));
-    }
 }
 
 void Reader::readBody(Slice name, const char* start) {
     m_scanner.expect('{', "to begin the computation");
     beginComputation(name, m_scanner.offsetOf(start));
+    readInstructions(start);
+}
+
+bool Reader::readInstructions(const char* start) {
     OperationId root;
     OperationId last;
-    while (!m_scanner.take('}')) {
+    while (!m_scanner.take('}') && !(m_isBare && m_scanner.atEnd())) {
+        if (!m_hasHeader && m_scanner.takeWord("...")) {
+            continue;
+        }
         const char* line = m_scanner.position();
         std::string_view word = m_scanner.expectWord("an instruction, or `}`");
         const bool isRoot = word == "ROOT" && m_scanner.peek() != '=';
@@ -115,6 +133,7 @@ void Reader::readBody(Slice name, const char* start) {
         m_scanner.fail(start, "this computation has no instructions");
     }
     endComputation(root ? root : last);
+    return bool(root);
 }
 
 /// `x = OP-start(a, b)` is short for an async-start that calls { ROOT OP(a, b) }.
@@ -158,7 +177,10 @@ void Reader::endComputation(OperationId root) {
     m_module.blocks.back().operations = function.operations;
 
     std::vector<OperationId> parameters(m_parameters.size());
-    for (const OperationId parameter : m_parameters) {
+    for (std::uint32_t count = 0; const OperationId parameter : m_parameters) {
+        if (m_isBare) {
+            m_module.instructions[parameter].number = count++; // Others may have been left out.
+        }
         const std::uint32_t number = m_module.instructions[parameter].number;
         if (number >= parameters.size() || parameters[number]) {
             m_module.fail(parameter,

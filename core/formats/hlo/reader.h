@@ -9,6 +9,8 @@
 //     operand      [shape] name | expression
 //     attributes   {"," key "=" value}
 //
+// A fragment has no header. It may begin with bare instructions, and may name what it leaves out.
+//
 // Line breaks mean nothing. As in XLA, a name must be defined before it is used.
 
 #include "core/formats/hlo/module.h"
@@ -24,6 +26,8 @@ public:
 
     /// Fills the module from its text. Throws InputError.
     void read();
+    /// Whether `name = shape opcode(` comes next, as it does in lines cut out of a computation.
+    static bool beginsInstruction(Scanner ahead);
 
 private:
     /// An instruction whose operands or attributes are still being read.
@@ -47,7 +51,10 @@ private:
     // Modules and computations, in reader.cpp.
     void readHeader();
     void readComputation();
+    void buildDeferred();
     void readBody(Slice name, const char* start);
+    /// Reads up to a closing brace or, if they are bare, the end. Says whether one was the ROOT.
+    bool readInstructions(const char* start);
     void buildWrapper(const Deferred& deferred);
     void beginComputation(Slice name, std::uint32_t offset);
     void endComputation(OperationId root);
@@ -56,6 +63,13 @@ private:
     Slice sliceOf(std::string_view text) const;
     /// `stem`, `stem.1`, `stem.2` and so on, counted over the whole module.
     Slice freshName(const std::string& stem);
+
+    // What a fragment leaves out, in fragment_reader.cpp.
+    void readBareInstructions();
+    bool mayBeLeftOut(std::string_view name, bool isComputation) const;
+    OperationId standInFor(std::string_view name, const char* shape);
+    void makeOpaqueIfIncomplete(Unfinished& unfinished);
+    void noteWhatIsLeftOut();
 
     // Instructions, in instruction_reader.cpp.
     OperationId readInstruction(std::string_view name, const char* start);
@@ -86,6 +100,12 @@ private:
     FunctionId m_entry;
     FunctionId m_lastNamed;
     std::string_view m_entryLayout;
+    bool m_hasHeader = false;
+    bool m_isBare = false;
+    /// The instruction that is being read names a computation that is left out.
+    bool m_lacksCallee = false;
+    /// The names that a fragment uses and does not define.
+    std::vector<std::string_view> m_leftOut;
     /// With several partitions, a channel joins copies of this same program.
     bool m_isPartitioned = false;
     /// A copy-start earlier in this computation is a cross-program prefetch.

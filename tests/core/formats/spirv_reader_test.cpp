@@ -122,11 +122,7 @@ tw" OpSourceContinued "o")"));
     void badTextIsRefusedWithPlaceAndCause() {
         const auto refusal = [](const char* text) { return test::refusal({text, {}, {}}); };
         COMPARE_TEXT(refusal(" \n"), "1:1: the file is empty");
-        COMPARE_TEXT(refusal("\n \x1B[32mOpCapability\x1B[0m Shader"),
-                     "2:2: the text has a terminal's colour codes; save it with colour turned off");
-        COMPARE_TEXT(
-            test::refusal({"OpCapability Shader\n%a = OpTypeInt \x1B[31m32 0", {}, {}}),
-            "2:16: the text has a terminal's colour codes; save it with colour turned off");
+
         QVERIFY(refusal("Dear reader,").starts_with("1:1: this is none of the formats"));
         COMPARE_TEXT(refusal("OpCapability Shader\n  OpMemoryModel Logical"),
                      "2:3: OpMemoryModel ends before its last operand");

@@ -129,7 +129,7 @@ ENTRY e {
     }
 
     void saysHowToGetHloFromStableHlo() {
-        QVERIFY(faultOf("ML\xEFR\x0DStableHLO_v1.9.0").find("as_text(\"hlo\")") !=
+        QVERIFY(faultOf("ML\xEFR\x0DStableHLO_v1.9.0").find("as_text(\"hlo\", debug_info=True)") !=
                 std::string::npos);
     }
 

@@ -26,6 +26,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${support})
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC FIXSCOPE_LLVM_TOOLS="${llvm_tools}")
 target_link_libraries(test_support PUBLIC fixscope_commands fixscope_teaching Qt6::Test rapidcheck)
 
 add_suite(core-tests core app)

@@ -1,5 +1,7 @@
 #include "core/debug/precedence.h"
 
+#include "core/ir/graph_regions.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -20,36 +22,25 @@ std::vector<OperationId> nestOf(const Program& program, OperationId operation) {
     return nest;
 }
 
-/// The operations of its own region whose results it uses, in its regions too.
-std::vector<OperationId> dataSources(const Program& program, OperationId user) {
-    const FunctionId home = program.functionOf(user);
-    std::vector<OperationId> sources;
-    for (std::vector<OperationId> pending{user}; !pending.empty();) {
-        const OperationId operation = pending.back();
-        pending.pop_back();
-        std::ranges::copy_if(program.operands(operation), std::back_inserter(sources),
-                             [&](OperationId used) { return program.functionOf(used) == home; });
-        for (const FunctionId callee : program.callees(operation)) {
-            if (program.functions[callee].owner == operation) {
-                std::ranges::copy(program.functions[callee].operations,
-                                  std::back_inserter(pending));
-            }
-        }
-    }
-    return sources;
-}
+/// Which edges a path may take: those that effects need, and those that the program writes out.
+struct Follows {
+    bool effects = false;
+    bool data = false;
+};
 
-/// Breadth first, backwards from `to`. Empty if there is no path.
+/// Searches breadth first, backwards from `to`. The result is empty if there is no path.
 std::vector<OperationId> shortestPath(const OrderGraph& graph, OperationId from, OperationId to,
-                                      bool followsData) {
+                                      Follows follows) {
     const Program& program = graph.history().program();
     Table<OperationId, OperationId> next(program.operations.size());
     std::vector<OperationId> reached{to};
     next[to] = to;
     for (std::size_t done = 0; done < reached.size() && !next[from]; ++done) {
         const OperationId operation = reached[done];
-        auto earlier = followsData ? dataSources(program, operation) : std::vector<OperationId>();
-        std::ranges::copy(graph.predecessors(operation), std::back_inserter(earlier));
+        auto earlier = follows.data ? dataSources(program, operation) : std::vector<OperationId>();
+        if (follows.effects) {
+            std::ranges::copy(graph.predecessors(operation), std::back_inserter(earlier));
+        }
         for (const OperationId source : earlier) {
             if (!next[source]) {
                 next[source] = operation;
@@ -109,6 +100,55 @@ std::vector<Precedence::Hop> hopsAlong(const OrderGraph& graph, std::span<const 
     return hops;
 }
 
+/// The answer for two operations, given with those around them up to the region that holds both.
+Precedence orderInRegion(const OrderGraph& graph, std::span<const OperationId> from,
+                         std::span<const OperationId> to) {
+    using enum Precedence::Verdict;
+    const Program& program = graph.history().program();
+    const auto* regions = program.as<GraphRegions>();
+    const bool isGraph = regions != nullptr && regions->isGraph(program.functionOf(from.front()));
+    // The first kind of path that is found gives the answer.
+    const Follows effectsAlone{.effects = true};
+    for (const Follows follows : isGraph ? std::array{Follows{.data = true}, effectsAlone}
+                                         : std::array{effectsAlone, Follows{true, true}}) {
+        for (const bool isReversed : {false, true}) {
+            const auto earlier = isReversed ? to : from;
+            const auto later = isReversed ? from : to;
+            const auto path = shortestPath(graph, earlier.front(), later.front(), follows);
+            if (path.empty()) {
+                continue;
+            }
+            Precedence answer{isReversed ? Reversed : Ordered,
+                              {},
+                              hopsAlong(graph, earlier, path, later),
+                              follows.data,
+                              {path.front(), path.back()}};
+            const std::string a = program.name(earlier.back());
+            const std::string b = program.name(later.back());
+            if (isGraph && follows.effects) {
+                answer.verdict = Unenforced;
+                answer.summary =
+                    fmt::format("No edge of the graph orders {} and {}, so they may run in either "
+                                "order, though their effects call for this one.",
+                                a, b);
+            } else if (isReversed) {
+                answer.summary =
+                    fmt::format("It is the other way round: {} must run before {}.", a, b);
+            } else {
+                answer.summary =
+                    fmt::format("{} must run before {}, {}.", a, b,
+                                isGraph        ? "because edges of the graph order them"
+                                : follows.data ? "though their effects alone would not order them"
+                                               : "because of their effects");
+            }
+            return answer;
+        }
+    }
+    return {Unordered,
+            fmt::format("Nothing orders {} and {}: they may run in either order, or at once.",
+                        program.name(from.back()), program.name(to.back()))};
+}
+
 } // namespace
 
 Precedence explainPrecedence(const OrderGraph& graph, OperationId first, OperationId second) {
@@ -138,29 +178,7 @@ Precedence explainPrecedence(const OrderGraph& graph, OperationId first, Operati
                                   "each of them runs.",
                                   a, b, program.name(*(firstTop - 1)))};
     }
-    for (const bool followsData : {false, true}) {
-        if (const auto path = shortestPath(graph, from.front(), to.front(), followsData);
-            !path.empty()) {
-            return {Ordered,
-                    fmt::format("{} must run before {}, {}.", a, b,
-                                followsData ? "though their effects alone would not order them"
-                                            : "because of their effects"),
-                    hopsAlong(graph, from, path, to),
-                    followsData,
-                    {path.front(), path.back()}};
-        }
-        if (const auto path = shortestPath(graph, to.front(), from.front(), followsData);
-            !path.empty()) {
-            return {Reversed,
-                    fmt::format("It is the other way round: {} must run before {}.", b, a),
-                    hopsAlong(graph, to, path, from),
-                    followsData,
-                    {path.front(), path.back()}};
-        }
-    }
-    return {
-        Unordered,
-        fmt::format("Nothing orders {} and {}: they may run in either order, or at once.", a, b)};
+    return orderInRegion(graph, from, to);
 }
 
 } // namespace fixscope

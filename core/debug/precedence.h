@@ -12,6 +12,9 @@ struct Precedence {
         Ordered,
         Reversed, ///< It is B that must run first. The path leads from B to A.
         Unordered,
+        /// Their effects call for an order, which is the path, but they are in a graph that lacks
+        /// it.
+        Unenforced,
         /// The question has no answer in one region: one holds the other, or they are apart.
         Incomparable,
     };

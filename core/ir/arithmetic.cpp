@@ -9,7 +9,7 @@ namespace {
 bool takesOperands(IntegerOperation::Kind kind, std::size_t count) {
     using enum IntegerOperation::Kind;
     const bool isUnary = kind <= ZeroExtend || kind == Negate || kind == Not;
-    return kind <= Literal || count == (isUnary ? 1 : kind == Select ? 3 : 2);
+    return kind <= Literal || count == (isUnary ? 1 : kind == Select || kind == Counter ? 3 : 2);
 }
 
 /// Booleans are 0 and 1 here, whereas a signed bit is 0 or -1.

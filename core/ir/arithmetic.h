@@ -2,6 +2,7 @@
 
 #include "core/ir/variables.h"
 
+#include <limits>
 #include <optional>
 #include <variant>
 
@@ -17,6 +18,7 @@ struct IntegerOperation {
         Resize, ///< Extends by the sign, or truncates.
         ZeroExtend,
         Select,
+        Counter, ///< Counts up from its first operand, by its third, and stays below its second.
         Add,
         Subtract,
         Multiply,
@@ -41,6 +43,11 @@ struct IntegerOperation {
     /// It reads its operands as unsigned.
     bool isUnsigned = false;
     std::int64_t literal = 0;
+    /// The program promises that the result fits, as with LLVM's `nsw`.
+    bool neverWraps = false;
+    /// The bounds that the program promises for a result of kind Unknown, as with LLVM's `!range`.
+    std::int64_t least = std::numeric_limits<std::int64_t>::min();
+    std::int64_t greatest = std::numeric_limits<std::int64_t>::max();
 
     bool isComparison() const { return kind >= Kind::Equal; }
 };

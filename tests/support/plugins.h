@@ -15,10 +15,12 @@ inline bool hasPlugin(const QString& name) {
     return QFile::exists(QCoreApplication::applicationDirPath() + "/fixscope-" + name + ".so");
 }
 
-/// What one of LLVM's tools writes for an input. Empty if it is not installed.
+/// What one of LLVM's tools, in the version that the readers were built with, writes for an input.
+/// Empty if it is not installed.
 inline std::string runTool(const QString& tool, const QStringList& arguments,
                            const std::string& input) {
-    return runProcess(tool, arguments, QByteArray::fromStdString(input)).bytes.toStdString();
+    return runProcess(FIXSCOPE_LLVM_TOOLS "/" + tool, arguments, QByteArray::fromStdString(input))
+        .bytes.toStdString();
 }
 
 /// The message with which a module named `f` is refused.

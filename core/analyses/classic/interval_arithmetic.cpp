@@ -27,13 +27,17 @@ bool overflows(Kind kind, std::int64_t left, std::int64_t right, std::int64_t& r
 }
 
 /// These operations are monotone in each operand, so their extremes are at the corners.
-Interval fromCorners(Kind kind, Interval left, Interval right) {
+Interval fromCorners(Kind kind, Interval left, Interval right, bool saturates = false) {
     Interval hull;
     for (const std::int64_t a : {left.low, left.high}) {
         for (const std::int64_t b : {right.low, right.high}) {
             std::int64_t corner = 0;
             if (overflows(kind, a, b, corner)) {
-                return anyInteger;
+                if (!saturates) {
+                    return anyInteger;
+                }
+                const bool isNegative = kind == Kind::Multiply ? (a < 0) != (b < 0) : a < 0;
+                corner = isNegative ? lowest : highest;
             }
             hull = hull.join(Interval::of(corner));
         }
@@ -65,9 +69,10 @@ Interval bitwise(const IntegerOperation& operation, Interval left, Interval righ
         };
         return bound(left).meet(bound(right));
     }
+    // An operand of unknown type has the bounds of an integer, and may be either truth value.
     Interval hull;
-    for (const bool a : {left.low != 0, left.high != 0}) {
-        for (const bool b : {right.low != 0, right.high != 0}) {
+    for (const bool a : {left.low > 0, left.high > 0}) {
+        for (const bool b : {right.low > 0, right.high > 0}) {
             const bool result = operation.kind == Kind::And  ? a && b
                                 : operation.kind == Kind::Or ? a || b
                                                              : a != b;
@@ -81,7 +86,7 @@ Interval ignoringWidth(const IntegerOperation& operation, const Operands& operan
     const auto [left, right, third] = operands;
     switch (operation.kind) {
     case Kind::Unknown:
-        return anyInteger;
+        return declaredRange(operation);
     case Kind::Literal:
         return Interval::of(operation.literal);
     case Kind::Copy:
@@ -91,10 +96,12 @@ Interval ignoringWidth(const IntegerOperation& operation, const Operands& operan
         return left.low >= 0 ? left : anyInteger;
     case Kind::Select:
         return (left.high != 0 ? right : Interval()).join(left.low == 0 ? third : Interval());
+    case Kind::Counter:
+        return right.high > left.low ? Interval{left.low, right.high - 1} : Interval();
     case Kind::Add:
     case Kind::Subtract:
     case Kind::Multiply:
-        return fromCorners(operation.kind, left, right);
+        return fromCorners(operation.kind, left, right, operation.neverWraps);
     case Kind::Negate:
         return fromCorners(Kind::Subtract, Interval::of(0), left);
     case Kind::Divide:
@@ -147,9 +154,17 @@ void assumeBelow(Interval& below, Interval& above, bool isStrict, bool isUnsigne
 
 } // namespace
 
+Interval declaredRange(const IntegerOperation& operation) {
+    return Interval::ofWidth(operation.width).meet({operation.least, operation.greatest});
+}
+
 Interval evaluate(const IntegerOperation& operation, const Operands& operands) {
     const Interval range = Interval::ofWidth(operation.width);
     const Interval result = ignoringWidth(operation, operands);
+    if (operation.neverWraps) {
+        return {std::clamp(result.low, range.low, range.high),
+                std::clamp(result.high, range.low, range.high)};
+    }
     return operation.kind == Kind::Copy || range.contains(result) ? result : range;
 }
 

@@ -10,6 +10,9 @@ namespace fixscope::dense {
 /// An operation's operands, of which there are at most three.
 using Operands = std::array<Interval, 3>;
 
+/// All that the result's type and the program's promises allow.
+Interval declaredRange(const IntegerOperation& operation);
+
 /// An interval that holds every result for operands in the given ones, none of which is empty. If
 /// a result may wrap round, that is the whole range of its type.
 Interval evaluate(const IntegerOperation& operation, const Operands& operands);

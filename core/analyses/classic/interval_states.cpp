@@ -94,20 +94,20 @@ bool IntervalStates::isAtMost(Value left, Value right) const {
                                    });
 }
 
-Interval IntervalStates::lookUp(const Draft& draft, VariableId variable) const {
-    const auto found = draft.assigned.find(variable);
-    return found != draft.assigned.end()
+Interval IntervalStates::lookUp(const WorkingFact& fact, VariableId variable) const {
+    const auto found = fact.assigned.find(variable);
+    return found != fact.assigned.end()
                ? found->second
-               : intervalOf(m_arrays.at(arrayOf(draft.base), positionOf(variable)));
+               : intervalOf(m_arrays.at(arrayOf(fact.base), positionOf(variable)));
 }
 
-Value IntervalStates::store(const Draft& draft) {
+Value IntervalStates::store(const WorkingFact& fact) {
     std::vector<SharedArrays::Entry> entries{{0, 1}};
-    for (const auto& [variable, interval] : draft.assigned) {
+    for (const auto& [variable, interval] : fact.assigned) {
         entries.push_back(
             {positionOf(variable), static_cast<std::uint32_t>(m_intervals.of(interval))});
     }
-    return std::bit_cast<Value>(m_arrays.with(arrayOf(draft.base), entries));
+    return std::bit_cast<Value>(m_arrays.with(arrayOf(fact.base), entries));
 }
 
 std::span<const State> IntervalStates::states() const {
@@ -209,20 +209,20 @@ std::optional<Value> IntervalStates::parse(const Anchor& cell, std::string_view 
             byName[variables.name(variable, Naming::Ids)] = variable;
         }
     }
-    Draft draft;
+    WorkingFact fact;
     for (const std::string_view member : membersIn(text == reachStates.back().name ? "" : text)) {
         const std::size_t equals = member.rfind('=');
         const auto found = byName.find(member.substr(0, equals));
         if (found != byName.end()) {
-            draft.assigned[found->second] = parseInterval(
+            fact.assigned[found->second] = parseInterval(
                 member.substr(equals + 1), Interval::ofWidth(m_widths[found->second]));
         }
-        if (found == byName.end() || draft.assigned[found->second].empty()) {
+        if (found == byName.end() || fact.assigned[found->second].empty()) {
             throw InputError(fmt::format(
                 "`{}` should be an integer variable and its bounds, such as x=[0,+inf]", member));
         }
     }
-    return store(draft);
+    return store(fact);
 }
 
 } // namespace fixscope::dense

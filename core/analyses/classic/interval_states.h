@@ -43,14 +43,14 @@ public:
 
 protected:
     /// A fact on its way through a block. Only the last of its forms is worth storing.
-    struct Draft {
+    struct WorkingFact {
         Value base = unreached;
         std::map<VariableId, Interval> assigned = {};
     };
 
-    Interval lookUp(const Draft& draft, VariableId variable) const;
+    Interval lookUp(const WorkingFact& fact, VariableId variable) const;
     /// The result is reached, even if the base is not.
-    Value store(const Draft& draft);
+    Value store(const WorkingFact& fact);
     /// Such as `i=[0,+inf]`. For the eye, a single value stands alone: `n=100`, `more=true`.
     std::string binding(VariableId variable, Interval interval, Naming naming) const;
 

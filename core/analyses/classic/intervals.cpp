@@ -49,20 +49,20 @@ public:
         if (entering == unreached) {
             return unreached;
         }
-        Draft draft{entering};
+        WorkingFact fact{entering};
         for (const OperationId operation : program.blocks[block].operations) {
-            execute(operation, draft);
+            execute(operation, fact);
         }
-        return store(draft);
+        return store(fact);
     }
 
     Value cross(EdgeId edge, Value leaving) override {
-        Draft tested{leaving};
+        WorkingFact tested{leaving};
         if (leaving == unreached || !passBranch(edge, tested)) {
             return unreached;
         }
         // The phis of a block all read before any of them assigns.
-        Draft arriving = tested;
+        WorkingFact arriving = tested;
         for (const auto& [phi, value] : variables.phiInputs(edge)) {
             arriving.assigned[variables.of(phi)] = boundsOf(value, tested);
         }
@@ -71,7 +71,7 @@ public:
 
     std::vector<dense::Change> changesWithin(BlockId block, Value entering) const override {
         std::vector<dense::Change> changes;
-        Draft draft{entering};
+        WorkingFact fact{entering};
         for (const OperationId operation : program.blocks[block].operations) {
             if (!variables.isInstruction(operation)) {
                 continue;
@@ -79,9 +79,9 @@ public:
             dense::Change& change = changes.emplace_back(dense::Change{operation, {}, {}});
             if (const VariableId variable = variables.of(operation);
                 variable && entering != unreached) {
-                const Interval before = lookUp(draft, variable);
-                execute(operation, draft);
-                const Interval after = lookUp(draft, variable);
+                const Interval before = lookUp(fact, variable);
+                execute(operation, fact);
+                const Interval after = lookUp(fact, variable);
                 if (before != after && !before.empty()) {
                     change.removed.push_back(binding(variable, before, Naming::Friendly));
                 }
@@ -112,24 +112,24 @@ public:
 private:
     using Kind = IntegerOperation::Kind;
 
-    Draft atEntry(FunctionId function) const {
-        Draft draft;
+    WorkingFact atEntry(FunctionId function) const {
+        WorkingFact fact;
         for (const OperationId parameter : variables.parameters(function)) {
-            draft.assigned[variables.of(parameter)] = Interval::ofWidth(meanings[parameter].width);
+            fact.assigned[variables.of(parameter)] = dense::declaredRange(meanings[parameter]);
         }
-        return draft;
+        return fact;
     }
 
-    Interval boundsOf(OperationId operand, const Draft& draft) const {
+    Interval boundsOf(OperationId operand, const WorkingFact& fact) const {
         if (const VariableId variable = variables.of(operand)) {
-            return lookUp(draft, variable);
+            return lookUp(fact, variable);
         }
         const IntegerOperation& global = meanings[operand];
         return global.kind == Kind::Literal ? Interval::of(global.literal)
                                             : Interval::ofWidth(global.width);
     }
 
-    void execute(OperationId operation, Draft& draft) const {
+    void execute(OperationId operation, WorkingFact& fact) const {
         const VariableId variable = variables.of(operation);
         const IntegerOperation& meaning = meanings[operation];
         if (!variable || !variables.isInstruction(operation) ||
@@ -141,11 +141,11 @@ private:
         bool isDefined = true;
         if (meaning.kind > Kind::Literal) {
             for (std::size_t count = 0; const OperationId operand : program.operands(operation)) {
-                operands[count] = boundsOf(operand, draft);
+                operands[count] = boundsOf(operand, fact);
                 isDefined &= !operands[count++].empty();
             }
         }
-        draft.assigned[variable] = isDefined ? dense::evaluate(meaning, operands) : Interval();
+        fact.assigned[variable] = isDefined ? dense::evaluate(meaning, operands) : Interval();
     }
 
     /// The value of the condition on an edge out of a two-way branch.
@@ -160,7 +160,7 @@ private:
     }
 
     /// Keeps the values with which a branch takes `edge`, and tells whether there are any.
-    bool passBranch(EdgeId edge, Draft& draft) const {
+    bool passBranch(EdgeId edge, WorkingFact& fact) const {
         const auto outcome = outcomeFor(edge);
         if (!outcome) {
             return true;
@@ -175,7 +175,7 @@ private:
         std::vector<std::pair<OperationId, Interval>> known{
             {program.condition(block), Interval::of(*outcome ? 1 : 0)}};
         const auto narrowed = [&](OperationId value, Interval bounds) {
-            return isStillHeld(value) || !variables.of(value) ? bounds.meet(boundsOf(value, draft))
+            return isStillHeld(value) || !variables.of(value) ? bounds.meet(boundsOf(value, fact))
                                                               : bounds;
         };
         for (std::size_t next = 0; next < std::min(known.size(), assumptionsFollowed); ++next) {
@@ -185,7 +185,7 @@ private:
                 return false;
             }
             if (isStillHeld(value)) {
-                draft.assigned[variables.of(value)] = bounds;
+                fact.assigned[variables.of(value)] = bounds;
             }
             // Outside SSA form, an operand from another block may have been assigned on the way.
             if (!variables.isSsa() && program.operations[value].block != block) {

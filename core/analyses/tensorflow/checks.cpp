@@ -1,11 +1,14 @@
 #include "core/analyses/tensorflow/checks.h"
 
+#include "core/analyses/tensorflow/races.h"
 #include "core/analyses/tensorflow/side_effects.h"
 #include "core/debug/order_graph.h"
 #include "core/debug/why.h"
+#include "core/formats/mlir/module.h"
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <map>
 
 namespace fixscope {
 namespace {
@@ -21,9 +24,9 @@ struct Hold {
 
 class BarrierSearch {
 public:
-    explicit BarrierSearch(const History& history)
-        : m_history(history), m_program(history.program()), m_graph(history, history.trace().end()),
-          m_holds(m_program.operations.size()) {
+    BarrierSearch(const OrderGraph& graph, std::span<const side_effects::Conflict> unenforced)
+        : m_history(graph.history()), m_program(m_history.program()), m_graph(graph),
+          m_unenforced(unenforced), m_holds(m_program.operations.size()) {
         for (const OperationId operation : m_program.operations.ids()) {
             const std::string_view state = m_graph.state(operation).name;
             if (!isTerminator(operation) &&
@@ -82,7 +85,11 @@ private:
                 const OperationId operation = pending.back();
                 pending.pop_back();
                 for (const OperationId next : (m_graph.*neighbours)(operation)) {
-                    if (isTerminator(next) || (spreads && isCounted[next.value])) {
+                    if (isTerminator(next) ||
+                        std::ranges::binary_search(
+                            m_unenforced, side_effects::Conflict{std::min(operation, next),
+                                                                 std::max(operation, next)}) ||
+                        (spreads && isCounted[next.value])) {
                         continue;
                     }
                     ++(m_holds[suspect].*side);
@@ -131,17 +138,58 @@ private:
 
     const History& m_history;
     const Program& m_program;
-    OrderGraph m_graph;
+    const OrderGraph& m_graph;
+    /// These edges hold nothing up.
+    std::span<const side_effects::Conflict> m_unenforced;
     std::vector<OperationId> m_suspects;
     Table<OperationId, Hold> m_holds;
 };
 
-std::vector<Finding> findBarriers(const History& history) {
-    return BarrierSearch(history).run();
+/// One finding for each island that lacks edges. It names the nearest island that should come
+/// first.
+std::vector<Finding> describeRaces(const OrderGraph& graph,
+                                   std::span<const side_effects::Conflict> races) {
+    const auto& module = graph.history().program().require<mlir::Module>();
+    std::map<OperationId, std::vector<side_effects::Conflict>> rivals;
+    for (const side_effects::Conflict& race : races) {
+        rivals[race.later].push_back(race);
+    }
+    const auto describe = [&](OperationId island) {
+        const OperationId inner = module.wrapped(island);
+        return fmt::format("`{}` ({})", module.name(island),
+                           module.mnemonic(inner ? inner : island));
+    };
+    std::vector<Finding> findings;
+    for (const auto& [later, earlier] : rivals) {
+        const std::string_view resource = earlier.back().resource;
+        const std::string others =
+            earlier.size() == 1 ? "" : fmt::format(" and {} more", earlier.size() - 1);
+        findings.push_back(
+            {side_effects::raceKind, later,
+             fmt::format("{} may run before or after {}{}, though their effects{}{} conflict",
+                         describe(later), describe(earlier.back().earlier), others,
+                         resource.empty() ? "" : " on ", resource),
+             "Add a control edge from the one that should run first, as tf.control_dependencies "
+             "does.",
+             graph.cell(later), earlier.size()});
+    }
+    std::ranges::stable_sort(findings, std::greater(), &Finding::weight);
+    return findings;
+}
+
+/// Races come first, since they change results, whereas barriers only cost time.
+std::vector<Finding> findEffectFaults(const History& history) {
+    const OrderGraph graph(history, history.trace().end());
+    const auto unenforced = side_effects::unenforcedConflicts(graph);
+    auto findings = describeRaces(graph, side_effects::findRaces(history));
+    std::ranges::move(BarrierSearch(graph, unenforced).run(), std::back_inserter(findings));
+    return findings;
 }
 
 } // namespace
 
-const Check effectCheck{"operations whose unknown effects hold others up", findBarriers};
+const Check effectCheck{
+    "effects that a graph leaves unordered, and unknown effects that hold others up",
+    findEffectFaults};
 
 } // namespace fixscope

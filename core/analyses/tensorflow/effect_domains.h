@@ -31,6 +31,7 @@ public:
     }
 
     std::vector<Access> accesses(Element effects) const;
+    const std::string& nameOf(Identity identity) const { return m_identities[identity].name; }
 
     std::optional<Value> parse(const Anchor& cell, std::string_view text) override;
     Report report() const override { return Report::Unprinted; }

@@ -11,6 +11,7 @@
 #include "core/analyses/tensorflow/side_effects.h"
 
 #include "core/analyses/tensorflow/checks.h"
+#include "core/analyses/tensorflow/serialisation.h"
 #include "core/analyses/tensorflow/sweep.h"
 
 namespace fixscope::side_effects {
@@ -95,6 +96,7 @@ const AnalysisInfo info{.name = "side-effects",
                         .title = "Side effects",
                         .appliesTo = implements<mlir::Module>,
                         .make = makeSideEffects,
-                        .check = &effectCheck};
+                        .check = &effectCheck,
+                        .summarise = summarise};
 
 } // namespace fixscope::side_effects

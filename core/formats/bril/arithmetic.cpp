@@ -28,16 +28,20 @@ IntegerOperation Module::integerOperation(OperationId operation) const {
         return {
             .kind = width != 0 ? Literal : Unknown, .width = width, .literal = constant.asInt()};
     }
-    const std::string type = caption(operation);
-    return {code <= Opcode::Get ? Copy : Unknown,
-            std::uint8_t(type == "bool"                  ? 1
-                         : type.empty() || type == "int" ? 64
-                                                         : 0)};
+    // What is not declared as something else may be an integer, as with `any`. A merge has no
+    // declaration, and the assignments that it joins need not agree.
+    const std::string_view type = isImplicit(operation)
+                                      ? m_variables[assigned(operation)].sharedType
+                                      : statement(operation).type;
+    const bool isOther = type == "float" || type == "char" || type.starts_with("ptr<");
+    return {code <= Opcode::Get ? Copy : Unknown, std::uint8_t(type == "bool" ? 1
+                                                               : isOther      ? 0
+                                                                              : 64)};
 }
 
 bool Module::isComputation(OperationId operation) const {
     const Opcode code = opcode(operation);
-    return (code >= Opcode::Add && code <= Opcode::Fge) || code == Opcode::Ptradd;
+    return (code >= Opcode::Add && code <= Opcode::Bits2float) || code == Opcode::Ptradd;
 }
 
 std::optional<Arithmetic::Literal> Module::writtenLiteral(OperationId operation) const {

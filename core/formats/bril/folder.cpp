@@ -2,6 +2,7 @@
 
 #include "core/formats/bril/module.h"
 
+#include <cmath>
 #include <map>
 
 namespace fixscope::bril {
@@ -66,6 +67,22 @@ std::optional<Constant> evaluate(Opcode opcode, Constant left, Constant right) {
     }
 }
 
+/// None where the conversion is an error, or would tell one NaN from another.
+std::optional<Constant> convert(Opcode opcode, Constant from) {
+    if (opcode == Opcode::Char2int || opcode == Opcode::Float2bits) {
+        const bool fits = opcode == Opcode::Char2int
+                              ? from.type == Type::Char
+                              : from.type == Type::Float && !std::isnan(from.asFloat());
+        return fits ? std::optional(Constant{Type::Int, from.bits}) : std::nullopt;
+    }
+    const bool isCharacter = from.bits <= 0x10FFFF && (from.bits < 0xD800 || from.bits > 0xDFFF);
+    if (from.type != Type::Int || (opcode == Opcode::Int2char && !isCharacter)) {
+        return {};
+    }
+    return opcode == Opcode::Int2char ? Constant{Type::Char, from.bits}
+                                      : Constant::ofFloat(from.asFloat());
+}
+
 /// The operand that decides the result whatever the other is.
 std::optional<Constant> absorbingOperand(Opcode opcode) {
     if (opcode == Opcode::And || opcode == Opcode::Or) {
@@ -89,7 +106,7 @@ public:
         case Opcode::Unassigned:
             return Nature::Undefined;
         default:
-            return opcode <= Opcode::Fge ? Nature::Computed : Nature::Unfoldable;
+            return opcode <= Opcode::Bits2float ? Nature::Computed : Nature::Unfoldable;
         }
     }
 
@@ -108,7 +125,9 @@ public:
             const ConstantId known = left ? left : right;
             return {known && m_constants[known] == absorbingOperand(opcode) ? known : ConstantId()};
         }
-        const auto result = evaluate(opcode, m_constants[left], m_constants[right]);
+        const auto result = opcode >= Opcode::Char2int
+                                ? convert(opcode, m_constants[left])
+                                : evaluate(opcode, m_constants[left], m_constants[right]);
         return {result ? intern(*result) : ConstantId(), !result};
     }
 

@@ -175,8 +175,10 @@ private:
         }
         origin.variable = inModule(variable);
         m_module.operations[operation].hasResult = true;
-        m_module.m_variables[origin.variable].type = m_statements[origin.statement].type;
-        ++m_module.m_variables[origin.variable].assignments;
+        Module::Variable& written = m_module.m_variables[origin.variable];
+        written.type = m_statements[origin.statement].type;
+        const bool agrees = written.assignments++ == 0 || written.sharedType == written.type;
+        written.sharedType = agrees ? written.type : "";
         m_operationOf[access] = operation;
     }
 
@@ -212,8 +214,11 @@ private:
         const Blocks::Extent& extent = m_blocks[vertex];
         const BlockId block = blockOf(vertex);
         if (!extent.isLabelled) {
-            while (m_blocks.hasLabel(fmt::format("b{}", ++m_unlabelled))) {
-            }
+            // The name that we invent must not be one of the file's own.
+            std::string name;
+            do {
+                name = fmt::format("b{}", ++m_unlabelled);
+            } while (m_blocks.hasLabel(name) || m_variables.contains(name));
         }
         const OperationId label =
             add(Opcode::Label, {extent.start, {}, extent.isLabelled ? 0 : m_unlabelled}, block);

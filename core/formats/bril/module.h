@@ -66,6 +66,8 @@ private:
         VariableId shadowed;
         std::uint32_t assignments = 0;
         bool isAlsoLabel = false;
+        /// Empty unless every assignment declares the same type.
+        std::string_view sharedType = {};
     };
 
     Syntax m_syntax;

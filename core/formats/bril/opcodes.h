@@ -6,7 +6,7 @@
 
 namespace fixscope::bril {
 
-/// Those from Const to Fge compute their result from their arguments alone.
+/// Those from Const to Bits2float compute their result from their arguments alone.
 enum class Opcode : std::uint16_t {
     // clang-format off
     Const, Id, Set, Get,
@@ -14,6 +14,7 @@ enum class Opcode : std::uint16_t {
     Not, And, Or,
     Ceq, Clt, Cgt, Cle, Cge,
     Fadd, Fsub, Fmul, Fdiv, Feq, Flt, Fgt, Fle, Fge,
+    Char2int, Float2bits, Int2char, Bits2float,
     Jmp, Br, Ret, Call, Print, Nop, Phi, Undef,
     Alloc, Free, Store, Load, Ptradd,
     // clang-format on
@@ -51,6 +52,7 @@ inline constexpr auto signatures = [] {
         {"ceq", Yes, 2}, {"clt", Yes, 2}, {"cgt", Yes, 2}, {"cle", Yes, 2}, {"cge", Yes, 2},
         {"fadd", Yes, 2}, {"fsub", Yes, 2}, {"fmul", Yes, 2}, {"fdiv", Yes, 2},
         {"feq", Yes, 2}, {"flt", Yes, 2}, {"fgt", Yes, 2}, {"fle", Yes, 2}, {"fge", Yes, 2},
+        {"char2int", Yes, 1}, {"float2bits", Yes, 1}, {"int2char", Yes, 1}, {"bits2float", Yes, 1},
         {"jmp", No, 0, 1}, {"br", No, 1, 2}, {"ret", No}, {"call", Maybe, any, 0, 1},
         {"print", No}, {"nop", No, 0}, {"phi", Yes, any, any}, {"undef", Yes, 0},
         {"alloc", Yes, 1}, {"free", No, 1}, {"store", No, 2}, {"load", Yes, 1}, {"ptradd", Yes, 2},

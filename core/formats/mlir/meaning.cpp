@@ -20,7 +20,7 @@ struct Structure {
     bool isPure = false;
 };
 
-constexpr std::array<Structure, 27> structures{{
+constexpr auto structures = std::to_array<Structure>({
     {"tf.Identity", Role::Identity},
     {"tf.IdentityN", Role::Identity},
     {"tf.Cast", Role::Cast},
@@ -46,9 +46,9 @@ constexpr std::array<Structure, 27> structures{{
     {"tf_executor.fetch", Role::Fetch},
     {.name = "func.return", .role = Role::Return, .isPure = true},
     {.name = "tf_device.return", .role = Role::Return, .isPure = true},
-    {.name = "arith.constant", .isPure = true},
+
     {.name = "builtin.unrealized_conversion_cast", .isPure = true},
-}};
+});
 
 /// Removes the text up to the first separator, and the separator.
 std::string_view takeField(std::string_view& text, char separator) {
@@ -120,6 +120,16 @@ Meaning meaningOf(std::string_view operation) {
         if (!found.empty()) {
             meaning = parseRow(found.front());
         }
+    }
+    meaning.category = categoryOf(operation);
+    if (operation == "tf_executor.Switch" || operation == "tf_executor._SwitchN") {
+        meaning.routing = Meaning::Routing::Switch;
+    } else if (operation == "tf_executor.Merge") {
+        meaning.routing = Meaning::Routing::Merge;
+    }
+    // These two dialects only compute, whether or not their definitions were loaded.
+    if (operation.starts_with("arith.") || operation.starts_with("math.")) {
+        meaning.effects = Effects::None;
     }
     const auto* structure = std::ranges::find(structures, operation, &Structure::name);
     if (structure != structures.end()) {

@@ -2,6 +2,8 @@
 
 // What TensorFlow's operations do, as far as resources and their order are concerned.
 
+#include "core/formats/mlir/category.h"
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -53,9 +55,14 @@ struct Meaning {
     /// How two operations with an effect on no value tell whether they touch the same thing.
     enum class Key : std::uint8_t { Global, Attributes, PerOperation, Ignored, OrderingToken };
 
+    /// In an executor graph, only one result of a Switch is live, and a Merge runs if any input is.
+    enum class Routing : std::uint8_t { None, Switch, Merge };
+
     Effects effects = Effects::Undeclared;
+    Routing routing = Routing::None;
     Role role = Role::Plain;
     Key key = Key::Global;
+    Category category = Category::Other;
     std::vector<DeclaredEffect> declared;
     std::vector<std::string_view> keyAttributes;
     /// The attributes that name the functions that it runs. A loop's condition is first.

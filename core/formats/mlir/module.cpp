@@ -212,6 +212,12 @@ OperationId Module::wrapped(OperationId operation) const {
     return holdsOne ? inside[1] : OperationId();
 }
 
+Category Module::category(OperationId operation) const {
+    const OperationId inner = wrapped(operation);
+    const NameId name = details[inner ? inner : operation].name;
+    return name ? m_meanings[name].category : Category::Other;
+}
+
 std::uint32_t Module::line(OperationId operation) const {
     return static_cast<std::uint32_t>(
         std::ranges::upper_bound(lineStarts, details[operation].offset) - lineStarts.begin());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/mlir/meaning.h"
-#include "core/ir/program.h"
+#include "core/ir/graph_regions.h"
 
 #include <map>
 
@@ -71,7 +71,7 @@ struct Body {
 
 /// An MLIR file, flattened. Each named function is followed by all of the regions inside it, outer
 /// ones first. Each is a Function of one block: a header, the arguments, and the operations.
-class Module final : public Program {
+class Module final : public Program, public GraphRegions {
 public:
     // The parser fills these in, besides the tables of the Program.
     std::string file;
@@ -142,6 +142,10 @@ public:
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
+    Category category(OperationId operation) const override;
+    bool isGraph(FunctionId region) const override {
+        return functions[region].owner && meaning(functions[region].owner).role == Role::Graph;
+    }
 
     /// Visits the attributes in `<{...}>` and then those in `{...}`.
     template <typename Visit>

@@ -4,6 +4,8 @@
 #include "core/storage/stored_module.h"
 #include "core/storage/vocabulary.h"
 
+#include <algorithm>
+
 namespace fixscope {
 namespace {
 
@@ -46,6 +48,18 @@ RestoredModule restoreModule(Database& database, std::uint32_t id) {
         const bool isSame = module.program->operations.ids().contains(same) &&
                             keys.nameOf(same) == name && keys.scopeOf(same) == scope;
         module.operations.push_back(isSame ? same : keys.find(scope, name));
+        // A newer LLVM may drop one of two literals that are written alike.
+        if (!module.operations.back()) {
+            const OperationId alike = keys.find(scope, name.substr(0, name.rfind('~')));
+            if (alike && module.program->operations[alike].kind == OperationKind::Constant) {
+                module.operations.back() = alike;
+            }
+        }
+    }
+    // Where a reader has the same operations under other names, their order identifies them.
+    if (module.operations.size() == module.program->operations.size() &&
+        std::ranges::count(module.operations, OperationId()) != 0) {
+        std::ranges::copy(module.program->operations.ids(), module.operations.begin());
     }
     return module;
 }

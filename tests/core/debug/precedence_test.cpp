@@ -11,6 +11,28 @@ class PrecedenceTest : public QObject {
 private slots:
     void initTestCase() { SKIP_WITHOUT_PLUGIN("mlir") }
 
+    void onlyEdgesOrderTheIslandsOfAGraph() {
+        const test::Solved solved(test::tensorflow(R"(
+            func.func @f(%a: !r, %b: !r) {
+              tf_executor.graph {
+                %one = tf_executor.island wraps WRITE %a
+                %two = tf_executor.island wraps WRITE %a
+                %three = tf_executor.island(%one) wraps WRITE %b
+              }
+              return
+            })"));
+        const auto verdict = [&](const char* first, const char* second) {
+            return explainPrecedence(OrderGraph(solved.history, solved.trace.end()),
+                                     findOperation(*solved.program, first),
+                                     findOperation(*solved.program, second))
+                .verdict;
+        };
+        QCOMPARE(verdict("%one", "%two"), Precedence::Verdict::Unenforced);
+        QCOMPARE(verdict("%one", "%three"), Precedence::Verdict::Ordered);
+        QCOMPARE(verdict("%three", "%one"), Precedence::Verdict::Reversed);
+        QCOMPARE(verdict("%two", "%three"), Precedence::Verdict::Unordered);
+    }
+
     void answers_data() {
         QTest::addColumn<QString>("first");
         QTest::addColumn<QString>("second");

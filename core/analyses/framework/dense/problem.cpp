@@ -1,7 +1,5 @@
 #include "core/analyses/framework/dense/problem.h"
 
-#include "core/ir/folder.h"
-
 namespace fixscope::dense {
 
 Value LatticeOfProblem::bottom() const {
@@ -17,7 +15,7 @@ bool LatticeOfProblem::lessOrEqual(Value left, Value right) const {
 }
 
 bool appliesTo(const Program& program) {
-    return program.hasControlFlow() && implements<Foldable>(program);
+    return program.hasControlFlow();
 }
 
 bool Problem::isBoundary(BlockId id) const {

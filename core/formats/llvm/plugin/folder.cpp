@@ -105,9 +105,9 @@ public:
             }
             constants.push_back(call->getCalledFunction());
         }
-        ::llvm::Constant* result =
-            ::llvm::ConstantFoldInstOperands(&instruction, constants, instruction.getDataLayout(),
-                                             nullptr, /*AllowNonDeterministic=*/false);
+        ::llvm::Constant* result = ::llvm::ConstantFoldInstOperands(
+            &instruction, constants, instruction.getDataLayout(), nullptr,
+            /*AllowNonDeterministic=*/m_isUpstream || isExactIntrinsic(instruction, constants));
         // A number that only the linker will know is of no use, and a chain of them grows without
         // end.
         if (::llvm::isa_and_nonnull<::llvm::ConstantExpr>(result) &&
@@ -151,6 +151,12 @@ private:
             const ::llvm::Constant* condition = operands[0] ? m_constants[operands[0]] : nullptr;
             if (condition != nullptr && (condition->isAllOnesValue() || condition->isNullValue())) {
                 return operands[condition->isNullValue() ? 2 : 1];
+            }
+            // LLVM's sccp takes an undef for whatever the other arm is.
+            for (const unsigned arm : {1U, 2U}) {
+                if (m_isUpstream && ::llvm::isa<::llvm::UndefValue>(instruction.getOperand(arm))) {
+                    return operands[3 - arm];
+                }
             }
             return operands[1] == operands[2] ? operands[1] : ConstantId();
         }

@@ -2,8 +2,10 @@
 
 #include "core/formats/llvm/plugin/module.h"
 
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
 
 namespace fixscope::llvm_ir {
 namespace {
@@ -30,6 +32,21 @@ IntegerOperation::Kind integerKind(const ::llvm::Instruction& instruction) {
     return known == kinds.end() ? Unknown : known->second;
 }
 
+/// What `!range` or a `range` attribute promises.
+std::optional<::llvm::ConstantRange> promisedRange(const ::llvm::Value& value) {
+    if (const auto* argument = ::llvm::dyn_cast<::llvm::Argument>(&value)) {
+        return argument->getRange();
+    }
+    const auto* instruction = ::llvm::dyn_cast<::llvm::Instruction>(&value);
+    if (const ::llvm::MDNode* range =
+            instruction == nullptr ? nullptr
+                                   : instruction->getMetadata(::llvm::LLVMContext::MD_range)) {
+        return ::llvm::getConstantRangeFromMetadata(*range);
+    }
+    const auto* call = ::llvm::dyn_cast<::llvm::CallBase>(&value);
+    return call == nullptr ? std::nullopt : call->getRange();
+}
+
 } // namespace
 
 IntegerOperation Module::integerOperation(OperationId operation) const {
@@ -49,6 +66,16 @@ IntegerOperation Module::integerOperation(OperationId operation) const {
                                  ? test->isUnsigned()
                                  : instruction->getOpcode() == ::llvm::Instruction::UDiv ||
                                        instruction->getOpcode() == ::llvm::Instruction::URem;
+    }
+    const auto* flagged = ::llvm::dyn_cast<::llvm::OverflowingBinaryOperator>(&result);
+    const auto* truncation = ::llvm::dyn_cast<::llvm::TruncInst>(&result);
+    meaning.neverWraps =
+        meaning.width > 1 && ((flagged != nullptr && flagged->hasNoSignedWrap()) ||
+                              (truncation != nullptr && truncation->hasNoSignedWrap()));
+    if (const auto range = promisedRange(result);
+        range && meaning.width > 1 && !range->isEmptySet()) {
+        meaning.least = range->getSignedMin().getSExtValue();
+        meaning.greatest = range->getSignedMax().getSExtValue();
     }
     return meaning;
 }

@@ -57,7 +57,7 @@ Module::Module(std::unique_ptr<::llvm::LLVMContext> context, std::unique_ptr<::l
     m_firstConstant = operations.size();
     for (const OperationId operation : IndexRange<OperationId>{0, m_firstConstant}) {
         operations[operation].firstOperand = static_cast<std::uint32_t>(operandPool.size());
-        if (const auto* instruction = ::llvm::dyn_cast<::llvm::Instruction>(m_values[operation])) {
+        if (auto* instruction = ::llvm::dyn_cast<::llvm::Instruction>(m_values[operation])) {
             addOperands(*instruction);
         }
     }
@@ -111,7 +111,7 @@ void Module::addFunction(::llvm::Function& function) {
                    .isEntryPoint = isKernel || function.getName() == "main"});
 }
 
-void Module::addOperands(const ::llvm::Instruction& instruction) {
+void Module::addOperands(::llvm::Instruction& instruction) {
     const auto addOperand = [&](::llvm::Value* operand) {
         if (const OperationId known = operationOf(*operand)) {
             operandPool.push_back(known);
@@ -126,6 +126,16 @@ void Module::addOperands(const ::llvm::Instruction& instruction) {
         }
         return;
     }
+    // From LLVM 22 on, the values of a switch's cases are not among its operands.
+    if (auto* choice = ::llvm::dyn_cast<::llvm::SwitchInst>(&instruction)) {
+        addOperand(choice->getCondition());
+        addOperand(choice->getDefaultDest());
+        for (const auto& arm : choice->cases()) {
+            addOperand(arm.getCaseValue());
+            addOperand(arm.getCaseSuccessor());
+        }
+        return;
+    }
     const auto first = static_cast<std::ptrdiff_t>(operandPool.size());
     const unsigned count = instruction.getNumOperands() - (isArithmeticCall(instruction) ? 1 : 0);
     for (unsigned position = 0; position < count; ++position) {
@@ -133,7 +143,7 @@ void Module::addOperands(const ::llvm::Instruction& instruction) {
     }
     // A terminator's first operand is taken for its condition, which an invoke's argument is not.
     if (instruction.isTerminator() &&
-        !::llvm::isa<::llvm::BranchInst, ::llvm::SwitchInst, ::llvm::IndirectBrInst>(instruction)) {
+        !::llvm::isa<::llvm::BranchInst, ::llvm::IndirectBrInst>(instruction)) {
         std::stable_partition(
             operandPool.begin() + first, operandPool.end(),
             [&](OperationId used) { return operations[used].kind == OperationKind::Label; });

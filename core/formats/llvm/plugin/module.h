@@ -80,7 +80,7 @@ private:
 
     OperationId add(::llvm::Value& value, OperationKind kind, BlockId block = {});
     void addFunction(::llvm::Function& function);
-    void addOperands(const ::llvm::Instruction& instruction);
+    void addOperands(::llvm::Instruction& instruction);
     void addEdges(BlockId block);
     const Spelling& spelling() const;
     void numberValues() const;

@@ -6,8 +6,10 @@
 #include "core/support/place.h"
 #include "core/support/text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
@@ -49,6 +51,27 @@ InputError invalid(::llvm::StringRef complaint, ::llvm::StringRef text) {
     return {placeIn(text, offset), cause};
 }
 
+/// LLVM's parser takes syntax from a later version for a mistake. This adds what we can tell.
+std::string adviceOnVersion(const ::llvm::SMDiagnostic& error, ::llvm::StringRef text) {
+    const std::string reader = "LLVM " + std::to_string(LLVM_VERSION_MAJOR);
+    unsigned writer = 0;
+    if (!text.rsplit("clang version ").second.consumeInteger(10, writer) &&
+        writer > LLVM_VERSION_MAJOR) {
+        return "; the file is from LLVM " + std::to_string(writer) + ", which is newer than the " +
+               reader + " that this Fixscope was built with";
+    }
+    const ::llvm::StringRef word =
+        error.getLineContents()
+            .substr(static_cast<std::size_t>(std::max(error.getColumnNo(), 0)))
+            .take_while([](char byte) { return ::llvm::isAlpha(byte) || byte == '_'; });
+    const bool mayBeKeyword = word.size() > 3 && (error.getMessage().starts_with("expected") ||
+                                                  error.getMessage().starts_with("unterminated") ||
+                                                  error.getMessage().starts_with("invalid field"));
+    return mayBeKeyword ? "; `" + word.str() + "` may be newer than the " + reader +
+                              " that this Fixscope was built with"
+                        : "";
+}
+
 /// LLVM is built without exceptions, so an error is returned to be thrown further out.
 std::optional<InputError> parseInto(Parsed& parsed, const std::string& bytes) {
     const ::llvm::MemoryBufferRef buffer(bytes, "");
@@ -65,7 +88,7 @@ std::optional<InputError> parseInto(Parsed& parsed, const std::string& bytes) {
         if (!parsed.module) {
             return InputError({static_cast<std::size_t>(std::max(error.getLineNo(), 1)),
                                static_cast<std::size_t>(std::max(error.getColumnNo(), 0) + 1)},
-                              error.getMessage().str());
+                              error.getMessage().str() + adviceOnVersion(error, bytes));
         }
     }
     std::string complaint;

@@ -154,6 +154,11 @@ private:
         } else if (const auto* address = dyn_cast<::llvm::GetElementPtrInst>(&instruction)) {
             addType(*address->getSourceElementType(), true);
             add(TokenKind::Plain, ",");
+        } else if (const auto* choice = dyn_cast<::llvm::SwitchInst>(&instruction)) {
+            values = {choice->getCondition(), choice->getDefaultDest()};
+            for (const auto& arm : choice->cases()) {
+                values.insert(values.end(), {arm.getCaseValue(), arm.getCaseSuccessor()});
+            }
         } else if (const auto* slot = dyn_cast<::llvm::AllocaInst>(&instruction)) {
             addType(*slot->getAllocatedType(), true);
         } else if (isa<::llvm::LoadInst, ::llvm::PHINode, ::llvm::CallBase>(instruction)) {

@@ -1,8 +1,10 @@
 #include "core/formats/llvm/plugin/uncertain.h"
 
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 namespace fixscope::llvm_ir {
@@ -35,7 +37,7 @@ bool breaksIntegerFlag(const ::llvm::Instruction& instruction, const APInt& x, c
     case Instruction::Trunc:
         return (instruction.hasNoSignedWrap() && !x.isSignedIntN(width)) ||
                (instruction.hasNoUnsignedWrap() && !x.isIntN(width));
-    // Each of the rest can have but one flag: exact, disjoint or nneg.
+    // Each of the rest can have but one flag: exact, disjoint, samesign or nneg.
     case Instruction::UDiv:
         return y.isZero() || !x.urem(y).isZero();
     case Instruction::SDiv:
@@ -45,6 +47,8 @@ bool breaksIntegerFlag(const ::llvm::Instruction& instruction, const APInt& x, c
         return y.ugt(x.countr_zero());
     case Instruction::Or:
         return x.intersects(y);
+    case Instruction::ICmp:
+        return x.isNegative() != y.isNegative();
     case Instruction::ZExt:
     case Instruction::UIToFP:
         return x.isNegative();
@@ -54,6 +58,11 @@ bool breaksIntegerFlag(const ::llvm::Instruction& instruction, const APInt& x, c
 }
 
 bool isUncertainFloat(const ::llvm::Instruction& instruction, const ::llvm::APFloat& number) {
+    // Which NaN an intrinsic gives is up to the machine.
+    if (number.isNaN() && ::llvm::isa<::llvm::CallBase>(instruction) &&
+        instruction.getType()->isFPOrFPVectorTy()) {
+        return true;
+    }
     const bool hasFlags = ::llvm::isa<::llvm::FPMathOperator>(instruction);
     if (hasFlags && ((number.isNaN() && instruction.hasNoNaNs()) ||
                      (number.isInfinity() && instruction.hasNoInfs()))) {
@@ -97,6 +106,14 @@ bool isUncertain(const ::llvm::Instruction& instruction,
             return true;
         }
     }
+    const auto* call = ::llvm::dyn_cast<::llvm::CallBase>(&instruction);
+    const auto promised = call == nullptr ? std::nullopt : call->getRange();
+    for (unsigned lane = 0; promised && lane < laneCount(result); ++lane) {
+        const auto* number = laneOf<::llvm::ConstantInt>(result, lane);
+        if (number != nullptr && !promised->contains(number->getValue())) {
+            return true;
+        }
+    }
     const auto holdsUncertainFloat = [&](const ::llvm::Constant* constant) {
         for (unsigned lane = 0; lane < laneCount(*constant); ++lane) {
             const auto* number = laneOf<::llvm::ConstantFP>(*constant, lane);
@@ -107,6 +124,34 @@ bool isUncertain(const ::llvm::Instruction& instruction,
         return false;
     };
     return holdsUncertainFloat(&result) || ::llvm::any_of(operands, holdsUncertainFloat);
+}
+
+bool isExactIntrinsic(const ::llvm::Instruction& instruction,
+                      ::llvm::ArrayRef<::llvm::Constant*> operands) {
+    namespace intrinsic = ::llvm::Intrinsic;
+    const auto* call = ::llvm::dyn_cast<::llvm::IntrinsicInst>(&instruction);
+    if (call == nullptr || !::llvm::isa<::llvm::FPMathOperator>(call) || call->hasApproxFunc() ||
+        call->hasAllowReassoc() || call->hasAllowContract() || call->hasAllowReciprocal() ||
+        call->hasNoSignedZeros() || call->hasMetadata(::llvm::LLVMContext::MD_fpmath)) {
+        return false;
+    }
+    const intrinsic::ID id = call->getIntrinsicID();
+    if (id == intrinsic::minnum || id == intrinsic::maxnum) {
+        // Of two zeros with different signs, these may give either.
+        for (unsigned lane = 0; lane < laneCount(*operands[0]); ++lane) {
+            const auto* x = laneOf<::llvm::ConstantFP>(*operands[0], lane);
+            const auto* y = laneOf<::llvm::ConstantFP>(*operands[1], lane);
+            if (x == nullptr || y == nullptr || (x != y && x->isZero() && y->isZero())) {
+                return false;
+            }
+        }
+        return true;
+    }
+    return ::llvm::is_contained(
+        {intrinsic::fabs, intrinsic::copysign, intrinsic::sqrt, intrinsic::fma, intrinsic::floor,
+         intrinsic::ceil, intrinsic::trunc, intrinsic::round, intrinsic::roundeven, intrinsic::rint,
+         intrinsic::nearbyint, intrinsic::minimum, intrinsic::maximum, intrinsic::ldexp},
+        id);
 }
 
 } // namespace fixscope::llvm_ir

@@ -15,4 +15,9 @@ namespace fixscope::llvm_ir {
 bool isUncertain(const ::llvm::Instruction& instruction,
                  ::llvm::ArrayRef<::llvm::Constant*> operands, const ::llvm::Constant& result);
 
+/// Whether it calls a floating-point intrinsic whose result for these operands is the same on every
+/// machine. LLVM's folder counts none as such.
+bool isExactIntrinsic(const ::llvm::Instruction& instruction,
+                      ::llvm::ArrayRef<::llvm::Constant*> operands);
+
 } // namespace fixscope::llvm_ir

@@ -6,6 +6,7 @@
 #include "core/formats/mlir/module.h"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Config/llvm-config.h>
 #include <mlir/IR/BuiltinAttributes.h>
 #include <mlir/IR/Location.h>
 
@@ -23,8 +24,8 @@ public:
         if (isNew) {
             flatten(location);
             Location copy;
-            if (const ::mlir::FileLineColLoc frame = authorsFrame()) {
-                copy = {intern(frame.getFilename()), frame.getLine(), frame.getColumn()};
+            if (const Frame* frame = authorsFrame()) {
+                copy = {intern(frame->file), frame->line, frame->column};
             }
             // A node is named scope/scope/node, and then @function if it is in one.
             const llvm::StringRef path = m_node.split('@').first;
@@ -39,6 +40,26 @@ public:
     }
 
 private:
+    struct Frame {
+        llvm::StringRef file;
+        unsigned line = 0;
+        unsigned column = 0;
+    };
+
+    /// From version 20 on, a place may be a range, of which we keep the start.
+    static std::optional<Frame> asFrame(::mlir::Location location) {
+#if LLVM_VERSION_MAJOR >= 20
+        if (const auto range = llvm::dyn_cast<::mlir::FileLineColRange>(location)) {
+            return Frame{range.getFilename(), range.getStartLine(), range.getStartColumn()};
+        }
+#else
+        if (const auto place = llvm::dyn_cast<::mlir::FileLineColLoc>(location)) {
+            return Frame{place.getFilename(), place.getLine(), place.getColumn()};
+        }
+#endif
+        return {};
+    }
+
     /// Locations may share their parts, so a short text can stand for a vast tree.
     static constexpr std::size_t maxParts = 1000;
 
@@ -50,9 +71,9 @@ private:
         for (std::size_t seen = 0; seen < maxParts && !pending.empty(); ++seen) {
             const ::mlir::Location part = pending.back();
             pending.pop_back();
-            if (const auto frame = llvm::dyn_cast<::mlir::FileLineColLoc>(part)) {
-                if (frame.getFilename() != ownFile) {
-                    m_frames.push_back(frame);
+            if (const auto frame = asFrame(part)) {
+                if (frame->file != ownFile) {
+                    m_frames.push_back(*frame);
                 }
             } else if (const auto call = llvm::dyn_cast<::mlir::CallSiteLoc>(part)) {
                 pending.insert(pending.end(), {call.getCaller(), call.getCallee()});
@@ -67,21 +88,27 @@ private:
                 pending.push_back(named.getChildLoc());
             }
         }
+        // TensorFlow's importer writes a stack outermost first. Its innermost frame makes the node.
+        if (!m_frames.empty() &&
+            (m_frames.back().file == "ops.py" ||
+             m_frames.back().file.ends_with("tensorflow/python/framework/ops.py"))) {
+            std::ranges::reverse(m_frames);
+        }
     }
 
     /// The innermost frame outside the installed packages. Where the folders have been stripped,
     /// all that we know to be the author's is the file of the outermost frame.
-    ::mlir::FileLineColLoc authorsFrame() const {
-        for (const ::mlir::FileLineColLoc frame : m_frames) {
-            const llvm::StringRef file = frame.getFilename();
+    const Frame* authorsFrame() const {
+        for (const Frame& frame : m_frames) {
+            const llvm::StringRef file = frame.file;
             const bool isInstalled = file.contains("-packages/") ||
                                      file.contains("tensorflow/python/") ||
                                      file.contains("/lib/python");
-            if (!isInstalled && (file.contains('/') || file == m_frames.back().getFilename())) {
-                return frame;
+            if (!isInstalled && (file.contains('/') || file == m_frames.back().file)) {
+                return &frame;
             }
         }
-        return m_frames.empty() ? nullptr : m_frames.front();
+        return m_frames.empty() ? nullptr : &m_frames.front();
     }
 
     StringId intern(llvm::StringRef text) {
@@ -95,7 +122,7 @@ private:
     Module& m_module;
     llvm::DenseMap<::mlir::Location, LocationId> m_copied;
     llvm::StringMap<StringId> m_strings;
-    std::vector<::mlir::FileLineColLoc> m_frames;
+    std::vector<Frame> m_frames;
     llvm::StringRef m_node;
 };
 

@@ -37,6 +37,41 @@ private slots:
         QCOMPARE(solved.program->line(solved.program->label(BlockId(1))), 4U);
     }
 
+    void namesUnlabelledBlocksApartFromVariables() {
+        const test::Solved solved("@main(b1: bool) { print b1; }");
+        COMPARE_TEXT(solved.fact("b1"), "varying");
+        COMPARE_TEXT(solved.fact("b2"), "reached");
+    }
+
+    void convertsCharactersAndBits() {
+        const test::Solved solved(
+            "@main { c: char = const 'a'; i: int = char2int c; d: char = int2char i;"
+            " h: float = const 0.5; b: int = float2bits h; f: float = bits2float b; e: char = "
+            "int2char b; }");
+        COMPARE_TEXT(solved.fact("i"), "constant 97");
+        COMPARE_TEXT(solved.fact("d"), "constant 'a'");
+        COMPARE_TEXT(solved.fact("b"), "constant 4602678819172646912");
+        COMPARE_TEXT(solved.fact("f"), "constant 0.5");
+        COMPARE_TEXT(solved.fact("e"), "varying");
+    }
+
+    void aValueOfUnknownTypeClosesNoBranch_data() {
+        QTest::addColumn<QString>("code");
+        QTest::newRow("copy") << "n: int = id a; t: bool = lt n ten;";
+        QTest::newRow("load") << "v: any = load p; n: int = id v; t: bool = eq n ten;";
+        QTest::newRow("logic") << "t: bool = and a a;";
+        QTest::newRow("truth") << "t: bool = id a;";
+        QTest::newRow("retyped") << "br a .set .test; .set: i: int = const 10; .test: t: bool = eq "
+                                    "i ten; i: bool = const true;";
+    }
+    void aValueOfUnknownTypeClosesNoBranch() {
+        QFETCH(QString, code);
+        const test::Solved solved("@main(a: any, p: ptr<any>, i: int) { ten: int = const 10; " +
+                                      code.toStdString() + " br t .yes .no; .yes: ret; .no: }",
+                                  {.analysis = "intervals"});
+        QVERIFY2(solved.facts().find("unreached") == std::string::npos, solved.facts().c_str());
+    }
+
     void namesUnlabelledBlocksApartFromLabels() {
         const test::Solved solved("@main { jmp .b1; nop; .b1: }");
         COMPARE_TEXT(solved.facts(),

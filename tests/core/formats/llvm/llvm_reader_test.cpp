@@ -25,6 +25,34 @@ private slots:
         }
     }
 
+    void saysWhenAFileMayBeNewerThanTheReader() {
+        QVERIFY(test::errorOf("define void @f(ptr yetunheardof %p) { ret void }")
+                    .contains("`yetunheardof` may be newer than the LLVM"));
+        QVERIFY(test::errorOf("define void @f() { ret 1 }\n!0 = !{!\"clang version 99.1.0\"}")
+                    .contains("the file is from LLVM 99"));
+        QVERIFY(!test::errorOf("define void @f() { ret 1 }").contains("newer"));
+    }
+
+    void intervalsTrustWhatTheProgramPromises() {
+        const test::Solved solved(R"(define void @f(ptr %p, i8 range(i8 1, 5) %few, i8 %any) {
+   top:
+     %digit = load i8, ptr %p, !range !0
+     %wrapped = load i8, ptr %p, !range !1
+     %sum = add nsw i8 %digit, 120
+     %mayWrap = add i8 %digit, 120
+     %less = sub nsw i8 %any, %few
+     ret void
+   }
+   !0 = !{i8 0, i8 10}
+   !1 = !{i8 100, i8 -100})",
+                                  {.analysis = "intervals"});
+        QVERIFY2(
+            solved.facts().find("out\t%any=[-inf,+inf] %digit=[0,9] %few=[1,4] %less=[-inf,126] "
+                                "%mayWrap=[-inf,+inf] %sum=[120,+inf] %wrapped=[-inf,+inf]\n") !=
+                std::string::npos,
+            solved.facts().c_str());
+    }
+
     void folds_data() {
         QTest::addColumn<QString>("instruction");
         QTest::addColumn<QString>("fact");
@@ -39,6 +67,10 @@ private slots:
         add("add <2 x i32> <i32 1, i32 2>, zeroinitializer", "constant {1, 2}");
         add("call i32 @llvm.smax.i32(i32 -4, i32 2)", "constant 2");
         add("load i8, ptr getelementptr (i8, ptr @text, i64 1)", "constant 98");
+        add("call double @llvm.sqrt.f64(double 4.0)", "constant 2.0");
+        add("call float @llvm.fabs.f32(float -4.0)", "constant 4.0");
+        add("call double @llvm.floor.f64(double -0.5)", "constant -1.0");
+        add("call double @llvm.maxnum.f64(double 1.0, double 2.5)", "constant 2.5");
         add("mul i32 %n, 0", "constant 0");
         add("or i32 -1, %n", "constant -1");
         add("lshr i32 0, %n", "constant 0");
@@ -48,6 +80,11 @@ private slots:
              {"select i1 false, i32 5, i32 %n", "shl i32 %n, 0", "sdiv i32 1, 0", "shl i32 1, 32",
               "add i32 undef, 1", "freeze i32 poison", "load i8, ptr @changing",
               "load volatile i8, ptr @text", "load i8, ptr @replaceable",
+              "call double @llvm.sin.f64(double 1.0)", "call afn double @llvm.sqrt.f64(double 2.0)",
+              "call double @llvm.sqrt.f64(double -1.0)",
+              "call double @llvm.fmuladd.f64(double 0.1, double 10.0, double -1.0)",
+              "call double @llvm.minnum.f64(double 0.0, double -0.0)",
+              "call range(i32 0, 4) i32 @llvm.abs.i32(i32 -9, i1 true)",
               "ptrtoint ptr @text to i64", "call i32 @f(i32 1, i1 true)"}) {
             add(varying, "varying");
         }
@@ -199,9 +236,9 @@ private slots:
     }
 
     void bitcodeReadsAsItsTextAndDamageIsRefused() {
-        const std::string bitcode = test::runTool("llvm-as-19", {}, example());
+        const std::string bitcode = test::runTool("llvm-as", {}, example());
         if (bitcode.empty()) {
-            QSKIP("llvm-as-19 is not installed");
+            QSKIP("llvm-as is not installed");
         }
         COMPARE_TEXT(test::Solved(bitcode).facts(), test::Solved(example()).facts());
         QVERIFY_THROWS_EXCEPTION(InputError, test::Solved(bitcode.substr(0, 400)));

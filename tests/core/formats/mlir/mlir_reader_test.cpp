@@ -94,6 +94,17 @@ private slots:
         QVERIFY(!program->source(findOperation(*program, "#1")));
     }
 
+    void aStackMayBeWrittenOutermostFirst() {
+        const auto program = readProgram({R"(func.func @f(%x: i32) {
+     %y = "tf.Neg"(%x) : (i32) -> i32 loc(callsite("train.py":3:1 at callsite("train.py":42:5 at
+          "/venv/site-packages/tensorflow/python/framework/ops.py":9:1)))
+     return
+   })",
+                                          {},
+                                          {}});
+        QCOMPARE(program->source(findOperation(*program, "%y")).line, 42U);
+    }
+
     void eachPieceOfASplitFileHasItsOwnSymbols() {
         const auto piece = [](const std::string& work) {
             return test::tensorflow("func.func @main(%a: !r) { WRITE %a call @g() : () -> () "
@@ -108,10 +119,10 @@ private slots:
 
     void bytecodeReadsAsItsText() {
         const std::string bytecode =
-            test::runTool("mlir-opt-19", {"--allow-unregistered-dialect", "--emit-bytecode"},
+            test::runTool("mlir-opt", {"--allow-unregistered-dialect", "--emit-bytecode"},
                           test::tensorflow("func.func @f(%a: !r) { READ %a WRITE %a return }"));
         if (bytecode.empty()) {
-            QSKIP("mlir-opt-19 is not installed");
+            QSKIP("mlir-opt is not installed");
         }
         COMPARE_TEXT(orderOf(test::Solved(bytecode)), "1<0");
     }

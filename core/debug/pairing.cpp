@@ -1,6 +1,7 @@
 #include "core/debug/pairing.h"
 
 #include "core/debug/carrier.h"
+#include "core/ir/matching.h"
 #include "core/solver/cell_name.h"
 
 #include <algorithm>
@@ -69,6 +70,12 @@ Pairing::Pairing(const History& left, const History& right)
             pair(operation, carrier.carry(operation));
         }
     } else {
+        // Where only data orders the operations, their names are a compiler's numbering.
+        if (!left.program().hasControlFlow() &&
+            left.program().format().id == right.program().format().id) {
+            const Matching matching(left.program(), right.program());
+            m_operations = {matching.inLater, matching.inEarlier};
+        }
         pairOperations(left.program(), right.program());
     }
     pairCells(left, right);

@@ -22,7 +22,8 @@ struct Both {
     const Item& operator[](Side side) const { return side == Side::Left ? left : right; }
 };
 
-/// Which operations and cells of two runs stand for each other. Two modules are paired by names.
+/// Which operations and cells of two runs stand for each other. Two modules are paired by names,
+/// or if they have no control flow, by structure first.
 class Pairing {
 public:
     Pairing(const History& left, const History& right);

@@ -17,7 +17,7 @@ private slots:
     void aFolderOpensOnItsMainModule() {
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
-        QVERIFY(shownFile(window).endsWith("jit_f.1234.before_optimizations.txt"));
+        QVERIFY(shownFile(window).endsWith("jit_f.1234.sm_8.0_gpu_after_optimizations.txt"));
         QCOMPARE(window.rows("Passes"),
                  QStringList({"before optimizations", "clean", "pipeline-start", "dce  −1",
                               "algsimp  +1  ~1  −1", "after optimizations  +1  ~1"}));
@@ -27,7 +27,8 @@ private slots:
     void passesMarkWhatTheyChange() {
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
-        window.choose({"Run", "Analysis", "Dataflow"});
+        window.clickRow("Passes", "before optimizations");
+window.choose({"Run", "Analysis", "Dataflow"});
         window.press("Alt+Down");
         QCOMPARE(noteOn(window, "waste"), "goes next");
         window.clickRow("Passes", "algsimp");
@@ -64,8 +65,9 @@ private slots:
     void answersWhichPassAddedAndRemoved() {
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
-        window.press("Ctrl+K");
-        window.type("waste\r");
+        window.clickRow("Passes", "before optimizations");
+window.press("Ctrl+K");
+window.type("waste\r");
         window.choose({"Run", "Which Pass Removed"});
         QVERIFY(shownFile(window).contains("after_dce"));
         QCOMPARE(window.label("Summary of the pass"),
@@ -82,7 +84,8 @@ private slots:
     void aBufferLeadsToItsInstruction() {
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
-        window.click(*window.find("Buffers"));
+        window.clickRow("Passes", "dce");
+window.click(*window.find("Buffers"));
         QCOMPARE(window.rows("Details of the pass").value(0), "%copy temporary  1 KiB");
         window.clickRow("Details of the pass", "%copy");
         QVERIFY(shownFile(window).endsWith("after_optimizations.txt"));

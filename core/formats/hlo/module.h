@@ -4,6 +4,7 @@
 #include "core/formats/hlo/opcode.h"
 #include "core/formats/hlo/shapes.h"
 #include "core/ir/program.h"
+#include "core/ir/scope_titles.h"
 #include "core/support/error.h"
 
 namespace fixscope::hlo {
@@ -103,7 +104,7 @@ struct Use {
 };
 
 /// An HLO module. Each computation is a Function of one Block, whose label is its header.
-class Module : public Program {
+class Module : public Program, public ScopeTitles {
 public:
     /// The slots of a while's callees. Those of a conditional are its branches, true first.
     static constexpr std::uint32_t conditionSlot = 0;
@@ -145,6 +146,7 @@ public:
     bool hasControlFlow() const override { return false; }
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
+    std::string scopeTitle(OperationId operation) const override;
     Category category(OperationId operation) const override;
     bool isCommutative(OperationId operation) const override;
     std::string regionTitle(OperationId operation) const override;
@@ -215,8 +217,7 @@ public:
     std::vector<Attribute> attributesOf(OperationId operation) const;
     /// The value of one attribute, or nothing.
     std::string_view attribute(OperationId operation, std::string_view key) const;
-    /// Its name scope with only the names that its author chose, such as "Model/attention".
-    std::string scopeTitle(OperationId operation) const;
+
     /// The calls in the source that led to it, the innermost first.
     std::vector<Frame> stack(OperationId operation) const;
     /// The position of an operand that a tuple's element, or a get-tuple-element, stands for. None

@@ -159,7 +159,7 @@ std::span<const hlo::PassLog::Event> DumpModel::history() const {
 }
 
 void DumpModel::openModule(std::size_t module) {
-    const std::string path = m_directory->modules[module].snapshots.front().path;
+    const std::string path = m_directory->modules[module].snapshots.back().path;
     const RunOptions& shown = m_document.run()->options;
     m_document.open(path, {}, {shown.analysis, shown.rules, shown.order});
 }

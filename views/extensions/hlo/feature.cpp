@@ -21,7 +21,8 @@ void addFolderOpening(Workbench& bench) {
         if (bench.mayLeave()) {
             bench.document().load(path.toStdString(), Document::Place::Fresh,
                                   [directory = path.toStdString()](const std::stop_token& stop) {
-                                      return openFile(hlo::fileToOpen(directory), {}, {}, stop);
+                                      return openFile(hlo::fileToOpen(directory, true), {}, {},
+                                                      stop);
                                   });
         }
         return true;

@@ -18,8 +18,8 @@ namespace {
 using EventKind = hlo::PassLog::Event::Kind;
 
 /// In the order of EventKind.
-constexpr std::array<const char*, 3> eventSigns{"+", "~", "−"};
-constexpr std::array<Tone, 3> eventTones{Tone::Precise, Tone::Partial, Tone::Coarse};
+constexpr std::array eventSigns{"+", "~", "−", "="};
+constexpr std::array eventTones{Tone::Precise, Tone::Partial, Tone::Coarse, Tone::Partial};
 
 Chip chipFor(EventKind kind, const QString& text) {
     const auto at = static_cast<std::size_t>(kind);
@@ -288,7 +288,7 @@ void PassesPanel::listHistory() {
         item.row.tokens = {{TokenKind::Plain, chip.text.toStdString()},
                            {TokenKind::Name, m_model.module().snapshots[event.snapshot].title}};
         item.row.stripe = document().theme().solid(chip.tone);
-        item.row.note = toQt(event.aspects);
+        item.row.note = toQt(event.detail);
         item.toolTip = sentence;
         item.look =
             event.snapshot == m_model.snapshot() ? ListRow::Look::Current : ListRow::Look::Plain;

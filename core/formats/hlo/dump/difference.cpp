@@ -1,8 +1,12 @@
 #include "core/formats/hlo/dump/difference.h"
 
+#include "core/ir/matching.h"
+
 #include <algorithm>
+#include <deque>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <set>
 
 namespace fixscope::hlo {
 namespace {
@@ -93,18 +97,69 @@ std::string changedAspects(const Module& before, OperationId old, const Module& 
     return fmt::to_string(fmt::join(aspects, ", "));
 }
 
-/// A pass that rewrites an instruction gives it a new name, but copies its metadata.
+/// A pass that renames an instruction removes the old one. A pass that fuses one, or specialises a
+/// computation, may leave it for other users, and puts the clone in a kernel or a new computation.
+void findOriginals(const Module& before, const InstructionIndex& later, Difference& difference) {
+    const Module& after = later.module();
+    const auto outline = [](const Module& module, OperationId operation) {
+        return std::pair(module.textOf(module.instructions[operation].mnemonic),
+                         module.shapeOf(operation).text);
+    };
+    const auto identity = [&](const Module& module, OperationId operation) {
+        return std::tuple(outline(module, operation), module.operationName(operation),
+                          signatureOf(module, operation));
+    };
+    std::set<std::pair<std::string_view, std::string_view>> wanted;
+    for (const OperationId added : difference.added) {
+        wanted.insert(outline(after, added));
+    }
+    struct Candidates {
+        std::deque<OperationId> removed;
+        OperationId any;
+    };
+    std::map<decltype(identity(after, {})), Candidates> candidates;
+    std::set<std::string_view> oldComputations;
+    for (const OperationId old : before.operations.ids()) {
+        if (before.opcode(old) == Opcode::Header) {
+            oldComputations.insert(before.nameOf(old));
+        } else if (before.opcode(old) != Opcode::Parameter &&
+                   wanted.contains(outline(before, old))) {
+            Candidates& alike = candidates[identity(before, old)];
+            alike.any = alike.any ? alike.any : old;
+            if (std::ranges::binary_search(difference.removed, old)) {
+                alike.removed.push_back(old);
+            }
+        }
+    }
+    for (const OperationId added : difference.added) {
+        const auto found = candidates.find(identity(after, added));
+        if (found == candidates.end()) {
+            continue;
+        }
+        Candidates& alike = found->second;
+        if (!alike.removed.empty()) {
+            difference.originals[added] = alike.any = alike.removed.front();
+            alike.removed.pop_front();
+        } else if (after.computations[after.computationOf(added)].isEmbedded ||
+                   !oldComputations.contains(computationNameIn(after, added))) {
+            difference.originals[added] = alike.any;
+        }
+    }
+}
+
+/// A pass that rewrites an instruction gives it a new name, but copies its metadata. With
+/// none, only an exact clone is recognised.
 OperationId findRewritten(const Module& from, OperationId operation, const Module& to) {
     const std::string_view origin = from.operationName(operation);
-    if (origin.empty()) {
-        return {};
-    }
+    const std::uint64_t signature = signatureOf(from, operation);
     const InstructionIndex earlier(from);
     OperationId best;
     int bestScore = -1;
     for (const OperationId candidate : to.operations.ids()) {
         // One that was there all along is a different instruction, however like it is.
-        if (to.operationName(candidate) == origin && !earlier.counterpart(to, candidate)) {
+        if (to.operationName(candidate) == origin && !earlier.counterpart(to, candidate) &&
+            (!origin.empty() ||
+             (to.operations[candidate].hasResult && signatureOf(to, candidate) == signature))) {
             const int score = (to.mnemonic(candidate) == from.mnemonic(operation) ? 2 : 0) +
                               (to.caption(candidate) == from.caption(operation) ? 1 : 0);
             best = score > bestScore ? candidate : best;
@@ -164,6 +219,9 @@ Difference::Difference(const InstructionIndex& earlier, const InstructionIndex& 
         if (before.operations[old].hasResult && !isKept[old.value]) {
             removed.push_back(old);
         }
+    }
+    if (!added.empty()) {
+        findOriginals(before, later, *this);
     }
 }
 

@@ -39,6 +39,8 @@ struct Difference {
     std::vector<OperationId> added;
     std::vector<OperationId> removed;
     std::vector<Change> changed;
+    /// For an added instruction that is an earlier one under a new name, that earlier one.
+    std::map<OperationId, OperationId> originals;
 };
 
 /// What to look at in `to` for someone who was looking at `operation` in `from`: the same

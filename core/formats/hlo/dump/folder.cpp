@@ -204,11 +204,13 @@ const DumpedModule& DumpDirectory::mainModule() const {
         modules, {}, [](const DumpedModule& module) { return module.snapshots.front().fileBytes; });
 }
 
-std::string fileToOpen(const std::string& path) {
-    std::error_code isUnknown;
-    return fs::is_directory(path, isUnknown)
-               ? DumpDirectory(path).mainModule().snapshots.front().path
-               : path;
+std::string fileToOpen(const std::string& path, bool isOptimised) {
+    if (std::error_code isUnknown; !fs::is_directory(path, isUnknown)) {
+        return path;
+    }
+    const DumpDirectory directory(path);
+    const std::vector<Snapshot>& snapshots = directory.mainModule().snapshots;
+    return (isOptimised ? snapshots.back() : snapshots.front()).path;
 }
 
 bool isNamedByXla(const std::string& path) {

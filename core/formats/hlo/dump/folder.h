@@ -61,8 +61,9 @@ struct DumpDirectory {
     std::vector<DumpedModule> modules;
 };
 
-/// The path itself or, for a folder, its main module as the compiler first saw it.
-std::string fileToOpen(const std::string& path);
+/// The path itself or, for a folder, its main module: as the compiler first saw it, or with
+/// `isOptimised`, as it runs.
+std::string fileToOpen(const std::string& path, bool isOptimised = false);
 
 /// Whether a file is named as XLA names what it dumps.
 bool isNamedByXla(const std::string& path);

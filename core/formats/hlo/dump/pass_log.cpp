@@ -35,11 +35,25 @@ PassLog::PassLog(const DumpedModule& module, const std::stop_token& stop) {
         auto later = std::make_unique<InstructionIndex>(*after);
         if (before) {
             const Difference difference(*earlier, *later);
-            for (const OperationId operation : difference.removed) {
-                events[earlier->keyOf(operation)].push_back({at, Event::Kind::Removed});
-            }
+            // A clone takes over the history of its original, before that is said to be removed.
+            std::unordered_map<std::string, std::string> heirs;
             for (const OperationId operation : difference.added) {
-                events[later->keyOf(operation)].push_back({at, Event::Kind::Added});
+                const std::string key = later->keyOf(operation);
+                if (const auto original = difference.originals.find(operation);
+                    original != difference.originals.end()) {
+                    const std::string old = earlier->keyOf(original->second);
+                    std::vector<Event> history = events[old];
+                    history.push_back({at, Event::Kind::Cloned, before->id(original->second)});
+                    events[key] = std::move(history);
+                    heirs.emplace(old, after->id(operation));
+                } else {
+                    events[key].push_back({at, Event::Kind::Added});
+                }
+            }
+            for (const OperationId operation : difference.removed) {
+                const std::string key = earlier->keyOf(operation);
+                events[key].push_back(
+                    {at, Event::Kind::Removed, heirs.contains(key) ? heirs[key] : ""});
             }
             for (const Difference::Change& change : difference.changed) {
                 events[later->keyOf(change.after)].push_back(
@@ -75,9 +89,12 @@ std::string PassLog::describe(const DumpedModule& module, const Event& event) co
     case Event::Kind::Added:
         return event.snapshot == firstReadable ? "there from the start" : "added by " + author;
     case Event::Kind::Changed:
-        return event.aspects + " changed by " + author;
+        return event.detail + " changed by " + author;
+    case Event::Kind::Cloned:
+        return "cloned from %" + event.detail + " by " + author;
     default:
-        return "removed by " + author;
+        return (event.detail.empty() ? "removed" : "replaced with its clone %" + event.detail) +
+               " by " + author;
     }
 }
 

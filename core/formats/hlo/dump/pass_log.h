@@ -26,17 +26,19 @@ struct PassLog {
         std::string error;
     };
     struct Event {
-        enum class Kind : std::uint8_t { Added, Changed, Removed };
+        enum class Kind : std::uint8_t { Added, Changed, Removed, Cloned };
 
         std::uint32_t snapshot = 0;
         Kind kind = Kind::Added;
-        std::string aspects = {};
+        /// What changed, the name of the original of a clone, or that of the clone which replaces
+        /// it.
+        std::string detail = {};
     };
 
     /// After a stop, the log is incomplete.
     explicit PassLog(const DumpedModule& module, const std::stop_token& stop = {});
 
-    /// What happened to an instruction of one of the snapshots.
+    /// What happened to an instruction of one of the snapshots, and before that to its original.
     std::span<const Event> historyOf(const Module& module, OperationId operation) const;
     /// "added by cse in simplification"
     std::string describe(const DumpedModule& module, const Event& event) const;

@@ -48,6 +48,48 @@ private slots:
         QVERIFY(history("copy").starts_with("added by a pass that was not dumped"));
     }
 
+    void aCloneHasTheHistoryOfItsOriginal() {
+        const test::HloDump dump(false);
+        const auto write = [&](const char* step, const char* kernel, const char* body) {
+            dump.write(QString("module_0009.g.") + step + ".before_x.txt",
+                       QByteArray("HloModule g\n") + kernel +
+                           "\nENTRY e { x = f32[2,3]{1,0} parameter(0)\n" + body + " }");
+        };
+        write("0000.p.after_start", "", "ROOT r = f32[2,3]{1,0} sine(x)");
+        write("0001.p.after_layout", "",
+              "copy = f32[2,3]{0,1} copy(x)  ROOT r = f32[2,3]{1,0} sine(copy)");
+        write("0002.p.after_fusion",
+              "k { p = f32[2,3]{1,0} parameter(0)  ROOT copy.1 = f32[2,3]{0,1} copy(p) }",
+              "f = fusion(x), calls=k  ROOT r = f32[2,3]{1,0} sine(f)");
+        write("0003.p.after_insertion",
+              "k { p = f32[2,3]{1,0} parameter(0)  ROOT copy.1 = f32[2,3]{0,1} copy(p) }",
+              "f = fusion(x), calls=k  copy.2 = f32[2,3]{0,1} copy(f)  ROOT r = f32[2,3]{1,0} "
+              "sine(copy.2)");
+        const hlo::DumpedModule module = hlo::DumpDirectory(dump.path()).modules.back();
+        const hlo::PassLog log(module);
+        const auto history = [&](const std::string& name) {
+            std::string text;
+            for (const hlo::PassLog::Event& event : log.events.at(name)) {
+                text += log.describe(module, event) + "; ";
+            }
+            return text;
+        };
+        COMPARE_TEXT(history("copy.1"), "added by layout in p; cloned from %copy by fusion in p; ");
+        COMPARE_TEXT(history("copy"),
+                     "added by layout in p; replaced with its clone %copy.1 by fusion in p; ");
+        COMPARE_TEXT(history("copy.2"), "added by insertion in p; ");
+    }
+
+    void listsEachBufferOnce() {
+        const hlo::BufferAssignment assignment(
+            "allocation 0: size 64, preallocated-temp:\n"
+            " value: <1 a @0> (size=32,offset=0): f32[8]\n value: <2 loop{1} (phi) @0> "
+            "(size=32,offset=0): f32[8]\n"
+            " value: <3 b @0> (size=32,offset=32): f32[8]\n");
+        QCOMPARE(assignment.buffers.size(), 2U);
+        QCOMPARE(assignment.buffers[0].valueCount, 2U);
+    }
+
     void passesOverADamagedSnapshot() {
         const test::HloDump dump;
         dump.write("module_0007.jit_f.1234.0001.clean.after_cse.before_dce.txt",

@@ -154,11 +154,7 @@ private:
         } else if (const auto* address = dyn_cast<::llvm::GetElementPtrInst>(&instruction)) {
             addType(*address->getSourceElementType(), true);
             add(TokenKind::Plain, ",");
-        } else if (const auto* choice = dyn_cast<::llvm::SwitchInst>(&instruction)) {
-            values = {choice->getCondition(), choice->getDefaultDest()};
-            for (const auto& arm : choice->cases()) {
-                values.insert(values.end(), {arm.getCaseValue(), arm.getCaseSuccessor()});
-            }
+
         } else if (const auto* slot = dyn_cast<::llvm::AllocaInst>(&instruction)) {
             addType(*slot->getAllocatedType(), true);
         } else if (isa<::llvm::LoadInst, ::llvm::PHINode, ::llvm::CallBase>(instruction)) {
@@ -190,6 +186,11 @@ private:
                           [](const auto* value) { return !isa<::llvm::BasicBlock>(value); });
         } else if (isa<::llvm::BranchInst>(instruction) && values.size() == 3) {
             std::swap(values[1], values[2]); // LLVM keeps the targets last first.
+        } else if (const auto* choice = dyn_cast<::llvm::SwitchInst>(&instruction)) {
+            values = {choice->getCondition(), choice->getDefaultDest()};
+            for (const auto& arm : choice->cases()) {
+                values.insert(values.end(), {arm.getCaseValue(), arm.getCaseSuccessor()});
+            }
         } else if (const auto* slot = dyn_cast<::llvm::AllocaInst>(&instruction)) {
             values.resize(slot->isArrayAllocation() ? 1 : 0);
         } else if (const auto* shuffle = dyn_cast<::llvm::ShuffleVectorInst>(&instruction)) {

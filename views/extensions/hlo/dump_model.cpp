@@ -45,6 +45,11 @@ std::shared_ptr<const hlo::Module> DumpModel::openedModule() const {
     return std::dynamic_pointer_cast<const hlo::Module>(m_document.run()->program);
 }
 
+/// Others may hear of a new run before takeRun() does, and must not be told of the old module.
+const DumpModel::Neighbours* DumpModel::neighbours() const {
+    return m_neighbours && m_described.lock() == openedModule() ? m_neighbours.get() : nullptr;
+}
+
 void DumpModel::takeRun(const QString& openedPath) {
     const auto opened = openedModule();
     if (opened && m_described.lock() == opened) {

@@ -39,7 +39,7 @@ public:
     /// Call these two only while there is a directory.
     const hlo::DumpedModule& module() const { return m_directory->modules[m_place.module]; }
     std::size_t snapshot() const { return m_place.snapshot; }
-    const Neighbours* neighbours() const { return m_neighbours.get(); }
+    const Neighbours* neighbours() const;
     const hlo::PassLog* log() const { return m_log.get(); }
     const hlo::BufferAssignment* buffers() const { return m_buffers.get(); }
     const Subject& subject() const { return m_subject; }

@@ -38,6 +38,8 @@ ExitStatus run(const Invocation& invocation, char** arguments) {
     switch (invocation.command) {
     case Invocation::Command::Solve:
         return solveCommand(invocation);
+    case Invocation::Command::Summary:
+        return summaryCommand(invocation);
     case Invocation::Command::Why:
         return invocation.before.empty() ? whyCommand(invocation)
                                          : whyBeforeCommand(invocation, invocation.before);

@@ -113,10 +113,20 @@ void describeSolve(CLI::App& app, Invocation& invocation) {
     app.add_flag("--stats", invocation.stats, "Print times and sizes on standard error");
 }
 
+void describeSummary(CLI::App& app, Invocation& invocation) {
+    addFileAndRun(app, invocation);
+    app.add_option("--table", invocation.table, "Print all of this table")->type_name("NAME");
+    addFormat(app, invocation, {"text", "tsv", "json"});
+}
+
 void describeWhy(CLI::App& app, Invocation& invocation) {
     addFile(app, invocation);
-    app.add_option("ID", invocation.id, "A value or block: %12, a name, or FUNCTION/NAME")
+    app.add_option("ID", invocation.id,
+                   "A value, variable, block or line: %12, NAME, FUNCTION/NAME or SOURCE:LINE")
         ->required();
+    app.add_option("--member", invocation.member, "Print why this is in the set, or is not")
+        ->type_name("NAME");
+    app.add_flag("--instructions", invocation.showsInstructions, "Print the whole tree of causes");
     app.add_option("--before", invocation.before, "Print why ID must run before this operation")
         ->type_name("ID");
     addRunOptions(app, invocation);
@@ -184,6 +194,7 @@ struct Subcommand {
 
 constexpr auto subcommands = std::to_array<Subcommand>({
     {Command::Solve, "solve", "Print the facts", describeSolve},
+    {Command::Summary, "summary", "Print what is worth knowing of a file", describeSummary},
     {Command::Why, "why", "Print why a fact holds", describeWhy},
     {Command::Effects, "effects", "Print each operation's resources, and what it is ordered with",
      describeEffects},

@@ -14,6 +14,7 @@ struct Invocation {
     enum class Command : std::uint8_t {
         Window,
         Solve,
+        Summary,
         Why,
         Effects,
         Trace,
@@ -36,12 +37,15 @@ struct Invocation {
     bool statesOrder = false;
     std::optional<std::uint64_t> step;
 
-    // solve and why
+    // solve, summary and why
     std::string format = "table";
     bool quiet = false;
     bool stats = false;
     std::string id;
     std::string before;
+    std::string member;
+    bool showsInstructions = false;
+    std::string table;
 
     // lint, and compare's second file
     std::vector<std::string> files;

@@ -7,6 +7,7 @@
 namespace fixscope {
 
 ExitStatus solveCommand(const Invocation& invocation);
+ExitStatus summaryCommand(const Invocation& invocation);
 ExitStatus whyCommand(const Invocation& invocation);
 /// Writes a SPIR-V module with its proven constants substituted.
 ExitStatus foldCommand(const Invocation& invocation);

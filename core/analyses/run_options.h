@@ -21,6 +21,9 @@ struct RunOptions {
     /// The text of the script, where `analysis` is the path of one. Empty until it has been read.
     std::string script;
 
+    /// With no `analysis`, take the one that says the most about the program, as Result does.
+    bool prefersLeading = false;
+
     bool namesScript() const { return analysis.ends_with(".js"); }
     bool operator==(const RunOptions&) const = default;
 };

@@ -1,5 +1,8 @@
 #include "core/debug/facts.h"
 
+#include "core/ir/source_names.h"
+
+#include <algorithm>
 #include <ranges>
 
 namespace fixscope {
@@ -58,7 +61,64 @@ Fact factAbout(const History& history, CellId cell, Moment moment, std::string_v
     return fact;
 }
 
+bool isScaffolding(const Trace& trace, CellId cell) {
+    const CellRecord& record = trace.cells[cell];
+    return record.anchor.kind == Anchor::Kind::Block && record.anchor.part == 0 &&
+           !trace.isMain(cell);
+}
+
 } // namespace
+
+std::vector<CellId> shownCells(const History& history, OperationId operation) {
+    const Trace& trace = history.trace();
+    std::vector<CellId> cells;
+    for (const CellId cell : history.cellsOf(operation)) {
+        const CellRecord& record = trace.cells[cell];
+        if (record.anchor.context == 0 && !isScaffolding(trace, cell) &&
+            record.domain->report() != Domain::Report::Nothing) {
+            cells.push_back(cell);
+        }
+    }
+    return cells;
+}
+
+bool isUnreached(const History& history, BlockId block, Moment moment) {
+    const Trace& trace = history.trace();
+    for (const CellId cell : history.cellsOf(history.program().label(block))) {
+        if (isScaffolding(trace, cell) && trace.cells[cell].anchor.context == 0) {
+            return trace.state(cell, history.valueAt(cell, moment)).tone == Tone::Absent;
+        }
+    }
+    return false;
+}
+
+CellId highestCell(const History& history, OperationId operation, Moment moment) {
+    const std::vector<CellId> cells = shownCells(history, operation);
+    const auto highest = std::ranges::max_element(
+        cells, {}, [&](CellId cell) { return history.toneAt(cell, moment); });
+    return highest == cells.end() ? CellId() : *highest;
+}
+
+CellId cellToExplain(const History& history, OperationId operation, Moment moment) {
+    const Program& program = history.program();
+    if (const auto own = history.cellsOf(operation); !own.empty()) {
+        const std::vector<CellId> shown = shownCells(history, operation);
+        return shown.empty() ? own.front() : shown.front();
+    }
+    const BlockId block = program.operations[operation].block;
+    if (!block || !program.hasControlFlow()) {
+        return {};
+    }
+    const auto mention = mentionOf(program, operation);
+    const OperationId value = mention                                  ? mention->value
+                              : operation == program.terminator(block) ? program.condition(block)
+                                                                       : OperationId();
+    if (const CellId cell = value ? highestCell(history, value, moment) : CellId()) {
+        return cell;
+    }
+    const auto ofBlock = history.cellsOf(program.label(block));
+    return ofBlock.empty() ? CellId() : ofBlock.front();
+}
 
 bool isPrinted(const History& history, CellId cell) {
     const auto& [anchor, initial, rule, domain] = history.trace().cells[cell];

@@ -21,6 +21,10 @@ public:
     Value valueBefore(CellId cell, UpdateId horizon) const;
     Value valueAt(CellId cell, Moment moment) const { return valueBefore(cell, horizonAt(moment)); }
 
+    Tone toneAt(CellId cell, Moment moment) const {
+        return m_trace.state(cell, valueAt(cell, moment)).tone;
+    }
+
     /// The cells about an operation's result, or about the block that it labels. Those of
     /// context 0 come first.
     std::span<const CellId> cellsOf(OperationId operation) const { return m_cells[operation]; }

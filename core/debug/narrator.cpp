@@ -1,5 +1,8 @@
 #include "core/debug/narrator.h"
 
+#include "core/ir/source_names.h"
+#include "core/support/text.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -8,6 +11,8 @@ namespace {
 
 constexpr std::size_t itemsListed = 4;
 constexpr std::size_t sentencesTold = 3;
+/// How many operations after a value its assignment is looked for.
+constexpr std::uint32_t assignmentDistance = 4;
 
 /// "a", "a and b", "a, b, c, d and 7 more"
 std::string list(std::vector<std::string> items, std::size_t total) {
@@ -27,7 +32,25 @@ std::string Narrator::name(const Anchor& anchor) const {
     const Program& program = m_history.program();
     if (const EdgeId edge = anchor.edge()) {
         const auto [from, to] = program.edges[edge];
-        return program.name(program.label(from)) + " → " + program.name(program.label(to));
+        const auto blockName = [&](BlockId block) {
+            const std::string known = sourceName(program.label(block));
+            return known.empty() ? program.name(program.label(block)) : known;
+        };
+        return blockName(from) + " → " + blockName(to);
+    }
+    if (std::string known = sourceName(anchor.operation); !known.empty()) {
+        const std::string& part = m_history.trace().partOf(anchor);
+        if (program.operations[anchor.operation].kind != OperationKind::Label || part.empty()) {
+            return known;
+        }
+        // A block's part is a side of it, or else a variable whose assignments meet there.
+        if (part == inPart || part == outPart) {
+            return known + part;
+        }
+        const bool isVariable = part.starts_with(" [") && part.ends_with(']');
+        return isVariable
+                   ? fmt::format("`{}` at {}", withoutSigil(part.substr(2, part.size() - 3)), known)
+                   : known;
     }
     const Operation& operation = program.operations[anchor.operation];
     std::string name;
@@ -43,6 +66,58 @@ std::string Narrator::name(const Anchor& anchor) const {
     const Trace& trace = m_history.trace();
     name += trace.partOf(anchor);
     return anchor.context == 0 ? name : name + " (" + trace.contexts[anchor.context] + ")";
+}
+
+std::string Narrator::nameWithin(Anchor anchor, std::uint32_t context) const {
+    if (anchor.context == context) {
+        anchor.context = 0;
+    }
+    return name(anchor);
+}
+
+std::string Narrator::sourceName(OperationId operation) const {
+    const Program& program = m_history.program();
+    if (m_terms != Terms::Source || !program.hasControlFlow()) {
+        return {};
+    }
+    const Operation& record = program.operations[operation];
+    if (!record.block || record.kind == OperationKind::Variable ||
+        record.kind == OperationKind::Parameter) {
+        return record.hasResult && record.kind != OperationKind::Constant
+                   ? '`' + std::string(withoutSigil(program.name(operation))) + '`'
+                   : "";
+    }
+    const std::uint32_t line = program.source(operation).line;
+    if (line == 0 || record.kind == OperationKind::Constant) {
+        return {};
+    }
+    if (record.kind == OperationKind::Label) {
+        return fmt::format("line {}", line);
+    }
+    // A value goes by the variable that it is read from, or that it is about to be assigned to.
+    const std::uint32_t last = std::min(program.blocks[record.block].operations.last,
+                                        operation.value + assignmentDistance);
+    for (const OperationId next : IndexRange<OperationId>{operation.value, last}) {
+        const auto mention = mentionOf(program, next);
+        if (mention && !mention->name.empty() &&
+            (next == operation || mention->value == operation)) {
+            return '`' + mention->name + '`';
+        }
+        // An address goes by the variable that it points into.
+        if (mention && mention->declaration && next != operation &&
+            program.operands(next).front() == operation) {
+            return '`' + mention->name.substr(0, mention->name.find_first_of(".[")) + '`';
+        }
+    }
+    if (record.kind == OperationKind::Terminator) {
+        return fmt::format("the {} on line {}",
+                           program.blocks[record.block].successors.empty() ? "return" : "branch",
+                           line);
+    }
+    if (operation == program.condition(record.block)) {
+        return fmt::format("the condition on line {}", line);
+    }
+    return fmt::format("the {} on line {}", program.mnemonic(operation), line);
 }
 
 std::string Narrator::value(CellId cell, Value value, std::size_t limit) const {
@@ -72,7 +147,7 @@ std::string Narrator::expand(std::string_view placeholder, CellId cell, UpdateId
     const Anchor& self = cell ? trace.cells[cell].anchor : trace.anchorOf(update.step);
     const BlockId block = program.operations[self.operation].block;
     if (placeholder == "self") {
-        return name(self);
+        return nameWithin(self, self.context);
     }
     if (cell && (placeholder == "old" || placeholder == "new")) {
         return value(cell, placeholder == "old" ? update.before : update.after);
@@ -87,7 +162,7 @@ std::string Narrator::expand(std::string_view placeholder, CellId cell, UpdateId
         return name(Anchor{update.about});
     }
     if (placeholder == "causes.aside" && id) {
-        return aside(id);
+        return aside(id, self.context);
     }
     const auto causes = id ? trace.causesOf(id) : std::span<const CellId>();
     const auto number = static_cast<std::size_t>(placeholder.empty() ? -1 : placeholder[0] - '0');
@@ -99,17 +174,18 @@ std::string Narrator::expand(std::string_view placeholder, CellId cell, UpdateId
         }
         return placeholder.ends_with(".from") && edge
                    ? name(Anchor::of(program, program.edges[edge].from))
-                   : name(cause);
+                   : nameWithin(trace.cells[cause].anchor, self.context);
     }
     return fmt::format("{{{}}}", placeholder);
 }
 
-std::string Narrator::aside(UpdateId update) const {
+std::string Narrator::aside(UpdateId update, std::uint32_t context) const {
     std::vector<std::string> items;
     for (const CellId cause : m_history.trace().causesOf(update)) {
         const std::string held = value(cause, m_history.valueBefore(cause, update));
-        const std::string item = name(cause) + " is " + held;
-        if (name(cause) != held && std::ranges::find(items, item) == items.end()) {
+        const std::string named = nameWithin(m_history.trace().cells[cause].anchor, context);
+        const std::string item = named + " is " + held;
+        if (named != held && std::ranges::find(items, item) == items.end()) {
             items.push_back(items.size() == itemsListed ? "so on" : item);
         }
         if (items.size() > itemsListed) {
@@ -141,7 +217,7 @@ std::string Narrator::tellQueued(Moment step) const {
     const auto queued = trace.queuedBy(step);
     std::vector<std::string> names;
     for (const TaskId task : queued.first(std::min(queued.size(), itemsListed))) {
-        names.push_back(name(trace.tasks[task].anchor));
+        names.push_back(nameWithin(trace.tasks[task].anchor, trace.anchorOf(step).context));
     }
     return "Queued " + (queued.empty() ? "nothing" : list(names, queued.size())) + ".";
 }

@@ -20,13 +20,22 @@ constexpr std::size_t briefValue = 24;
 
 class Narrator {
 public:
-    explicit Narrator(const History& history) : m_history(history) {}
+    enum class Terms : std::uint8_t {
+        Instructions,
+        Source, ///< Values go by their variables and blocks by their lines, wherever those are
+                ///< known.
+    };
+
+    explicit Narrator(const History& history, Terms terms = Terms::Instructions)
+        : m_history(history), m_terms(terms) {}
 
     std::string name(const Anchor& anchor) const;
     std::string name(CellId cell) const { return name(m_history.trace().cells[cell].anchor); }
     std::string value(CellId cell, Value value, std::size_t limit = briefValue) const;
 
-    /// Fills in a template for an update or, with none, for the value that `cell` starts with.
+    /// Fills in a template for an update or, with none, for the value that `cell` starts with. It
+    /// names
+    /// a calling context only where that is not the conclusion's own.
     std::string fill(std::string_view pattern, CellId cell, UpdateId update) const;
     /// What a step concluded, and why.
     std::string tell(Moment step) const;
@@ -37,9 +46,14 @@ public:
 
 private:
     std::string expand(std::string_view placeholder, CellId cell, UpdateId id) const;
-    std::string aside(UpdateId update) const;
+    std::string aside(UpdateId update, std::uint32_t context) const;
+    /// Leaves out the calling context if it is `context`.
+    std::string nameWithin(Anchor anchor, std::uint32_t context) const;
+    /// Empty for an operation that has no line.
+    std::string sourceName(OperationId operation) const;
 
     const History& m_history;
+    Terms m_terms;
 };
 
 } // namespace fixscope

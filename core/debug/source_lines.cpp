@@ -8,7 +8,11 @@ std::span<const std::string_view> SourceLines::of(std::string_view file) {
     }
     constexpr std::string_view blank = " \t\r";
     std::vector<std::string_view>& lines = m_files[std::string(file)];
-    for (std::string_view rest = m_program.sourceText(file); !rest.empty();) {
+    std::string_view rest = m_program.sourceText(file);
+    if (rest.empty() && m_findText) {
+        rest = m_readTexts.emplace_back(m_findText(std::string(file)));
+    }
+    while (!rest.empty()) {
         std::string_view line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         line.remove_prefix(std::min(line.find_first_not_of(blank), line.size()));

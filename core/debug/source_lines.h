@@ -2,6 +2,8 @@
 
 #include "core/ir/program.h"
 
+#include <functional>
+#include <list>
 #include <map>
 
 namespace fixscope {
@@ -10,7 +12,11 @@ namespace fixscope {
 /// when it is first asked for, so each thread needs its own.
 class SourceLines {
 public:
-    explicit SourceLines(const Program& program) : m_program(program) {}
+    using TextFinder = std::function<std::string(const std::string& file)>;
+
+    /// `findText` is asked for a source that the module only names.
+    explicit SourceLines(const Program& program, TextFinder findText = {})
+        : m_program(program), m_findText(std::move(findText)) {}
 
     /// Empty if the module does not hold the file's text.
     std::span<const std::string_view> of(std::string_view file);
@@ -19,6 +25,8 @@ public:
 
 private:
     const Program& m_program;
+    TextFinder m_findText;
+    std::list<std::string> m_readTexts;
     std::map<std::string, std::vector<std::string_view>, std::less<>> m_files;
 };
 

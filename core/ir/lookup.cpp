@@ -3,6 +3,8 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -86,6 +88,38 @@ OperationId findOperation(const Program& program, std::string_view name, Functio
         }
     }
     return choose(program, candidates, name, "value or block");
+}
+
+std::vector<OperationId> findLine(const Program& program, std::string_view place,
+                                  std::string_view modulePath) {
+    const std::size_t colon = place.rfind(':');
+    std::uint32_t line = 0;
+    const char* end = place.data() + place.size();
+    if (colon == std::string_view::npos ||
+        std::from_chars(place.data() + colon + 1, end, line).ptr != end) {
+        return {};
+    }
+    const std::string file(place.substr(0, colon));
+    const auto isNamed = [&](std::string_view path) {
+        return path == file || path.ends_with('/' + file) ||
+               file.ends_with('/' + std::string(path));
+    };
+    const bool isSource = std::ranges::any_of(program.sourceFiles(), isNamed);
+    if (!isSource && !isNamed(modulePath)) {
+        return {};
+    }
+    std::vector<OperationId> found;
+    for (const OperationId operation : program.operations.ids()) {
+        const SourcePosition source = isSource ? program.source(operation) : SourcePosition();
+        if (isSource ? source.line == line && isNamed(source.file)
+                     : program.line(operation) == line && !program.isImplicit(operation)) {
+            found.push_back(operation);
+        }
+    }
+    if (found.empty()) {
+        throw InputError(fmt::format("line {} of {} has no instruction", line, file));
+    }
+    return found;
 }
 
 } // namespace fixscope

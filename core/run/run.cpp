@@ -20,6 +20,16 @@ Run::Run(std::shared_ptr<const Input> input, std::shared_ptr<const Program> prog
 
 std::shared_ptr<const Run> solveModule(Module module, RunOptions options,
                                        const std::stop_token& stop) {
+    // Pins that were given with no analysis are meant for the format's default one.
+    if (std::exchange(options.prefersLeading, false) && options.analysis.empty() &&
+        options.pins.empty()) {
+        for (const AnalysisInfo* analysis : analyses()) {
+            if (analysis->leads != nullptr && analysis->appliesTo(*module.program) &&
+                analysis->leads(*module.program)) {
+                options.analysis = analysis->name;
+            }
+        }
+    }
     if (options.namesScript()) {
         options.script = scriptText(options);
     } else {

@@ -1,7 +1,10 @@
 #include "core/solver/cell_name.h"
 
 #include "core/ir/lookup.h"
+#include "core/ir/source_names.h"
 #include "core/support/error.h"
+
+#include <algorithm>
 
 namespace fixscope {
 
@@ -24,6 +27,15 @@ std::string_view plainPart(std::string_view part) {
 }
 
 CellName CellName::parse(const Program& program, std::string_view text, FunctionId scope) {
+    std::vector<OperationId> held = findMentions(program, text, scope);
+    // An assignment that is no value, such as a store, shows in the reads that follow it.
+    std::erase_if(held, [&](OperationId mention) {
+        return !program.operations[mention].hasResult ||
+               program.operations[mention].kind == OperationKind::Annotation;
+    });
+    if (!held.empty()) {
+        return {held.front(), {}, held};
+    }
     // Ids may hold the characters that begin a part, so only the program can tell where one ends.
     std::string complaint;
     for (const std::size_t cut : partBoundaries(text)) {
@@ -41,8 +53,8 @@ CellName CellName::parse(const Program& program, std::string_view text, Function
 
 bool CellName::names(const Trace& trace, CellId cell) const {
     const Anchor& anchor = trace.cells[cell].anchor;
-    return anchor.operation == operation && !anchor.edge() &&
-           plainPart(trace.partOf(anchor)) == plainPart(part);
+    return (anchor.operation == operation || std::ranges::binary_search(held, anchor.operation)) &&
+           !anchor.edge() && plainPart(trace.partOf(anchor)) == plainPart(part);
 }
 
 } // namespace fixscope

@@ -9,6 +9,9 @@ struct CellName {
     OperationId operation;
     /// Empty for the whole.
     std::string part;
+    /// Where the name is a variable's, the values that it holds, ascending. `operation` is the
+    /// first.
+    std::vector<OperationId> held = {};
 
     /// Throws InputError. Without a scope in the text, the id is looked for in `scope`, if any.
     static CellName parse(const Program& program, std::string_view text, FunctionId scope = {});

@@ -17,6 +17,7 @@
 
 #include "core/analyses/ccp/memory.h"
 #include "core/analyses/ccp/rules.h"
+#include "core/analyses/ccp/summary.h"
 
 #include <algorithm>
 #include <numeric>
@@ -253,7 +254,10 @@ private:
 
 } // namespace
 
-const AnalysisInfo info{"ccp", "Constant propagation", implements<Foldable>,
-                        construct<ConstantPropagation>};
+const AnalysisInfo info{.name = "ccp",
+                        .title = "Constant propagation",
+                        .appliesTo = implements<Foldable>,
+                        .make = construct<ConstantPropagation>,
+                        .summarise = summarise};
 
 } // namespace fixscope::ccp

@@ -8,6 +8,7 @@
 
 #include "core/analyses/classic/live_variables.h"
 
+#include "core/analyses/classic/live_summary.h"
 #include "core/analyses/framework/dense/set_problem.h"
 
 namespace fixscope::live_variables {
@@ -22,7 +23,9 @@ constexpr dense::Words words{
     .transfer =
         {"transfer", "read in {block}, or live through it",
          "Going up, each assignment ends a life and each read starts one: {self} is {new}."},
-    .joinSymbol = "∪"};
+    .joinSymbol = "∪",
+    .adds = "reads",
+    .removes = "assigns"};
 
 class LiveVariables final : public dense::SetProblem {
 public:
@@ -101,6 +104,7 @@ const AnalysisInfo info{.name = "live-variables",
                         .title = "Live variables",
                         .appliesTo = dense::appliesTo,
                         .make = dense::make<LiveVariables>,
-                        .alias = "liveness"};
+                        .alias = "liveness",
+                        .summarise = summarise};
 
 } // namespace fixscope::live_variables

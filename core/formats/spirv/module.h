@@ -2,8 +2,10 @@
 
 #include "core/formats/spirv/grammar.h"
 #include "core/ir/arithmetic.h"
+#include "core/ir/described.h"
 #include "core/ir/execution_model.h"
 #include "core/ir/folder.h"
+#include "core/ir/source_names.h"
 #include "core/ir/storage.h"
 #include "core/support/error.h"
 
@@ -66,7 +68,9 @@ class Module final : public Program,
                      public Foldable,
                      public Arithmetic,
                      public Storage,
-                     public Parallel {
+                     public Parallel,
+                     public SourceNames,
+                     public Described {
 public:
     static constexpr Word wholeObject = ~Word{0};
 
@@ -98,6 +102,9 @@ public:
     std::string memberName(OperationId type, std::uint32_t member) const override;
     std::optional<std::uint32_t> literalIndex(OperationId index) const override;
     bool isExported(FunctionId function) const override;
+
+    std::optional<Mention> mention(OperationId operation) const override;
+    std::vector<Property> properties(OperationId operation) const override;
 
     Words words() const { return m_words; }
     const Spelling& spelling() const { return m_spelling; }

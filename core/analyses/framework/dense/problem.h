@@ -28,6 +28,9 @@ struct Words {
     /// Its cause is the fact that enters.
     Rule transfer;
     std::string_view joinSymbol;
+    /// What an instruction does to a member that it adds to a fact, or removes.
+    std::string_view adds = "gives";
+    std::string_view removes = "kills";
 };
 
 /// How to treat the blocks that the entry cannot reach, going forward.

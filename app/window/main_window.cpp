@@ -19,7 +19,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addViewing(*bench);
     addNotices(*bench);
     EditedTexts& texts = addSource(*bench);
-    addOverviews(*bench);
+    addOutline(*bench);
     addDebugger(*bench, arranger, texts);
     addDumps(*bench);
     addEffects(*bench);

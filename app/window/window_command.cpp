@@ -17,8 +17,9 @@ namespace {
 
 constexpr QSize usualSize(1600, 960);
 
-void openInvoked(Workbench& bench, const Invocation& invocation) {
-    bench.part<GraphPanel>().model().prefer(invocation.graph);
+void openInvoked(Workbench& bench, Invocation invocation) {
+    invocation.run.prefersLeading = !invocation.step;
+    bench.panels().graph.model().prefer(invocation.graph);
     bench.open({toQt(invocation.file), invocation.read, invocation.run}, [&] {
         bench.document().load(invocation.file, Document::Place::Fresh,
                               [invocation](const std::stop_token& stop) {

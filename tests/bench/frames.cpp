@@ -6,12 +6,14 @@
 #include "app/window/main_window.h"
 #include "core/graph/layout/arranger.h"
 #include "core/support/system/process.h"
+#include "views/graph/graph_panel.h"
 #include "views/graph/graph_view.h"
 #include "views/shell/finder.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -105,7 +107,7 @@ void countFirstPicture(const GraphView& view) {
 }
 
 void timeBackgroundWork(Workbench& bench) {
-    GraphModel& model = bench.part<GraphView>().model();
+    GraphModel& model = bench.panels().graph.model();
     const auto firstFolded = [&] {
         const Scene& scene = *model.scene();
         const auto boxes = scene.drawing.boxes.ids();
@@ -120,7 +122,8 @@ void timeBackgroundWork(Workbench& bench) {
             model.toggleFold(box);
         }
     });
-    auto& finder = bench.part<Finder>();
+    auto& finder = *dynamic_cast<Finder*>(
+        bench.toolBar(Workbench::Zone::Right).parentWidget()->findChild<QLineEdit*>());
     timeWaits(bench, "search", waitsTimed, [&](std::size_t turn) {
         QKeyEvent key(QEvent::KeyPress, Qt::Key_1, {}, QString::number(turn + 1));
         QApplication::sendEvent(&finder, &key);
@@ -155,7 +158,7 @@ int main(int count, char** arguments) {
     }
 
     const Trace& trace = document.trace();
-    auto& graph = bench->part<GraphView>();
+    auto& graph = bench->panels().graph.view();
     countFirstPicture(graph);
     std::mt19937 random(1);
     const auto anyStep = [&] { return static_cast<Moment>(1 + random() % trace.end()); };

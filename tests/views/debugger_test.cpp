@@ -177,7 +177,7 @@ private slots:
         const auto rules = findAnalysis(window.document().program(), "dataflow").ruleSets;
         window.choose({"Compare", "With Other Rules",
                        toQt(std::ranges::find(rules, "phi-2018-fixed", &RuleSet::name)->title)});
-        auto& pane = window.bench().part<SecondPane>();
+        auto& pane = window.part<SecondPane>();
         QCOMPARE(window.document().cursor(), 49U);
         QCOMPARE(pane.document().cursor(), 49U);
         QVERIFY(window.label("Comparison").startsWith("The runs part at step 49: %held{}"));

@@ -43,7 +43,7 @@ private slots:
 
         window.clickRow("Last accesses", "\"savings\"");
         window.press("Return");
-        QCOMPARE(window.bench().part<GraphPanel>().model().options().group, "\"savings\"");
+        QCOMPARE(window.part<GraphPanel>().model().options().group, "\"savings\"");
 
         window.choose({"Run", "Analysis", "Resource aliases"});
         QVERIFY(window.find("Last accesses") == nullptr);
@@ -66,7 +66,7 @@ private slots:
         QCOMPARE(window.document().selection(), print);
 
         window.click(*window.find("Show only these paths"));
-        const Graph& graph = *window.bench().part<GraphPanel>().model().scene()->graph;
+        const Graph& graph = *window.part<GraphPanel>().model().scene()->graph;
         QCOMPARE(graph.nodes[Graph::root].weight, 3U);
     }
 
@@ -117,7 +117,7 @@ private slots:
         window.open(window.write("large.mlir",
                                  QByteArray::fromStdString(test::tensorflow(text.toStdString()))));
         const Program& program = window.document().program();
-        const Scene& scene = *window.bench().part<GraphPanel>().model().scene();
+        const Scene& scene = *window.part<GraphPanel>().model().scene();
         const Graph& graph = *scene.graph;
         // A read and a write for each resource, and the fetch.
         QCOMPARE(graph.nodes[Graph::root].weight, 601U);

@@ -53,11 +53,11 @@ private slots:
             window.write("long.frag", "#version 450\nvoid main() {" + QByteArray(300, '\n') +
                                           "gl_FragDepth = sqrt(gl_FragCoord.x);\n}");
         window.open(path);
-        Docks::raise(window.bench().part<ListingPanel>());
+        Docks::raise(window.part<ListingPanel>());
         window.press("Ctrl+F");
         window.type("Sqrt %");
         QTRY_VERIFY(window.document().selection());
-        Docks::raise(window.bench().part<SourcePanel>());
+        Docks::raise(window.part<SourcePanel>());
         QTRY_VERIFY(view(window).viewport()->rect().contains(positionOf(window, "sqrt")));
     }
 
@@ -130,7 +130,7 @@ private slots:
     void assemblyIsEditedToo() {
         const Window window;
         window.open(window.write("a.spvasm", test::assembly("%sum = OpIAdd %int %2i %3i").c_str()));
-        Docks::raise(window.bench().part<SourcePanel>());
+        Docks::raise(window.part<SourcePanel>());
         QTRY_COMPARE(chips(window, "%sum"), "5");
         replace(window, "OpIAdd", "OpIMul");
         QTRY_COMPARE(window.rows("Listing").filter("%sum"), QStringList{"%sum = IMul 2 3  6"});
@@ -145,7 +145,7 @@ ENTRY main {
   y = f32[] negate(x), metadata={source_file="/elsewhere/model.py" source_line=2}
   ROOT z = f32[] add(x, x), metadata={source_file="/elsewhere/model.py" source_line=3}
 })"));
-        Docks::raise(window.bench().part<SourcePanel>());
+        Docks::raise(window.part<SourcePanel>());
         QTRY_COMPARE(chips(window, "y = -x"), "dead");
         QCOMPARE(chips(window, "return"), "live");
         QVERIFY(window.label("State of the text").startsWith("Read-only: another compiler"));
@@ -267,7 +267,7 @@ ENTRY main {
             "#version 450\nuniform sampler2D image;\nin vec2 uv;\nout vec4 colour;\n"
             "void main() {\n    if (uv.x > 0.5)\n        colour = texture(image, uv);\n}\n"));
         QTRY_COMPARE(window.rows("Findings").value(1), "colour = texture(image, uv);  a.frag:7");
-        Docks::raise(window.bench().part<FindingsPanel>());
+        Docks::raise(window.part<FindingsPanel>());
         window.clickRow("Findings", "‘image’ is sampled");
         QCOMPARE(window.rows("Causes of the finding").value(1), "if (uv.x > 0.5)  a.frag:6");
         window.press("Return");
@@ -303,7 +303,7 @@ private:
         "#version 450\nvoid main() {\n    int base = 20; // Größe\n"
         "    int total = base + 1;\n    gl_FragDepth = total;\n}\n";
 
-    static SourceView& view(const Window& window) { return window.bench().part<SourceView>(); }
+    static SourceView& view(const Window& window) { return window.part<SourceView>(); }
 
     static QByteArray contents(const QString& path) {
         QFile file(path);

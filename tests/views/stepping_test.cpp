@@ -75,7 +75,7 @@ private slots:
 
     void draggingOnTheTimelineScrubs() {
         const Window window(loop);
-        auto& timeline = window.bench().part<TimelinePanel>();
+        auto& timeline = window.part<TimelinePanel>();
         const auto at = [&](Moment moment) {
             return QPointF(timeline.positionOf(moment), timeline.chartArea().center().y())
                 .toPoint();

@@ -106,7 +106,7 @@ private slots:
 
     void theLatticeTurnsOver() {
         const Window window(squares);
-        const auto picture = [&] { return window.bench().part<LatticePanel>().grab().toImage(); };
+        const auto picture = [&] { return window.part<LatticePanel>().grab().toImage(); };
         const QImage upright = picture();
         window.choose({"View", "Start Lattices"});
         QVERIFY(picture() != upright);

@@ -113,7 +113,7 @@ private slots:
         window.open(other);
         QVERIFY(bannersOf(window).contains(QRegularExpression(R"(a\.bril, from \d+ \w+, \d\d:)")));
         clickButton(window, "Restore");
-        Docks::raise(window.bench().part<SourcePanel>());
+        Docks::raise(window.part<SourcePanel>());
         QTRY_COMPARE(shown(window), QByteArray(program).replace("111", typed));
         window.press("Ctrl+S");
         QCOMPARE(contents(path), QByteArray(program).replace("111", typed));
@@ -196,9 +196,9 @@ private slots:
 private:
     static constexpr const char* program = "@f {\n  x: int = const 111;\n  print x;\n}\n";
 
-    static SourceView& editor(const Window& window) { return window.bench().part<SourceView>(); }
+    static SourceView& editor(const Window& window) { return window.part<SourceView>(); }
     static QString shown(const Window& window) {
-        Docks::raise(window.bench().part<SourcePanel>());
+        Docks::raise(window.part<SourcePanel>());
         window.settle();
         return editor(window).toPlainText();
     }

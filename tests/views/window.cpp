@@ -35,7 +35,7 @@ Window::Window(const QString& path, const RunOptions& options)
 }
 
 GraphView& Window::graph() const {
-    return m_bench->part<GraphView>();
+    return part<GraphView>();
 }
 
 QString Window::write(const QString& name, const QByteArray& bytes) const {
@@ -126,7 +126,7 @@ QStringList Window::rows(const QString& listName) const {
     const RowModel& model = list(listName).rows();
     QStringList texts;
     for (int position = 0; position < model.rowCount(); ++position) {
-        texts << model.at(position).row.text();
+        texts << model.at(position).text();
     }
     return texts;
 }

@@ -23,6 +23,16 @@ public:
     Workbench& bench() const { return *m_bench; }
     Document& document() const { return m_bench->document(); }
     GraphView& graph() const;
+    /// The first widget of a type.
+    template <typename Widget>
+    Widget& part() const {
+        for (QWidget* child : m_bench->findChildren<QWidget*>()) {
+            if (auto* found = dynamic_cast<Widget*>(child)) {
+                return *found;
+            }
+        }
+        throw std::runtime_error("the window has no such part");
+    }
     /// Writes a file in the window's folder, and gives its path.
     QString write(const QString& name, const QByteArray& bytes) const;
 

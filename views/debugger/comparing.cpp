@@ -25,7 +25,7 @@ bool isAnotherVersion(const Run& before, const Run& after) {
 
 Comparing::Comparing(Workbench& bench, Arranger& arranger)
     : QObject(&bench), m_bench(bench), m_document(bench.document()), m_arranger(arranger),
-      m_firstGraph(bench.part<GraphPanel>()),
+      m_firstGraph(bench.panels().graph),
       m_panel(new DifferencesPanel(m_document, [this](const Difference& difference, bool seeks) {
           goTo(difference.cells, seeks ? std::optional(difference.settled) : std::nullopt);
       })) {
@@ -216,7 +216,7 @@ void Comparing::showPair(const std::shared_ptr<const RunPair>& pair) {
         const Moment step = std::min(pair->comparison.parting()->step, m_document.trace().end());
         marks.push_back({step, step, m_document.theme().series[0], "Here the runs part"});
     }
-    m_bench.part<TimelinePanel>().setMarks("parting", marks);
+    m_bench.panels().timeline.setMarks("parting", marks);
 }
 
 void Comparing::goToParting() {
@@ -253,7 +253,7 @@ void Comparing::stop() {
     m_second = nullptr;
     showPair({});
     m_panel->parentWidget()->hide();
-    Docks::raise(m_bench.part<ListingPanel>());
+    Docks::raise(m_bench.panels().listing);
     emit secondChanged();
     m_firstGraph.view().update();
 }

@@ -129,7 +129,7 @@ private:
 
     /// The panel takes the listing's place, but not that of one which the user is working in.
     void announce() {
-        auto& listing = m_bench.part<ListingPanel>();
+        auto& listing = m_bench.panels().listing;
         if (isAmiss()) {
             const bool takesOver = !listing.visibleRegion().isEmpty();
             m_panel->parentWidget()->show();
@@ -191,8 +191,8 @@ private:
             const Moment step = m_document.trace().updates[m_diagnosis.firstNotMonotone].step;
             fault.push_back({step, step, theme.text, "The first update that is not monotone"});
         }
-        m_bench.part<TimelinePanel>().setMarks("cycle", band);
-        m_bench.part<TimelinePanel>().setMarks("fault", fault);
+        m_bench.panels().timeline.setMarks("cycle", band);
+        m_bench.panels().timeline.setMarks("fault", fault);
     }
 
     void setLooping(bool isLooping) {

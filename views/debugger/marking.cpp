@@ -182,8 +182,7 @@ private:
         }
         for (auto* list : {&hits, &notes}) {
             std::ranges::stable_sort(*list, {}, &TimelinePanel::Mark::first);
-            m_bench.part<TimelinePanel>().setMarks(list == &hits ? "hits" : "notes",
-                                                   std::move(*list));
+            m_bench.panels().timeline.setMarks(list == &hits ? "hits" : "notes", std::move(*list));
         }
     }
 

@@ -4,8 +4,12 @@
 #include "views/panels/hasse.h"
 #include "views/widgets/row_painter.h"
 #include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
+#include <QEvent>
 #include <QPainter>
+#include <QScrollArea>
+#include <QVBoxLayout>
 #include <map>
 
 namespace fixscope {
@@ -27,14 +31,17 @@ CellId cellToDraw(const Document& document) {
 
 } // namespace
 
-LatticePanel::LatticePanel(Document& document) : Panel(document, "Lattice") {
+LatticePanel::LatticePanel(Document& document)
+    : Panel(document, "Lattice"), m_diagram(new QWidget), m_scroller(makeScroller(m_diagram)) {
+    m_diagram->installEventFilter(this);
+    column().addWidget(m_scroller);
     setMinimumHeight(84);
     refreshOn({&Document::cursorChanged, &Document::selectionChanged, &Document::lookChanged});
 }
 
 void LatticePanel::setUpsideDown(bool isUpsideDown) {
     m_isUpsideDown = isUpsideDown;
-    update();
+    fitDiagram();
 }
 
 void LatticePanel::refresh() {
@@ -49,10 +56,74 @@ void LatticePanel::refresh() {
         }
     }
     setAccessibleDescription(path.join(" → "));
-    update();
+    fitDiagram();
 }
 
-void LatticePanel::paintEvent(QPaintEvent* /*event*/) {
+/// A level that is too wide takes several rows. A diagram that is too tall for the panel scrolls.
+LatticePanel::Placement LatticePanel::placeChips(const Hasse& hasse, CellId cell) const {
+    const Theme& theme = document().theme();
+    const History& history = document().history();
+    const double room = m_diagram->width() - 2 * theme.padding();
+    const auto across = static_cast<std::size_t>(std::max(1.0, room / theme.px(60)));
+    std::vector<std::span<const Value>> rows;
+    for (const std::vector<Value>& level : hasse.levels) {
+        for (std::size_t first = 0; first < level.size(); first += across) {
+            rows.push_back(std::span(level).subspan(first, std::min(across, level.size() - first)));
+        }
+    }
+    const auto gaps = static_cast<double>(rows.size() - 1);
+    const double rise = std::clamp((height() - theme.px(26)) / std::max(1.0, gaps),
+                                   1.0 * theme.px(21), 1.0 * theme.px(44));
+    Placement placement{{}, qRound(gaps * rise) + theme.px(24)};
+    for (double above = -gaps / 2; const std::span<const Value> row : rows) {
+        const auto count = static_cast<double>(row.size());
+        const double pitch = count > 1 ? std::min(room / count, 1.0 * theme.px(140)) : room;
+        for (double right = (1 - count) / 2; const Value value : row) {
+            Chip chip = chipOf(history, cell, value);
+            if (std::ranges::count(row, chip.text, [&](Value other) {
+                    return chipOf(history, cell, other).text;
+                }) > 1) {
+                chip.text = toQt(Narrator(history).value(cell, value, std::string::npos));
+            }
+            fitChip(theme, chip, pitch - theme.px(6));
+            placement.spots[value] = {{m_diagram->width() / 2.0 + pitch * right++,
+                                       std::max(height(), placement.height) / 2.0 +
+                                           (m_isUpsideDown ? above : -above) * rise},
+                                      chip};
+        }
+        ++above;
+    }
+    return placement;
+}
+
+bool LatticePanel::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == m_diagram && event->type() == QEvent::Paint) {
+        paintDiagram();
+        return true;
+    }
+    return Panel::eventFilter(watched, event);
+}
+
+void LatticePanel::resizeEvent(QResizeEvent* /*event*/) {
+    fitDiagram();
+}
+
+void LatticePanel::fitDiagram() {
+    if (const CellId cell = document().hasRun() ? cellToDraw(document()) : CellId()) {
+        const Placement placement =
+            placeChips(Hasse(document().history(), cell, document().cursor()), cell);
+        m_diagram->setMinimumHeight(placement.height);
+        m_diagram->resize(m_diagram->width(),
+                          std::max(placement.height, m_scroller->viewport()->height()));
+        const QPoint present =
+            placement.spots.at(document().history().valueAt(cell, document().cursor()))
+                .first.toPoint();
+        m_scroller->ensureVisible(present.x(), present.y(), 0, document().theme().px(30));
+    }
+    m_diagram->update();
+}
+
+void LatticePanel::paintDiagram() {
     const CellId cell = document().hasRun() ? cellToDraw(document()) : CellId();
     if (!cell) {
         return;
@@ -60,42 +131,20 @@ void LatticePanel::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = document().theme();
     const History& history = document().history();
     const Hasse hasse(history, cell, document().cursor());
-    const auto gaps = static_cast<double>(std::max<std::size_t>(1, hasse.levels.size() - 1));
-    const double rise = std::min(1.0 * theme.px(44), (height() - theme.px(26)) / gaps);
-    // A chain that is too tall for the panel leans, so that its chips stay apart.
-    const double lean = rise < theme.px(18) ? (width() - theme.px(150)) / gaps : 0;
-    std::map<Value, std::pair<QPointF, Chip>> spots;
-    for (double above = -gaps / 2; const std::vector<Value>& level : hasse.levels) {
-        const auto count = static_cast<double>(level.size());
-        const double room = (width() - 2 * theme.padding()) / count;
-        const double pitch = std::min(room, 1.0 * theme.px(140));
-        for (double across = (1 - count) / 2; const Value value : level) {
-            Chip chip = chipOf(history, cell, value);
-            if (std::ranges::count(level, chip.text, [&](Value other) {
-                    return chipOf(history, cell, other).text;
-                }) > 1) {
-                chip.text = toQt(Narrator(history).value(cell, value, std::string::npos));
-            }
-            fitChip(theme, chip, (count > 1 ? pitch : lean > 0 ? 2 * lean : room) - theme.px(6));
-            spots[value] = {{width() / 2.0 + pitch * across++ + (count == 1 ? lean * above : 0),
-                             height() / 2.0 + (m_isUpsideDown ? above : -above) * rise},
-                            chip};
-        }
-        ++above;
-    }
+    const auto [spots, contentHeight] = placeChips(hasse, cell);
 
-    QPainter painter(this);
+    QPainter painter(m_diagram);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(theme.border);
     for (const auto& [lower, upper] : hasse.covers) {
-        painter.drawLine(spots[lower].first, spots[upper].first);
+        painter.drawLine(spots.at(lower).first, spots.at(upper).first);
     }
     const std::vector<Value> path = document().subject()
                                         ? pathOfCell(history, cell, document().cursor())
                                         : std::vector<Value>();
     painter.setPen(QPen(theme.accent.ink, theme.px(2)));
     for (std::size_t next = 1; next < path.size(); ++next) {
-        painter.drawLine(spots[path[next - 1]].first, spots[path[next]].first);
+        painter.drawLine(spots.at(path[next - 1]).first, spots.at(path[next]).first);
     }
     for (const auto& [value, spot] : spots) {
         const auto& [middle, chip] = spot;

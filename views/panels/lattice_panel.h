@@ -1,6 +1,9 @@
 #pragma once
 
+#include "views/panels/hasse.h"
 #include "views/shell/panel.h"
+
+class QScrollArea;
 
 namespace fixscope {
 
@@ -12,11 +15,24 @@ public:
     /// Draws the bottom at the top, as some textbooks do.
     void setUpsideDown(bool isUpsideDown);
 
+    struct Placement {
+        /// The middle of each value's chip.
+        std::map<Value, std::pair<QPointF, Chip>> spots;
+        int height = 0;
+    };
+    Placement placeChips(const Hasse& hasse, CellId cell) const;
+
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void refresh() override;
+    void fitDiagram();
+    void paintDiagram();
+
+    QWidget* m_diagram;
+    QScrollArea* m_scroller;
 
     bool m_isUpsideDown = false;
 };

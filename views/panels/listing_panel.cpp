@@ -15,6 +15,8 @@ ListingPanel::ListingPanel(Document& document)
 
     connect(m_searchBar, &SearchBar::asked, this, &ListingPanel::search);
     connect(&document, &Document::runChanged, this, &ListingPanel::takeRun);
+    connect(&document, &Document::summaryChanged, m_list->viewport(),
+            qOverload<>(&QWidget::update));
     connect(&document, &Document::functionChanged, this, &ListingPanel::showFunction);
     connect(&document, &Document::cursorChanged, this, [&] { show(document.currentOperation()); });
     connect(&document, &Document::selectionChanged, this, [&] { show(document.selection()); });
@@ -36,6 +38,7 @@ ListingPanel::ListingPanel(Document& document)
 }
 
 void ListingPanel::takeRun() {
+    m_hitsQuery.clear();
     m_search.cancel();
     const Program& program = document().program();
     std::vector<OperationId> lines;
@@ -60,6 +63,10 @@ ListRow ListingPanel::rowAt(int position) const {
     if (m_isVerbose) {
         item.row.tokens = program.tokens(operation, Verbosity::Full);
     }
+    // Where values are tensors, their shapes are much of what a reader looks for.
+    if (!program.hasControlFlow() && !m_isVerbose) {
+        item.row.aside = toQt(program.caption(operation));
+    }
     item.look = operation == document().currentOperation() ? ListRow::Look::Current
                 : operation == document().selection()      ? ListRow::Look::Selected
                                                            : ListRow::Look::Plain;
@@ -77,6 +84,9 @@ int ListingPanel::positionOf(OperationId operation) const {
 void ListingPanel::show(OperationId operation) {
     if (operation) {
         m_list->bringIntoSight(positionOf(operation));
+        if (operation == document().selection()) {
+            m_list->selectRow(positionOf(operation));
+        }
     }
     m_list->viewport()->update();
 }
@@ -115,27 +125,43 @@ void ListingPanel::search(const QString& query, SearchBar::From start) {
         m_search.cancel();
         return;
     }
-    m_search.start(
-        {},
-        [this, from, isBackward, run = document().run(), lines = m_lines,
-         query](const std::stop_token& stop) -> Job::Delivery {
-            const auto count = std::ssize(*lines);
-            for (std::ptrdiff_t tried = 0; tried < count && !stop.stop_requested(); ++tried) {
-                const auto position = (from + 2 * count + (isBackward ? -tried : tried)) % count;
-                const OperationId operation = (*lines)[static_cast<std::size_t>(position)];
-                const Program& program = *run->program;
-                if (toQt(program.text(operation, Verbosity::Brief))
-                        .contains(query, Qt::CaseInsensitive) ||
-                    toQt(program.text(operation, Verbosity::Full))
-                        .contains(query, Qt::CaseInsensitive)) {
-                    return [this, operation, position] {
-                        m_list->setCurrentIndex(m_list->rows().index(static_cast<int>(position)));
-                        document().goTo(operation);
-                    };
-                }
+    if (query == m_hitsQuery) {
+        m_search.cancel();
+        return goToHit(from, isBackward);
+    }
+    m_search.start({}, [this, from, isBackward, run = document().run(), lines = m_lines,
+                        query](const std::stop_token& stop) {
+        std::vector<int> hits;
+        for (int position = 0; position < std::ssize(*lines) && !stop.stop_requested();
+             ++position) {
+            const auto has = [&](Verbosity verbosity) {
+                return toQt(run->program->text((*lines)[static_cast<std::size_t>(position)],
+                                               verbosity))
+                    .contains(query, Qt::CaseInsensitive);
+            };
+            if (has(Verbosity::Brief) || has(Verbosity::Full)) {
+                hits.push_back(position);
             }
-            return [this] { m_searchBar->tellNoMatch(); };
-        });
+        }
+        return [this, from, isBackward, query, hits] {
+            m_hits = hits;
+            m_hitsQuery = query;
+            goToHit(from, isBackward);
+        };
+    });
+}
+
+void ListingPanel::goToHit(int from, bool isBackward) {
+    if (m_hits.empty()) {
+        return m_searchBar->tellNoMatch();
+    }
+    const auto after = isBackward ? std::ranges::upper_bound(m_hits, from)
+                                  : std::ranges::lower_bound(m_hits, from);
+    const auto count = std::ssize(m_hits);
+    const auto hit =
+        static_cast<std::size_t>((after - m_hits.begin() + count - (isBackward ? 1 : 0)) % count);
+    m_searchBar->tellMatch(hit, m_hits.size());
+    document().goTo((*m_lines)[static_cast<std::size_t>(m_hits[hit])]);
 }
 
 } // namespace fixscope

@@ -14,9 +14,9 @@
 namespace fixscope {
 
 /// The task and, below it, the old value and the new of the first cell that it changed.
-class StepPanel::Summary : public QWidget {
+class StepPanel::Change : public QWidget {
 public:
-    explicit Summary(Document& document) : m_document(document) {
+    explicit Change(Document& document) : m_document(document) {
         setCursor(Qt::PointingHandCursor);
     }
 
@@ -36,7 +36,10 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         QRectF line(0, 0, width(), theme.rowHeight());
-        paintRow(painter, theme, {tokensOf(history, trace.anchorOf(step))}, line);
+        // The graph's breadcrumbs name the calling context.
+        Anchor task = trace.anchorOf(step);
+        task.context = 0;
+        paintRow(painter, theme, {tokensOf(history, task)}, line);
         line.translate(0, theme.rowHeight() + 2);
 
         const Update* first = nullptr;
@@ -71,16 +74,15 @@ private:
 };
 
 StepPanel::StepPanel(Document& document)
-    : Panel(document, "This step"), m_summary(new Summary(document)),
-      m_differences(makeParagraph()), m_sentence(makeParagraph()),
-      m_queued(makeParagraph({}, "muted")) {
+    : Panel(document, "This step"), m_change(new Change(document)), m_differences(makeParagraph()),
+      m_sentence(makeParagraph()), m_queued(makeParagraph({}, "muted")) {
     m_differences->setAccessibleName("Added and removed");
     m_sentence->setAccessibleName("Explanation");
     m_queued->setAccessibleName("Queued");
     auto* card = new QVBoxLayout;
     card->setContentsMargins(11, 6, 11, 6);
     card->setSpacing(4);
-    card->addWidget(m_summary);
+    card->addWidget(m_change);
     card->addWidget(m_differences);
     card->addWidget(m_sentence);
     card->addWidget(m_queued, 1);
@@ -94,18 +96,13 @@ void StepPanel::refresh() {
     const Moment step = document().step();
     const Trace& trace = document().trace();
     const Narrator narrator(document().history());
-    m_summary->setFixedHeight(2 * document().theme().rowHeight() + 2);
-    m_summary->setVisible(step > 0);
-    m_summary->update();
+    m_change->setFixedHeight(2 * document().theme().rowHeight() + 2);
+    m_change->setVisible(step > 0);
+    m_change->update();
     m_differences->setFont(document().theme().code);
     m_differences->setText(describeDifferences(document().history(), step));
     m_differences->setVisible(!m_differences->text().isEmpty());
-    if (document().showsResult()) {
-        m_sentence->setText("This is the fixpoint, reached in " + counted(trace.end(), "step") +
-                            '.');
-        m_queued->setText("Click a value to see why it holds. To watch the solver get here, press "
-                          "Home and then F10.");
-    } else if (step == 0) {
+    if (step == 0) {
         m_sentence->setText("Nothing has run yet. Each fact has the value that it starts with.");
         m_queued->setText("Press F10 to take the first task from the worklist, or Space to play.");
     } else {

@@ -12,11 +12,11 @@ public:
     explicit StepPanel(Document& document);
 
 private:
-    class Summary;
+    class Change;
 
     void refresh() override;
 
-    Summary* m_summary;
+    Change* m_change;
     QLabel* m_differences;
     QLabel* m_sentence;
     QLabel* m_queued;

@@ -1,6 +1,7 @@
 #include "views/panels/timeline_panel.h"
 
 #include "core/debug/narrator.h"
+#include "views/widgets/accessible_slider.h"
 #include "views/widgets/row_painter.h"
 #include "views/widgets/text.h"
 
@@ -16,11 +17,35 @@ namespace {
 /// Bars at least this wide get a line between them.
 constexpr double separatedBar = 7;
 
+/// The step at the cursor, and how many facts are in each state there.
+QString describeMoment(const Document& document) {
+    QString text = "Step " + grouped(document.cursor()) + " of " + grouped(document.trace().end());
+    const Tally::Counts counts = document.tally().at(document.cursor());
+    for (const State& state : document.trace().mainDomain().states()) {
+        text +=
+            ", " + grouped(counts[static_cast<std::size_t>(state.tone)]) + ' ' + toQt(state.name);
+    }
+    return text;
+}
+
 } // namespace
 
 TimelinePanel::TimelinePanel(Document& document) : Panel(document, "Timeline") {
     setFocusPolicy(Qt::StrongFocus);
     setMinimumHeight(60);
+    exposeAsSlider(
+        *this,
+        {.value = [&document] { return std::int64_t{document.cursor()}; },
+         .maximum =
+             [&document] { return document.hasRun() ? std::int64_t{document.trace().end()} : 0; },
+         .text = [&document] { return document.hasRun() ? describeMoment(document) : QString(); },
+         .setValue =
+             [&document](std::int64_t step) {
+                 if (document.hasRun()) {
+                     document.seek(step);
+                 }
+             }});
+    connect(&document, &Document::cursorChanged, this, [this] { announceValue(*this); });
     refreshOn({&Document::lookChanged});
     connect(&document, &Document::sessionOpened, this, [this] { m_marks.clear(); });
     connect(&document, &Document::cursorChanged, this, qOverload<>(&QWidget::update));

@@ -6,7 +6,6 @@
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QTabBar>
-#include <numeric>
 #include <ranges>
 
 namespace fixscope {
@@ -16,6 +15,8 @@ namespace {
 constexpr int ampleHeight = 860;
 /// The menus, the toolbar and the status line.
 constexpr int barsHeight = 105;
+/// A layout that was saved with another number is not restored.
+constexpr int layoutVersion = 2;
 
 } // namespace
 
@@ -24,6 +25,7 @@ Docks::Docks(QMainWindow& window, Document& document) : m_window(window), m_docu
                           QMainWindow::GroupedDragging);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     connect(&document, &Document::lookChanged, this, &Docks::makeRoomForTabs, Qt::QueuedConnection);
+    connect(&document, &Document::faceChanged, this, &Docks::takeFace);
 }
 
 QDockWidget& Docks::add(Panel* panel, Side side, bool isShownAtFirst, int height) {
@@ -59,12 +61,68 @@ Docks::Docked& Docks::dockedOf(const Panel& panel) {
                               [](const Docked& docked) { return docked.own.panel; });
 }
 
+void Docks::keepTo(Document::Face face, Panel& panel) {
+    dockedOf(panel).face = face;
+}
+
+QList<QAction*> Docks::toggles() const {
+    QList<QAction*> actions;
+    for (const Docked& docked : m_docks) {
+        actions << docked.dock->toggleViewAction();
+    }
+    return actions;
+}
+
+std::vector<Panel*> Docks::panels() const {
+    std::vector<Panel*> all;
+    std::ranges::transform(m_docks, std::back_inserter(all),
+                           [](const Docked& docked) { return docked.own.panel; });
+    return all;
+}
+
+bool Docks::belongs(const Docked& docked) const {
+    return docked.isRelevant && docked.face.value_or(m_document.face()) == m_document.face();
+}
+
+void Docks::setAside(Docked& docked, bool isAside) {
+    if (isAside ? !docked.dock->isHidden() : docked.isSetAside) {
+        docked.isSetAside = isAside;
+        docked.dock->setVisible(!isAside);
+    }
+}
+
 void Docks::setRelevant(Panel& panel, bool isRelevant) {
     Docked& docked = dockedOf(panel);
-    if (isRelevant ? docked.isSetAside : !docked.dock->isHidden()) {
-        docked.isSetAside = !isRelevant;
-        docked.dock->setVisible(isRelevant);
+    docked.isRelevant = isRelevant;
+    setAside(docked, !belongs(docked));
+}
+
+void Docks::takeFace() {
+    if (!m_areArranged) {
+        return;
     }
+    // The summary is long and the timeline wide, so each face gives the corner to its own.
+    const bool isLow = m_window.height() < m_document.theme().px(ampleHeight);
+    m_window.setCorner(Qt::BottomRightCorner, isLow || m_document.showsResult()
+                                                  ? Qt::RightDockWidgetArea
+                                                  : Qt::BottomDockWidgetArea);
+    QList<QDockWidget*> arriving;
+    QList<int> heights;
+    for (Docked& docked : m_docks) {
+        if (!docked.face) {
+            continue;
+        }
+        if (!belongs(docked) && docked.dock->isVisible()) {
+            docked.height = docked.dock->height();
+        }
+        if (belongs(docked) && docked.isSetAside) {
+            arriving << docked.dock;
+            heights << docked.height;
+        }
+        docked.dock->toggleViewAction()->setVisible(docked.face == m_document.face());
+        setAside(docked, !belongs(docked));
+    }
+    m_window.resizeDocks(arriving, heights, Qt::Vertical);
 }
 
 void Docks::addTwin(Panel& panel, Maker make) {
@@ -73,6 +131,7 @@ void Docks::addTwin(Panel& panel, Maker make) {
 
 void Docks::showRunOf(Document& document, const QString& name) {
     const bool isOwn = &document == &m_document;
+    m_namesOwners = !name.isEmpty();
     for (Docked& docked : m_docks) {
         if (!docked.makeTwin) {
             continue;
@@ -97,7 +156,9 @@ void Docks::refreshTitles() {
             std::ranges::any_of(m_window.tabifiedDockWidgets(docked.dock),
                                 [](const QWidget* other) { return !other->isHidden(); });
         static_cast<DockTitle*>(docked.dock->titleBarWidget())
-            ->setSlim(isTab || (docked.side == Side::Bottom && !docked.dock->isFloating()));
+            ->setSlim(isTab || ((docked.side == Side::Bottom ||
+                                 (docked.own.panel->hasOwnHeading() && !m_namesOwners)) &&
+                                !docked.dock->isFloating()));
     }
     makeRoomForTabs();
 }
@@ -119,13 +180,9 @@ void Docks::arrange(const QByteArray& state) {
     const Theme& theme = m_document.theme();
     m_areArranged = true;
     m_tabsWidth = 0;
-    m_window.setCorner(Qt::BottomRightCorner, m_window.height() < theme.px(ampleHeight)
-                                                  ? Qt::RightDockWidgetArea
-                                                  : Qt::BottomDockWidgetArea);
-    std::map<Side, QDockWidget*> last;
-    QList<QDockWidget*> stacked;
-    QList<int> heights;
-    for (const Docked& docked : m_docks) {
+    std::map<Side, Docked*> last;
+    int stacked = 0;
+    for (Docked& docked : m_docks) {
         const Side side = docked.side;
         const bool isLeft = side == Side::LeftTab;
         docked.dock->toggleViewAction()->setEnabled(true);
@@ -134,19 +191,20 @@ void Docks::arrange(const QByteArray& state) {
                                : side == Side::Bottom ? Qt::BottomDockWidgetArea
                                                       : Qt::RightDockWidgetArea,
                                docked.dock, Qt::Vertical);
-        if (QDockWidget* host = isLeft                   ? last[side]
-                                : side == Side::RightTab ? last[Side::Right]
-                                                         : nullptr) {
-            m_window.tabifyDockWidget(host, docked.dock);
-        } else if (!isLeft) {
-            stacked << docked.dock;
-            heights << std::min(theme.px(docked.height),
-                                side == Side::Bottom ? m_window.height() / 10 : INT_MAX);
+        if (const Docked* host = isLeft                   ? last[side]
+                                 : side == Side::RightTab ? last[Side::Right]
+                                                          : nullptr) {
+            m_window.tabifyDockWidget(host->dock, docked.dock);
         }
-        last[side] = docked.dock;
+        const int tallest =
+            m_window.height() * (docked.face == Document::Face::Result ? 28 : 10) / 100;
+        docked.height = std::min(theme.px(docked.share), side == Side::Bottom ? tallest : INT_MAX);
+        stacked += docked.face == Document::Face::Steps ? docked.height : 0;
+        last[side] = &docked;
         // One that comes with its subject, such as a lesson or the passes, stays as it is.
         if (docked.isShownAtFirst) {
-            docked.dock->setVisible(!docked.isSetAside);
+            docked.isSetAside = false;
+            docked.dock->show();
         }
     }
     for (const Docked& docked : std::views::reverse(m_docks)) {
@@ -155,29 +213,34 @@ void Docks::arrange(const QByteArray& state) {
         }
     }
     // What a taller window has to spare goes to the last panel on the right, which is a long list.
-    if (const qsizetype tallest = stacked.indexOf(last[Side::Right]); tallest >= 0) {
-        heights[tallest] += std::max(0, m_window.height() - theme.px(barsHeight) -
-                                            std::accumulate(heights.begin(), heights.end(), 0));
-    }
-    refreshTitles();
-    const int sideWidth = std::clamp(m_window.width() * 24 / 100, 335, 460);
-    m_window.resizeDocks({m_docks.front().dock, stacked.front()}, {sideWidth, sideWidth},
-                         Qt::Horizontal);
-    m_window.resizeDocks(stacked, heights, Qt::Vertical);
-    if (m_window.restoreState(state)) {
-        for (const Docked& docked : m_docks) {
-            if (!docked.isShownAtFirst) {
-                docked.dock->hide();
-            }
+    last[Side::Right]->height += std::max(0, m_window.height() - theme.px(barsHeight) - stacked);
+    const bool isRestored = m_window.restoreState(state, layoutVersion);
+    QList<QDockWidget*> right;
+    for (Docked& docked : m_docks) {
+        if (isRestored && !docked.isShownAtFirst) {
+            docked.dock->hide();
         }
+        if (docked.side == Side::Right) {
+            right << docked.dock;
+        }
+        // Each starts set aside, so that takeFace() gives it its height.
+        setAside(docked, docked.face || !docked.isRelevant);
+    }
+    takeFace();
+    refreshTitles();
+    if (!isRestored) {
+        right << m_docks.front().dock;
+        m_window.resizeDocks(
+            right, QList<int>(right.size(), std::clamp(m_window.width() * 25 / 100, 335, 460)),
+            Qt::Horizontal);
     }
 }
 
 QByteArray Docks::state() {
-    for (const Docked& docked : m_docks) {
-        setRelevant(*docked.own.panel, true);
+    for (Docked& docked : m_docks) {
+        setAside(docked, false);
     }
-    return m_window.saveState();
+    return m_window.saveState(layoutVersion);
 }
 
 } // namespace fixscope

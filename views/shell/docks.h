@@ -19,6 +19,11 @@ public:
 
     /// Takes ownership. `height` is the share that a panel on the right gets at first.
     QDockWidget& add(Panel* panel, Side side, bool isShownAtFirst, int height);
+    /// The panel then shows only in that face, which keeps its place and size for it.
+    void keepTo(Document::Face face, Panel& panel);
+    /// The command that shows or hides each dock.
+    QList<QAction*> toggles() const;
+    std::vector<Panel*> panels() const;
     /// Shows a panel's dock, and brings it to the front of its tabs.
     static void raise(Panel& panel);
     /// A panel that can have nothing to say of this module gives up its tab until it has.
@@ -47,14 +52,22 @@ private:
         Face own;
         Side side = Side::Right;
         bool isShownAtFirst = true;
+        /// What it asks for at first, at scale 1.
+        int share = 0;
+        /// What it gets when its face next shows.
         int height = 0;
-        /// It would show if it were relevant.
+        std::optional<Document::Face> face = {};
+        bool isRelevant = true;
+        /// It would show if it were relevant, and its face were shown.
         bool isSetAside = false;
         Maker makeTwin = {};
         Face twin = {};
     };
 
     Docked& dockedOf(const Panel& panel);
+    void setAside(Docked& docked, bool isAside);
+    void takeFace();
+    bool belongs(const Docked& docked) const;
     void refreshTitles();
     void makeRoomForTabs();
 
@@ -62,6 +75,8 @@ private:
     Document& m_document;
     std::vector<Docked> m_docks;
     bool m_areArranged = false;
+    /// Two runs are open, and each title says which its panel is about.
+    bool m_namesOwners = false;
     /// The width that the left tabs last asked for. The user may make the dock narrower since.
     int m_tabsWidth = 0;
 };

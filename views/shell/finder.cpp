@@ -1,9 +1,12 @@
 #include "views/shell/finder.h"
 
-#include "core/support/text.h"
+#include "core/results/table_text.h"
+#include "views/widgets/result_row.h"
 #include "views/widgets/text.h"
+#include "views/widgets/widgets.h"
 
 #include <QKeyEvent>
+#include <QLabel>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPainter>
@@ -13,53 +16,55 @@
 namespace fixscope {
 namespace {
 
-constexpr std::size_t matchesListed = 12;
+/// The list scrolls if there are more.
+constexpr int matchesInSight = 14;
+constexpr std::size_t commandsListed = 6;
 
-/// The best matches for a name: whole names, then those that start with it, then the rest. Among
-/// equals, those in the function that is shown come first.
-std::vector<OperationId> findNamed(const Program& program, FunctionId shown, const QString& typed,
-                                   const std::stop_token& stop) {
-    const QString query = toQt(withoutSigil(typed.toStdString()));
-    std::vector<std::pair<int, OperationId>> found;
-    for (const OperationId operation : program.operations.ids()) {
-        const Operation& record = program.operations[operation];
-        const FunctionId function = program.functionOf(operation);
-        const bool isHeader = function && program.functions[function].header == operation;
-        if (stop.stop_requested() || (!record.hasResult && !isHeader && program.hasControlFlow())) {
-            continue;
-        }
-        const QString name = toQt(withoutSigil(program.name(operation)));
-        const qsizetype at = name.indexOf(query, 0, Qt::CaseInsensitive);
-        const bool isWhole = name == query || toQt(withoutSigil(program.id(operation))) == query;
-        if (isWhole || at >= 0) {
-            const int rank = isWhole ? 0 : at == 0 ? 3 : 6;
-            found.emplace_back(rank + (isHeader || function == shown ? 0
-                                       : function                    ? 1
-                                                                     : 2),
-                               operation);
-        }
+Row rowForHit(const Document& document, const SearchHit& hit) {
+    const Program& program = document.program();
+    const FunctionId function = program.functionOf(hit.operation);
+    Row row = document.row(hit.operation);
+    row.note = function ? toQt(program.functionName(function)) : "global";
+    const bool isAboutLine =
+        hit.kind == SearchHit::Kind::Line || hit.kind == SearchHit::Kind::Variable;
+    if (const std::string_view code = isAboutLine ? document.sourceLine(hit.operation) : "";
+        !code.empty()) {
+        row.tokens = sourceTokens(code);
     }
-    const auto last =
-        found.begin() + static_cast<std::ptrdiff_t>(std::min(found.size(), matchesListed));
-    std::ranges::partial_sort(found, last);
-    std::vector<OperationId> best;
-    std::transform(found.begin(), last, std::back_inserter(best),
-                   [](auto match) { return match.second; });
-    return best;
+    if (isAboutLine) {
+        row.note =
+            toQt(placeText(program, hit.operation, document.run()->input->path)).section('/', -1);
+    }
+    if (hit.cell) {
+        row.chips = {chipOf(document.history(), hit.cell,
+                            document.history().valueAt(hit.cell, document.cursor()))};
+    } else if (hit.kind == SearchHit::Kind::Shape) {
+        row.tokens = {{TokenKind::Name, program.name(hit.operation)}};
+        row.aside = toQt(program.caption(hit.operation));
+    } else if (hit.kind == SearchHit::Kind::Scope) {
+        row = {.tokens = {{TokenKind::Name, std::string(hit.scope)}},
+               .note = counted(hit.count, "operation")};
+    }
+    return row;
 }
 
 } // namespace
 
 Finder::Finder(Document& document, QMainWindow& window)
     : m_document(document), m_window(window), m_popup(new QFrame(&window)),
-      m_list(new RowList(document, "Matches")) {
-    setAccessibleName("Go to value, block or command");
+      m_list(new RowList(document, "Matches")), m_count(makeLabel({}, "note")) {
+    setAccessibleName("Go to a name, line, shape or command");
     setPlaceholderText(accessibleName());
     setFocusPolicy(Qt::ClickFocus);
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    setMinimumWidth(50);
     m_popup->setProperty("role", "card");
     (new QVBoxLayout(m_popup))->addWidget(m_list);
     m_popup->layout()->setContentsMargins(4, 4, 4, 4);
+    m_popup->layout()->setSpacing(0);
+    m_popup->layout()->addWidget(m_count);
+    m_count->setAccessibleName("Number of matches");
+    m_count->setContentsMargins(11, 2, 11, 2);
     m_popup->hide();
     m_list->setFocusPolicy(Qt::NoFocus);
     m_list->setPlaceholder("No match");
@@ -69,7 +74,7 @@ Finder::Finder(Document& document, QMainWindow& window)
 }
 
 QSize Finder::sizeHint() const {
-    return {m_document.theme().px(270), QLineEdit::sizeHint().height()};
+    return {m_document.theme().px(310), QLineEdit::sizeHint().height()};
 }
 
 void Finder::search() {
@@ -83,7 +88,7 @@ void Finder::search() {
     std::vector<Match> matches;
     addCommands(matches);
     if (!m_document.hasRun()) {
-        publish(matches);
+        publish(matches, {});
         return;
     }
     bool isStep = false;
@@ -93,47 +98,21 @@ void Finder::search() {
     }
     m_search.start({}, [this, query, matches, run = m_document.run(),
                         shown = m_document.function()](const std::stop_token& stop) {
-        return [this, query, matches, found = findNamed(*run->program, shown, query, stop)] {
-            const Program& program = m_document.program();
-            std::vector<Match> all = matches;
-            // What has exactly the name that was typed goes before commands that only contain it.
-            std::ptrdiff_t exact = 0;
-            for (const OperationId operation : found) {
-                const FunctionId function = program.functionOf(operation);
-                Row row = m_document.row(operation);
-                row.note = function ? toQt(program.functionName(function)) : "global";
-                const bool isHeader = function && program.functions[function].header == operation;
-                const bool isExact =
-                    withoutSigil(program.name(operation)) == withoutSigil(query.toStdString());
-                all.insert(isExact ? all.begin() + exact++ : all.end(),
-                           {row, [=, this] {
-                                isHeader ? m_document.goToFunction(function)
-                                         : m_document.goTo(operation);
-                            }});
-            }
-            publish(all);
-        };
+        return [this, matches,
+                hits = searchModule(run->history, query.toStdString(), shown, run->input->path,
+                                    stop)] { publish(matches, hits); };
     });
 }
 
 void Finder::addCommands(std::vector<Match>& matches) const {
     // A command matches from the start of a word, or one letter would list them all.
     const QString query = ' ' + text().trimmed();
-    // Each action with the title of its menu, which tells like-named ones apart.
-    std::vector<std::pair<QAction*, QString>> actions;
-    for (QAction* action : m_window.menuBar()->actions()) {
-        actions.emplace_back(action, QString());
-    }
-    for (std::size_t next = 0; next < actions.size() && query.size() > 3; ++next) {
-        const auto [action, holder] = actions[next];
-        if (const QMenu* menu = action->menu()) {
-            for (QAction* inner : menu->actions()) {
-                actions.emplace_back(inner, action->iconText());
-            }
-        } else if (action->isEnabled() && !action->isSeparator() &&
-                   matches.size() < matchesListed / 2 &&
-                   (' ' + action->iconText() + ' ' + holder).contains(query, Qt::CaseInsensitive)) {
+    for (const auto& [action, holder] : commandsIn(*m_window.menuBar())) {
+        if (query.size() > 3 && action->isEnabled() && action->isVisible() &&
+            matches.size() < commandsListed &&
+            (' ' + action->iconText() + ' ' + holder).contains(query, Qt::CaseInsensitive)) {
             Row row{{{TokenKind::Name, action->iconText().section('\t', 0, 0).toStdString()}}};
+            // The title of its menu tells like-named commands apart.
             row.aside = holder;
             row.note = action->shortcut().toString(QKeySequence::NativeText);
             matches.push_back({row, [command = QPointer(action)] {
@@ -145,16 +124,41 @@ void Finder::addCommands(std::vector<Match>& matches) const {
     }
 }
 
-void Finder::publish(std::vector<Match> matches) {
-    m_matches = std::move(matches);
+Finder::Match Finder::matchAt(int position) const {
+    auto number = static_cast<std::size_t>(position);
+    if (number >= m_exactHits && number < m_exactHits + m_commands.size()) {
+        return m_commands[number - m_exactHits];
+    }
+    const SearchHit hit = m_hits[number < m_exactHits ? number : number - m_commands.size()];
+    return {rowForHit(m_document, hit), [&document = m_document, hit] {
+                const FunctionId function = document.program().functionOf(hit.operation);
+                const bool isHeader =
+                    function && document.program().functions[function].header == hit.operation;
+                isHeader ? document.goToFunction(function) : document.goTo(hit.operation, hit.cell);
+            }};
+}
+
+void Finder::publish(std::vector<Match> commands, std::vector<SearchHit> hits) {
+    m_commands = std::move(commands);
+    m_hits = std::move(hits);
+    // A number is first of all a step, where steps are shown.
+    const bool isStep = !m_document.showsResult() && text().trimmed().front().isDigit();
+    m_exactHits =
+        isStep ? 0
+               : static_cast<std::size_t>(std::ranges::count_if(m_hits, [](const SearchHit& hit) {
+                     return hit.kind <= SearchHit::Kind::WholeName;
+                 }));
     m_chosen = 0;
-    m_list->rows().reset(m_matches.size(), [this](int position) {
-        return ListRow{m_matches[static_cast<std::size_t>(position)].row,
+    m_list->rows().reset(m_commands.size() + m_hits.size(), [this](int position) {
+        return ListRow{matchAt(position).row,
                        position == m_chosen ? ListRow::Look::Current : ListRow::Look::Plain};
     });
+    const int count = m_list->rows().rowCount();
+    m_count->setText(grouped(static_cast<std::size_t>(count)) + " matches");
+    m_count->setVisible(count > matchesInSight);
     const Theme& theme = m_document.theme();
-    const QSize size(std::min(theme.px(560), m_window.width() - 20),
-                     std::max(1, m_list->rows().rowCount()) * theme.rowHeight() + 14);
+    const QSize size(std::min(theme.px(620), m_window.width() - 20),
+                     std::clamp(count, 1, matchesInSight + 1) * theme.rowHeight() + 14);
     m_popup->setGeometry({mapTo(&m_window, QPoint(width() - size.width(), height() + 4)), size});
     m_popup->show();
     m_popup->raise();
@@ -164,8 +168,8 @@ void Finder::publish(std::vector<Match> matches) {
 }
 
 void Finder::choose(int position) {
-    if (position < std::ssize(m_matches)) {
-        const auto go = m_matches[static_cast<std::size_t>(position)].go;
+    if (position < m_list->rows().rowCount()) {
+        const auto go = matchAt(position).go;
         dismiss();
         go();
     }
@@ -175,7 +179,8 @@ void Finder::dismiss() {
     m_search.cancel();
     m_popup->hide();
     m_list->rows().reset({});
-    m_matches.clear();
+    m_commands.clear();
+    m_hits.clear();
     clear();
     clearFocus();
 }
@@ -198,10 +203,11 @@ void Finder::keyPressEvent(QKeyEvent* event) {
         if (!m_choosesFirst) {
             choose(m_chosen);
         }
-    } else if ((key == Qt::Key_Up || key == Qt::Key_Down) && !m_matches.empty()) {
-        const int count = static_cast<int>(m_matches.size());
+    } else if ((key == Qt::Key_Up || key == Qt::Key_Down) && m_list->rows().rowCount() > 0) {
+        const int count = m_list->rows().rowCount();
         m_chosen = (m_chosen + (key == Qt::Key_Up ? count - 1 : 1)) % count;
-        m_list->viewport()->update();
+        m_list->selectRow(m_chosen);
+        m_list->bringIntoSight(m_chosen);
     } else {
         QLineEdit::keyPressEvent(event);
     }
@@ -218,7 +224,7 @@ void Finder::focusOutEvent(QFocusEvent* event) {
 void Finder::paintEvent(QPaintEvent* event) {
     QLineEdit::paintEvent(event);
     const Theme& theme = m_document.theme();
-    if (text().isEmpty() && width() >= theme.px(265)) {
+    if (text().isEmpty() && width() >= theme.px(305)) {
         QPainter painter(this);
         paintLabel(painter, theme.small, theme.faint, rect().adjusted(0, 0, -theme.padding(), 0),
                    "Ctrl+K", Qt::AlignRight);

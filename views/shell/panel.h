@@ -8,6 +8,8 @@ class QVBoxLayout;
 
 namespace fixscope {
 
+class SearchBar;
+
 /// The content of a dock. It lays its children out from the top down, in column().
 class Panel : public QWidget {
     Q_OBJECT
@@ -18,6 +20,10 @@ public:
 
     Document& document() const { return m_document; }
     QVBoxLayout& column() const { return *m_column; }
+    /// Whether it starts with a heading of its own, so that its dock needs none.
+    virtual bool hasOwnHeading() const { return false; }
+    /// Null for a panel that Ctrl+F does not search.
+    virtual SearchBar* searchBar() const { return nullptr; }
 
 signals:
     /// The note stands at the right of the heading.

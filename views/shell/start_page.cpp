@@ -55,12 +55,11 @@ private:
 
 } // namespace
 
-StartPage::StartPage(Document& document, const std::function<void()>& chooseFile)
-    : m_document(document), m_sections(new QVBoxLayout) {
+StartPage::StartPage(Document& document) : m_document(document), m_sections(new QVBoxLayout) {
     setAccessibleName("Start page");
     setWidgetResizable(true);
     auto* opening = new QHBoxLayout;
-    opening->addWidget(makeButton("Open a file…", "primary", chooseFile));
+    opening->addWidget(makeButton("Open a file…", "primary", [this] { chooseFile(); }));
     opening->addWidget(makeLabel("or drop one here, or paste IR text with Ctrl+V", "muted"), 1);
     m_sections->setSpacing(10);
     m_sections->addWidget(makeLabel("Fixscope", "title"));

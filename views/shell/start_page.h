@@ -20,7 +20,10 @@ public:
         std::function<void()> open;
     };
 
-    StartPage(Document& document, const std::function<void()>& chooseFile);
+    explicit StartPage(Document& document);
+
+    /// What its button does.
+    std::function<void()> chooseFile;
 
     /// Adds a section, or replaces the one of that title. An empty one is hidden.
     void setSection(const QString& title, const std::vector<Card>& cards);

@@ -52,12 +52,11 @@ private:
 } // namespace
 
 Workbench::Workbench(QSettings& settings)
-    : m_settings(settings), m_toolBar(addToolBar("Run")), m_centre(new QVBoxLayout),
-      m_bannerColumn(new QVBoxLayout), m_stage(new QSplitter), m_progress(new QWidget) {
+    : m_settings(settings), m_centre(new QVBoxLayout), m_bannerColumn(new QVBoxLayout),
+      m_stage(new QSplitter), m_progress(new QWidget), m_activity(makeLabel({}, "muted")) {
     setWindowTitle("Fixscope");
     setContextMenuPolicy(Qt::NoContextMenu);
-    m_toolBar->setObjectName("Run");
-    m_toolBar->setMovable(false);
+    addToolZones();
     for (int number = 0; const char* title :
                          {"&File", "&View", "&Run", "&Debug", "&Compare", "&Lessons", "&Help"}) {
         QMenu* added = menuBar()->addMenu(title);
@@ -78,7 +77,7 @@ Workbench::Workbench(QSettings& settings)
     bar->setAccessibleName("Progress");
     auto* progress = new QHBoxLayout(m_progress);
     progress->setContentsMargins({});
-    progress->addWidget(makeLabel({}, "muted"));
+    progress->addWidget(m_activity);
     progress->addWidget(bar);
     progress->addWidget(makeButton("Cancel", "link", [this] {
         for (const auto& [job, activity] : m_jobs) {
@@ -94,6 +93,7 @@ Workbench::Workbench(QSettings& settings)
     m_progress->hide();
 
     watch(m_document.job(), "Solving");
+    watch(m_document.summaryJob(), "Summing up");
     connect(&m_document, &Document::loadingStarted, this,
             [this](const std::string& file, Document::Place place) {
                 m_isLoadingRequest =
@@ -120,6 +120,30 @@ Workbench::~Workbench() {
     }
     m_docks.clear();
     delete takeCentralWidget();
+}
+
+void Workbench::addToolZones() {
+    auto* strip = new QWidget;
+    auto* row = new QHBoxLayout(strip);
+    row->setContentsMargins({});
+    for (QHBoxLayout*& zone : m_zones) {
+        auto* holder = new QWidget;
+        zone = new QHBoxLayout(holder);
+        zone->setContentsMargins({});
+        zone->setSpacing(4);
+        // The two sides get the same width, whatever they hold, for as long as it fits.
+        const bool isSide = &zone != &m_zones[1];
+        holder->setSizePolicy(isSide ? QSizePolicy::Ignored : QSizePolicy::Fixed,
+                              QSizePolicy::Preferred);
+        zone->setSizeConstraint(QLayout::SetMinimumSize);
+        row->addWidget(holder, isSide ? 1 : 0);
+    }
+    toolBar(Zone::Left).setAlignment(Qt::AlignLeft);
+    strip->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    QToolBar* bar = addToolBar("Run");
+    bar->setObjectName("Run");
+    bar->setMovable(false);
+    bar->addWidget(strip);
 }
 
 QMenu& Workbench::menu(Menu menu) {
@@ -195,7 +219,7 @@ bool Workbench::isBusy() const {
 void Workbench::refreshProgress() {
     for (const auto& [job, activity] : std::views::reverse(m_jobs)) {
         if (job && job->isRunning()) {
-            m_progress->findChild<QLabel*>()->setText(activity + "…");
+            m_activity->setText(activity + "…");
         }
     }
     m_progress->setVisible(isBusy());

@@ -9,10 +9,29 @@ class QDockWidget;
 class QMenu;
 class QSettings;
 class QSplitter;
-class QToolBar;
+class QHBoxLayout;
+class QLabel;
 class QVBoxLayout;
 
 namespace fixscope {
+
+class GraphPanel;
+class LatticePanel;
+class ListingPanel;
+class StartPage;
+class SummaryPanel;
+class TimelinePanel;
+class WorklistPanel;
+
+struct MainPanels {
+    StartPage& startPage;
+    GraphPanel& graph;
+    ListingPanel& listing;
+    SummaryPanel& summary;
+    WorklistPanel& worklist;
+    LatticePanel& lattice;
+    TimelinePanel& timeline;
+};
 
 /// The frame of the window: menus, docks, banners and the status line. It holds no feature itself.
 /// Each feature is a function that adds its panels and actions to one.
@@ -37,26 +56,22 @@ public:
     Document& document() { return m_document; }
     QSettings& settings() const { return m_settings; }
     QMenu& menu(Menu menu);
-    QToolBar& toolBar() const { return *m_toolBar; }
+    /// The bar below the menus has three zones, and the middle one stays in the middle.
+    enum class Zone : std::uint8_t { Left, Middle, Right };
+    QHBoxLayout& toolBar(Zone zone) const { return *m_zones[static_cast<std::size_t>(zone)]; }
     /// The middle of the window: the banners, and below them the start page or the stage.
     QVBoxLayout& centre() const { return *m_centre; }
     /// Holds the graph, and whatever stands beside it.
     QSplitter& stage() const { return *m_stage; }
 
     Docks& docks() { return m_docks; }
+    /// The parts that every window has. addPanels() sets them, before any other feature is added.
+    const MainPanels& panels() const { return *m_panels; }
+    void setPanels(const MainPanels& panels) { m_panels.emplace(panels); }
     QDockWidget& addPanel(Panel* panel, Side side, bool isShownAtFirst = true, int height = 100) {
         return m_docks.add(panel, side, isShownAtFirst, height);
     }
-    /// The first panel, or other widget, of a type.
-    template <typename Widget>
-    Widget& part() const {
-        for (QWidget* child : findChildren<QWidget*>()) {
-            if (auto* found = dynamic_cast<Widget*>(child)) {
-                return *found;
-            }
-        }
-        qFatal("The window has no such part.");
-    }
+
     QAction* addCommand(Menu menu, const QString& text, const QKeySequence& keys,
                         const std::function<void()>& action, Need need = Need::Run);
     /// A checkable command whose state is kept in the settings. `apply` is also called at once.
@@ -77,7 +92,7 @@ public:
 
     /// Opens whatever the user chose, dropped or named. The newest opener that returns true takes
     /// it; if none does, the document opens it as a file.
-    void openPath(const QString& path) { open({path}); }
+    void openPath(const QString& path) { open({path, {}, {.prefersLeading = true}}); }
     /// The same, with options, and with `usual` in place of the document's plain opening.
     void open(const Request& request, const std::function<void()>& usual = {});
     /// What was last given to those.
@@ -104,6 +119,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    void addToolZones();
     void takeRun();
     void takeTheme();
     void refreshProgress();
@@ -111,11 +127,13 @@ private:
     QSettings& m_settings;
     Document m_document;
     Docks m_docks{*this, m_document};
-    QToolBar* m_toolBar;
+    std::optional<MainPanels> m_panels;
+    std::array<QHBoxLayout*, 3> m_zones{};
     QVBoxLayout* m_centre;
     QVBoxLayout* m_bannerColumn;
     QSplitter* m_stage;
     QWidget* m_progress;
+    QLabel* m_activity;
     std::map<Menu, QMenu*> m_menus;
     std::map<QString, QWidget*> m_banners;
     std::vector<QAction*> m_runCommands;

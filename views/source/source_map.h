@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/run/sources.h"
 #include "views/widgets/row.h"
 
 #include <map>
 #include <unordered_map>
 
 namespace fixscope {
-
-struct Run;
 
 /// A text that can be shown beside a module, and the operations on each of its lines.
 struct SourceFile {
@@ -19,7 +18,7 @@ struct SourceFile {
     };
 
     /// A text editor takes too long to lay out more than this.
-    static constexpr std::size_t longestText = 1 << 20;
+    static constexpr std::size_t longestText = longestSource;
 
     std::string path;
     Kind kind = Kind::Recorded;
@@ -33,19 +32,5 @@ struct SourceFile {
 
 /// It takes a pass over the whole module, so make it off the UI thread.
 std::vector<SourceFile> mapSources(const Run& run);
-
-/// A variable or a result that a line speaks of. An inlined line has many copies of each.
-struct Mention {
-    /// As the line may spell it. Empty for a result that has no name.
-    QString name;
-    /// Whether it is what the line comes to: what it assigns, returns or branches on.
-    bool isOutcome = false;
-    std::vector<OperationId> values = {};
-
-    /// The worst fact among the copies that have one, and the copy that has it.
-    std::optional<std::pair<Chip, OperationId>> factAt(const History& history, Moment moment) const;
-};
-
-std::vector<Mention> mentionsIn(const History& history, std::span<const OperationId> operations);
 
 } // namespace fixscope

@@ -23,6 +23,7 @@ public:
     void setInSight(bool isInSight);
     /// Saves the text that is shown as another file.
     void saveAs();
+    SearchBar* searchBar() const override { return m_searchBar; }
 
 protected:
     void refresh() override;

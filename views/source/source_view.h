@@ -2,7 +2,7 @@
 
 #include "views/shell/document.h"
 #include "views/source/faults.h"
-#include "views/source/source_map.h"
+#include "views/source/source_facts.h"
 #include "views/widgets/search_bar.h"
 
 #include <QPlainTextEdit>
@@ -11,6 +11,8 @@ namespace fixscope {
 
 /// A text editor that shows, on each line and under each variable, the facts at the cursor.
 class SourceView : public QPlainTextEdit {
+    Q_OBJECT
+
 public:
     explicit SourceView(Document& document);
 
@@ -33,6 +35,15 @@ public:
     std::vector<Chip> chipsOn(std::uint32_t line) const;
     /// Whether the selection is changing because of a click or a key here.
     bool isPicking() const { return m_isPicking; }
+    /// What the colours and bars of Result mean, as rich text. Empty if there are none.
+    QString legend() const;
+    /// Asks where the name at the caret is defined.
+    void askForDefinition();
+    /// Moves the caret, and selects what is there.
+    void goToLine(std::uint32_t line, int column);
+
+signals:
+    void definitionRequested(const QString& name, std::uint32_t line);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -43,34 +54,25 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    /// A place in a line where a variable is named.
-    struct Occurrence {
-        int start = 0;
-        int length = 0;
-        std::size_t mention = 0;
-    };
-    struct Line {
-        std::vector<Mention> mentions;
-        std::vector<Occurrence> occurrences;
-    };
-
-    const Line& line(const QTextBlock& block) const;
     /// The operation that stands for the variable at a place, or else for its line.
     OperationId operationAt(const QTextCursor& place) const;
-    /// How the blocks that a line is in stand: the worst of them.
-    std::optional<Tone> controlOn(std::uint32_t line) const;
+
     void pick();
     void takeTheme();
     void placeGutter();
     template <typename Visit>
     void forEachVisibleLine(Visit visit) const;
     void paintFacts(QPainter& painter, const QTextBlock& block, const QRectF& area) const;
+    void paintNames(QPainter& painter, const QTextBlock& block, const QRectF& area) const;
+    void paintChips(QPainter& painter, const QTextBlock& block, const QRectF& area) const;
     void paintGutter();
+    double xOf(const QTextBlock& block, int column) const;
+    /// The room in the gutter for the bars of a measure.
+    int barWidth() const;
 
     Document& m_document;
     QWidget* m_gutter;
-    const SourceFile* m_file = nullptr;
-    mutable std::unordered_map<int, Line> m_lines;
+    std::optional<SourceFacts> m_facts;
     std::map<std::uint32_t, QString> m_faults;
     bool m_isPicking = false;
 };

@@ -13,7 +13,7 @@ void addTeaching(Workbench& bench) {
     // Kildall and the dragon book descend from the top; abstract interpretation climbs.
     bench.addSwitch(
         Workbench::Menu::View, "Start Lattices at the Top", "latticeFromTop", false,
-        [&lattice = bench.part<LatticePanel>()](bool isOn) { lattice.setUpsideDown(isOn); });
+        [&lattice = bench.panels().lattice](bool isOn) { lattice.setUpsideDown(isOn); });
 }
 
 } // namespace fixscope

@@ -93,7 +93,7 @@ private:
             m_bench.addCommand(menu, plainCaption(cards.back().title), {}, start,
                                Workbench::Need::Nothing);
         }
-        m_bench.part<StartPage>().setSection("Lessons", cards);
+        m_bench.panels().startPage.setSection("Lessons", cards);
         m_bench.menu(menu).addSeparator();
         const auto add = [&](const char* text, const char* keys,
                              const std::function<void()>& action) {

@@ -69,7 +69,7 @@ private:
     TaskId selectedTask() const {
         const Trace& trace = m_document.trace();
         const OperationId selection = m_document.selection();
-        const auto& panel = m_bench.part<WorklistPanel>();
+        const auto& panel = m_bench.panels().worklist;
         std::vector<std::uint32_t> visits = m_document.waiting().at(m_document.cursor(), SIZE_MAX);
         if (const auto picked = panel.visitAt(panel.list().currentIndex().row());
             picked && std::ranges::count(visits, *picked) != 0) {

@@ -50,7 +50,7 @@ QuestionCard::QuestionCard(Workbench& bench)
          std::array<QWidget*, 5>{m_question, m_guess, m_buttons, m_verdict, m_explanation}) {
         rows->addWidget(part);
     }
-    m_cover->setParent(&bench.part<LatticePanel>());
+    m_cover->setParent(&bench.panels().lattice);
     m_cover->setAlignment(Qt::AlignCenter);
     m_cover->setAutoFillBackground(true);
     m_cover->parentWidget()->installEventFilter(this);

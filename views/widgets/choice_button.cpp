@@ -29,7 +29,7 @@ QSize ChoiceButton::sizeHint() const {
 }
 
 QSize ChoiceButton::minimumSizeHint() const {
-    return sizeHint().boundedTo({m_document.theme().px(110), QWIDGETSIZE_MAX});
+    return sizeHint().boundedTo({m_document.theme().px(80), QWIDGETSIZE_MAX});
 }
 
 void ChoiceButton::paintEvent(QPaintEvent* event) {

@@ -14,12 +14,6 @@ constexpr std::size_t mostChips = 2;
 constexpr std::size_t chipPadding = 3;
 constexpr std::size_t longestDescription = 600;
 
-bool isScaffolding(const Trace& trace, CellId cell) {
-    const CellRecord& record = trace.cells[cell];
-    return record.anchor.kind == Anchor::Kind::Block && record.anchor.part == 0 &&
-           !trace.isMain(cell);
-}
-
 Chip labelledChip(const History& history, CellId cell, Value value, bool isAlone) {
     Chip chip = chipOf(history, cell, value);
     const std::string& part = history.trace().partOf(history.trace().cells[cell].anchor);
@@ -47,41 +41,20 @@ bool isListed(const History& history, OperationId operation) {
     return !history.program().isImplicit(operation) || !history.cellsOf(operation).empty();
 }
 
-std::vector<CellId> shownCells(const History& history, OperationId operation) {
-    const Trace& trace = history.trace();
-    std::vector<CellId> cells;
-    for (const CellId cell : history.cellsOf(operation)) {
-        const CellRecord& record = trace.cells[cell];
-        if (record.anchor.context == 0 && !isScaffolding(trace, cell) &&
-            record.domain->report() != Domain::Report::Nothing) {
-            cells.push_back(cell);
-        }
-    }
-    return cells;
-}
-
-bool isUnreached(const History& history, BlockId block, Moment moment) {
-    const Trace& trace = history.trace();
-    for (const CellId cell : history.cellsOf(history.program().label(block))) {
-        if (isScaffolding(trace, cell) && trace.cells[cell].anchor.context == 0) {
-            return trace.state(cell, history.valueAt(cell, moment)).tone == Tone::Absent;
-        }
-    }
-    return false;
-}
-
 Chip chipOf(const History& history, CellId cell, Value value) {
     return {toQt(Narrator(history).value(cell, value)), history.trace().state(cell, value).tone,
             cell};
 }
 
-std::vector<Chip> chipsOf(const History& history, OperationId operation, Moment moment) {
-    const std::vector<CellId> cells = shownCells(history, operation);
+std::vector<Chip> chipsOf(const History& history, OperationId operation, Moment moment,
+                          const CellFilter& filter) {
+    std::vector<CellId> cells = shownCells(history, operation);
+    const std::size_t total = cells.size();
+    std::erase_if(cells, [&](CellId cell) { return filter && !filter(cell); });
     std::vector<Chip> chips;
-    if (cells.size() <= mostChips) {
+    if (total <= mostChips) {
         for (const CellId cell : cells) {
-            chips.push_back(
-                labelledChip(history, cell, history.valueAt(cell, moment), cells.size() == 1));
+            chips.push_back(labelledChip(history, cell, history.valueAt(cell, moment), total == 1));
         }
         return chips;
     }
@@ -120,14 +93,14 @@ std::size_t widestChips(const History& history, OperationId operation) {
     return total;
 }
 
-Row rowOf(const History& history, OperationId operation, Moment moment) {
+Row rowOf(const History& history, OperationId operation, Moment moment, const CellFilter& filter) {
     const Program& program = history.program();
     const BlockId block = program.operations[operation].block;
     Row row{program.tokens(operation, Verbosity::Brief)};
     row.operation = operation;
     // A literal is its own fact.
     if (program.operations[operation].kind != OperationKind::Constant || block) {
-        row.chips = chipsOf(history, operation, moment);
+        row.chips = chipsOf(history, operation, moment, filter);
     }
     row.isDim = block && isUnreached(history, block, moment);
     if (row.isDim && operation == program.label(block)) {

@@ -9,12 +9,14 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
+#include <QtMath>
 
 namespace fixscope {
 namespace {
 
 constexpr double indentWidth = 13;
 constexpr double narrowWidth = 440;
+constexpr int wrapped = Qt::TextWordWrap | Qt::AlignTop;
 
 } // namespace
 
@@ -37,7 +39,17 @@ int RowModel::rowCount(const QModelIndex& parent) const {
 }
 
 QVariant RowModel::data(const QModelIndex& index, int role) const {
-    return index.isValid() && role == Qt::DisplayRole ? at(index.row()).row.text() : QVariant();
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::AccessibleDescriptionRole)) {
+        return {};
+    }
+    const ListRow item = at(index.row());
+    if (role == Qt::DisplayRole) {
+        return item.text();
+    }
+    const char* branch = item.branch == ListRow::Branch::Open     ? ", expanded"
+                         : item.branch == ListRow::Branch::Folded ? ", collapsed"
+                                                                  : "";
+    return QString("Level %1%2").arg(item.indent + 1).arg(branch);
 }
 
 RowList::RowList(Document& document, const QString& accessibleName) : m_document(document) {
@@ -49,7 +61,8 @@ RowList::RowList(Document& document, const QString& accessibleName) : m_document
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setMinimumSectionSize(1);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setSelectionMode(NoSelection);
+    setSelectionMode(SingleSelection);
+    setSelectionBehavior(SelectRows);
     setTabKeyNavigation(false);
     setMinimumHeight(24);
     takeTheme();
@@ -59,7 +72,77 @@ RowList::RowList(Document& document, const QString& accessibleName) : m_document
 
 void RowList::takeTheme() {
     verticalHeader()->setDefaultSectionSize(m_document.theme().rowHeight());
+    measureRows();
     viewport()->update();
+}
+
+void RowList::fitContent() {
+    m_fitsContent = true;
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAutoScroll(false);
+    connect(&m_rows, &RowModel::modelReset, this, &RowList::measureRows);
+    measureRows();
+}
+
+QRectF RowList::paragraphArea(const ListRow& item, const QRectF& text) const {
+    const Theme& theme = m_document.theme();
+    // With no code above it, the paragraph stands beside the row's note.
+    const bool isAlone = item.row.tokens.empty() && item.row.aside.isEmpty();
+    const double note =
+        isAlone && !item.row.note.isEmpty()
+            ? QFontMetricsF(theme.small).horizontalAdvance(item.row.note) + theme.px(8)
+            : 0;
+    return {text.left(), text.top() + theme.px(isAlone ? 3 : 21), text.width() - note,
+            QWIDGETSIZE_MAX};
+}
+
+void RowList::measureRows() {
+    if (!m_fitsContent) {
+        return;
+    }
+    const Theme& theme = m_document.theme();
+    int total = 0;
+    for (int position = 0; position < m_rows.rowCount(); ++position) {
+        const ListRow item = m_rows.at(position);
+        const QRectF text = textArea(position, item);
+        int height = theme.rowHeight() + (item.bar.empty() ? 0 : theme.px(8));
+        if (!item.paragraph.isEmpty()) {
+            const QRectF taken =
+                QFontMetricsF(theme.prose)
+                    .boundingRect(paragraphArea(item, text), wrapped, item.paragraph);
+            height = qCeil(taken.bottom() - text.top()) + theme.px(5);
+        }
+        setRowHeight(position, height);
+        total += height;
+    }
+    setFixedHeight(total);
+}
+
+void RowList::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) {
+        measureRows();
+    }
+}
+
+void RowList::paintBelow(QPainter& painter, const ListRow& item, const QRectF& area) const {
+    const Theme& theme = m_document.theme();
+    if (!item.paragraph.isEmpty()) {
+        painter.setFont(theme.prose);
+        painter.setPen(item.row.tokens.empty() && item.row.aside.isEmpty() && !item.row.isDim
+                           ? theme.text
+                           : theme.muted);
+        painter.drawText(paragraphArea(item, area), wrapped, item.paragraph);
+    }
+    const double thickness = theme.px(m_fitsContent ? 5 : 2);
+    QRectF part(area.left(), area.bottom() - (m_fitsContent ? 0 : thickness), 0, thickness);
+    painter.setPen(Qt::NoPen);
+    for (const auto& [share, colour] : item.bar) {
+        part.setWidth(share > 0 ? std::max(share * area.width(), thickness) : 0);
+        painter.setBrush(colour);
+        painter.drawRoundedRect(part, thickness / 2, thickness / 2);
+        part.moveLeft(part.right());
+    }
 }
 
 void RowList::setPlaceholder(const QString& text) {
@@ -90,10 +173,12 @@ QRectF RowList::textArea(int position, const ListRow& row) const {
     const bool isCard = row.look == ListRow::Look::Card || row.look == ListRow::Look::FreshCard;
     const double inset = theme.padding() + (isCard ? theme.px(9) : 0);
     const double gutter =
-        m_gutterCharacters == 0 ? 0 : (m_gutterCharacters + 2.5) * theme.characterWidth;
+        m_gutterCharacters == 0
+            ? 0
+            : (m_gutterCharacters + (m_fitsContent ? 1 : 2.5)) * theme.characterWidth;
     const double left = inset + gutter + theme.px(indentWidth * (row.indent + (m_isTree ? 1 : 0)));
     return {left, 1.0 * rowViewportPosition(position), viewport()->width() - left - inset,
-            1.0 * rowHeight(position)};
+            1.0 * theme.rowHeight()};
 }
 
 void RowList::paintEvent(QPaintEvent* /*event*/) {
@@ -117,7 +202,7 @@ void RowList::paintOne(QPainter& painter, int position) {
     const Theme& theme = m_document.theme();
     const ListRow item = shownAt(position);
     const QRectF area = textArea(position, item);
-    const QRectF whole(0, area.top(), viewport()->width(), area.height());
+    const QRectF whole(0, area.top(), viewport()->width(), rowHeight(position));
     const bool isFocused = hasFocus() && position == currentIndex().row();
     if (item.look == ListRow::Look::Current) {
         painter.fillRect(whole, theme.accent.fill);
@@ -144,9 +229,10 @@ void RowList::paintOne(QPainter& painter, int position) {
             radius);
     }
     if (!item.number.isEmpty()) {
-        const double width = (m_gutterCharacters + 1.2) * theme.characterWidth;
+        const double width =
+            (m_gutterCharacters + (m_fitsContent ? 0.1 : 1.2)) * theme.characterWidth;
         paintLabel(painter, theme.code, theme.faint,
-                   {1.0 * theme.padding(), whole.top(), width, whole.height()}, item.number,
+                   {1.0 * theme.padding(), whole.top(), width, area.height()}, item.number,
                    Qt::AlignRight);
     }
     const QPointF marker(area.left() - theme.px(8), area.center().y());
@@ -162,6 +248,7 @@ void RowList::paintOne(QPainter& painter, int position) {
         paintFoldMarker(painter, theme, marker, item.branch == ListRow::Branch::Open);
     }
     paintRow(painter, theme, item.row, area);
+    paintBelow(painter, item, area);
 }
 
 RowHit RowList::hitAt(int position, double x) const {
@@ -177,7 +264,8 @@ void RowList::mousePressEvent(QMouseEvent* event) {
     setCurrentIndex(m_rows.index(position));
     const bool isInMargin =
         event->position().x() < textArea(position, m_rows.at(position)).left() - 2;
-    if (isInMargin && event->button() == Qt::LeftButton && (m_isTree || m_gutterCharacters > 0)) {
+    if (isInMargin && event->button() == Qt::LeftButton &&
+        (m_isTree || (m_gutterCharacters > 0 && !m_fitsContent))) {
         emit marginClicked(position);
     } else {
         emit picked(position, hitAt(position, event->position().x()));
@@ -197,7 +285,7 @@ void RowList::keyPressEvent(QKeyEvent* event) {
     if (before >= 0 && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
         emit opened(before, {});
     } else if (before >= 0 && event->matches(QKeySequence::Copy)) {
-        QGuiApplication::clipboard()->setText(m_rows.at(before).row.text());
+        QGuiApplication::clipboard()->setText(m_rows.at(before).text());
     } else if (before >= 0 && m_isTree && (key == Qt::Key_Left || key == Qt::Key_Right)) {
         if (m_rows.at(before).branch ==
             (key == Qt::Key_Left ? ListRow::Branch::Open : ListRow::Branch::Folded)) {

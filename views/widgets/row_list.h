@@ -30,6 +30,15 @@ struct ListRow {
     QString toolTip = {};
     /// What is painted in place of `row` where the list is narrow.
     std::optional<Row> terse = {};
+    /// Prose that wraps below the row, in a list that fits its content. The row may then be empty.
+    QString paragraph = {};
+    /// A bar below the text: each part's share of the width, and its colour.
+    std::vector<std::pair<double, QColor>> bar = {};
+
+    /// All that it says, for a screen reader or the clipboard.
+    QString text() const {
+        return paragraph.isEmpty() ? row.text() : (row.text() + "  " + paragraph).trimmed();
+    }
 };
 
 /// A list that makes each row when it is shown, so its length costs nothing.
@@ -60,6 +69,8 @@ public:
     void setGutter(int characters) { m_gutterCharacters = characters; }
     /// Draws lines from each row to its parent.
     void setTree(bool isTree) { m_isTree = isTree; }
+    /// Makes a short list as tall as its rows, each as tall as its paragraph needs.
+    void fitContent();
     /// What to say while there are no rows.
     void setPlaceholder(const QString& text);
     /// Scrolls only if the row is out of sight.
@@ -75,6 +86,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -83,6 +95,10 @@ protected:
 
 private:
     void takeTheme();
+    void measureRows();
+    void paintBelow(QPainter& painter, const ListRow& item, const QRectF& area) const;
+    /// The part of a row that its paragraph may take.
+    QRectF paragraphArea(const ListRow& item, const QRectF& text) const;
     void paintOne(QPainter& painter, int position);
     ListRow shownAt(int position) const;
     QRectF textArea(int position, const ListRow& row) const;
@@ -92,6 +108,7 @@ private:
     RowModel m_rows;
     int m_gutterCharacters = 0;
     bool m_isTree = false;
+    bool m_fitsContent = false;
     QString m_placeholder;
 };
 

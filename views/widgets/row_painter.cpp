@@ -27,6 +27,14 @@ QString fitted(const Theme& theme, const QString& text, double room) {
     return cut + u'…';
 }
 
+double textWidth(const Theme& theme, const Row& row) {
+    double width = 0;
+    for (const Token& token : row.tokens) {
+        width += codeWidth(theme, toQt(token.text));
+    }
+    return width;
+}
+
 /// A name too long to leave room for what follows it loses its start, since generated names tend
 /// to share that and differ at the end.
 QString shownText(const Theme& theme, const Row& row, const Token& token, double room) {
@@ -34,7 +42,7 @@ QString shownText(const Theme& theme, const Row& row, const Token& token, double
     const auto longest =
         std::max<qsizetype>(16, static_cast<qsizetype>(0.8 * room / theme.characterWidth));
     if (token.kind == TokenKind::Name && token.target && row.tokens.size() > 2 &&
-        text.size() > longest) {
+        text.size() > longest && textWidth(theme, row) > room + 0.5) {
         const QString end = text.right(longest - 2);
         return text.left(1) + u'…' + end.mid(end.front().isLowSurrogate() ? 1 : 0);
     }
@@ -91,11 +99,12 @@ void fitChip(const Theme& theme, Chip& chip, double width) {
 void paintChip(QPainter& painter, const Theme& theme, const Chip& chip, QPointF left) {
     const double height = theme.px(18);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme.tone(chip.tone).fill);
+    const Theme::Pair& colours = chip.isAlarm ? theme.alarm : theme.tone(chip.tone);
+    painter.setBrush(colours.fill);
     painter.drawRoundedRect(QRectF(left.x(), left.y() - height / 2, chipWidth(theme, chip), height),
                             height / 2, height / 2);
     painter.setFont(theme.code);
-    painter.setPen(theme.tone(chip.tone).ink);
+    painter.setPen(colours.ink);
     painter.drawText(QPointF(left.x() + theme.px(7), std::floor(left.y() + theme.codeAscent / 2)),
                      chip.text);
 }
@@ -129,15 +138,20 @@ void paintFoldMarker(QPainter& painter, const Theme& theme, QPointF middle, bool
 void paintRow(QPainter& painter, const Theme& theme, const Row& row, const QRectF& area) {
     const RowLayout layout(theme, row, area);
     painter.setFont(theme.code);
+    const bool fitsWhole = textWidth(theme, row) <= layout.textRight - area.left() + 0.5;
     QPointF pen(area.left(), std::floor(area.center().y() + theme.codeAscent / 2));
     for (std::size_t number = 0; number < row.tokens.size(); ++number) {
         const Token& token = row.tokens[number];
         const QString whole = shownText(theme, row, token, layout.textRight - area.left());
-        const double forEllipsis = number + 1 < row.tokens.size() ? theme.characterWidth : 0;
+        const double forEllipsis =
+            number + 1 < row.tokens.size() && !fitsWhole ? theme.characterWidth : 0;
         const double room = layout.textRight - pen.x();
         const bool fits = codeWidth(theme, whole) + forEllipsis <= room + 0.5;
-        if (!fits || token.text != " ") {
-            painter.setPen(row.isDim ? theme.faint : theme.ink(token.kind));
+        if (!fits || token.text.find_first_not_of(' ') != std::string::npos) {
+            const auto tone = number < row.tones.size() ? row.tones[number] : std::nullopt;
+            painter.setPen(row.isDim ? theme.faint
+                           : tone    ? theme.tone(*tone).ink
+                                     : theme.ink(token.kind));
             painter.drawText(pen, fits ? whole : fitted(theme, whole + "  ", room));
         }
         pen.rx() += codeWidth(theme, whole) + (fits ? 0 : room);

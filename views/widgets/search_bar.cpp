@@ -1,5 +1,6 @@
 #include "views/widgets/search_bar.h"
 
+#include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
@@ -34,6 +35,10 @@ void SearchBar::search(From from) {
 
 void SearchBar::tellNoMatch() {
     m_outcome->setText("No match");
+}
+
+void SearchBar::tellMatch(std::size_t number, std::size_t count) {
+    m_outcome->setText(grouped(number + 1) + " of " + grouped(count));
 }
 
 bool SearchBar::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -21,6 +21,8 @@ public:
     void begin();
     void search(From from);
     void tellNoMatch();
+    /// `number` counts from 0.
+    void tellMatch(std::size_t number, std::size_t count);
 
 signals:
     void asked(const QString& query, fixscope::SearchBar::From from);

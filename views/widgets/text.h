@@ -35,6 +35,13 @@ inline QString typeset(std::string_view message) {
     return toQt(message).replace(quoted, "‘\\1’");
 }
 
+/// The same as rich text, in which the names are set as code. Nothing else in it is markup.
+inline QString typesetRich(std::string_view message) {
+    static const QRegularExpression quoted("`([^`]*)`");
+    return toQt(message).toHtmlEscaped().replace(
+        quoted, "<span style='font-family:JetBrains Mono,monospace'>\\1</span>");
+}
+
 /// For measuring the room that a changing number needs, in a font whose digits differ in width.
 inline QString widestDigits(QString text) {
     for (QChar& character : text) {

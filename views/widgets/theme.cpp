@@ -36,6 +36,7 @@ QStatusBar { background: $panel; color: $muted; }
 QStatusBar::item { border: none; }
 QToolButton, QPushButton, QLineEdit, QComboBox, QSpinBox {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 5px 9px; }
+QLineEdit[role=small] { padding: 2px 8px; font-size: 12px; }
 QToolBar QToolButton { padding: 0; }
 QToolButton:hover, QPushButton:hover, QComboBox:hover { border-color: $muted; }
 QToolButton:focus, QPushButton:focus, QLineEdit:focus, QComboBox:focus { border-color: $accent; }
@@ -46,18 +47,29 @@ QToolButton[role=primary], QPushButton[role=primary] {
 QToolButton[role=primary]:disabled { background: $card; border-color: $border; }
 QToolButton[role=tab] { background: transparent; color: $muted; padding: 3px 9px; }
 QToolButton[role=tab]:checked { background: $card; color: $text; }
+QToolBar QToolButton[role=face] { background: transparent; border: none; color: $muted;
+    padding: 5px 12px; }
+QToolBar QToolButton[role=face]:hover,
+QToolBar QToolButton[role=face]:focus { color: $text; }
+QToolBar QToolButton[role=face]:checked { background: $accent; color: $canvas; }
+QToolBar QToolButton[role=face]:disabled { color: $faint; }
+QToolButton[role=action] { background: transparent; border: none; color: $accent; padding: 0;
+    font-size: 12px; }
+QToolButton[role=action]:hover, QToolButton[role=action]:focus { color: $text; }
 QToolButton[role=link] { background: transparent; border: none; color: $muted; padding: 2px; }
 QToolButton[role=link]:hover, QToolButton[role=link]:focus { color: $accent; }
 QComboBox::drop-down { border: none; width: 26px; }
 QComboBox::down-arrow { image: url(:/icons/chevron.svg); width: 12px; height: 12px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QDialog QPlainTextEdit { border: 1px solid $border; border-radius: 6px; }
-QHeaderView::section { background: $panel; color: $muted; border: none; padding: 3px 6px; }
+QHeaderView::section { background: $panel; color: $muted; border: none; padding: 3px 11px; }
 QComboBox QAbstractItemView { background: $card; border: 1px solid $border; outline: none; }
 QLabel[role=muted] { color: $muted; }
 QLabel[role=heading] { color: $muted; font-size: 11px; }
+QLabel[role=note] { color: $muted; font-size: 12px; }
 QLabel[role=title] { font-size: 32px; }
 QFrame[role=card] { background: $card; border: 1px solid $border; border-radius: 7px; }
+QFrame[role=alarmCard] { background: $card; border: 1px solid $alarm; border-radius: 7px; }
 QFrame[role=alarm] { background: $alarmFill; border-bottom: 1px solid $border; }
 QFrame[role=notice] { background: $card; border-bottom: 1px solid $border; }
 QFrame[role=chosen] { background: $card; border-bottom: 1px solid $accent; }
@@ -126,6 +138,12 @@ QColor Theme::solid(Tone shown) const {
     return (isDark ? dark : light)[static_cast<std::size_t>(shown)];
 }
 
+QColor Theme::band(std::size_t rank) const {
+    const std::array colours{solid(Tone::Coarse), solid(Tone::Partial), solid(Tone::Precise),
+                             QColor(0x3fb08f), QColor(0xc9bf4e)};
+    return rank < colours.size() ? colours[rank] : faint;
+}
+
 QColor Theme::ink(TokenKind kind) const {
     switch (kind) {
     case TokenKind::Name:
@@ -154,10 +172,10 @@ QPalette Theme::palette() const {
 
 QString Theme::styleSheet() const {
     const QHash<QString, QColor> colours{
-        {"canvas", canvas},       {"panel", panel},       {"card", card},
-        {"border", border},       {"text", text},         {"muted", muted},
-        {"faint", faint},         {"accent", accent.ink}, {"accentFill", accent.fill},
-        {"alarmFill", alarm.fill}};
+        {"canvas", canvas},        {"panel", panel},       {"card", card},
+        {"border", border},        {"text", text},         {"muted", muted},
+        {"faint", faint},          {"accent", accent.ink}, {"accentFill", accent.fill},
+        {"alarmFill", alarm.fill}, {"alarm", alarm.ink}};
     const QString source = styleTemplate;
     QString sheet;
     qsizetype copied = 0;

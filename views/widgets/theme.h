@@ -51,6 +51,8 @@ struct Theme {
     int rowHeight() const { return px(22); }
     int padding() const { return px(11); }
     const Pair& tone(Tone tone) const { return tones[static_cast<std::size_t>(tone)]; }
+    /// For a band of a chart, the largest first. Past the last band it is a grey.
+    QColor band(std::size_t rank) const;
     /// For an area that stands for a tone, as in a chart.
     QColor solid(Tone tone) const;
     QColor ink(TokenKind kind) const;

@@ -4,6 +4,7 @@
 
 #include <QLabel>
 #include <QLayout>
+#include <QMenu>
 #include <QScrollArea>
 #include <QToolButton>
 
@@ -24,6 +25,15 @@ QLabel* makeParagraph(const QString& text, const char* role) {
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     // A long name with no spaces must not widen the panel.
     label->setMinimumWidth(1);
+    return label;
+}
+
+QLabel* makeRichParagraph(const QString& accessibleName) {
+    QLabel* label = makeParagraph();
+    label->setTextFormat(Qt::RichText);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::LinksAccessibleByMouse |
+                                   Qt::LinksAccessibleByKeyboard);
+    label->setAccessibleName(accessibleName);
     return label;
 }
 
@@ -54,6 +64,24 @@ QScrollArea* makeCard(QLayout* content) {
     frame->setProperty("role", "card");
     frame->setLayout(content);
     return makeScroller(frame);
+}
+
+std::vector<std::pair<QAction*, QString>> commandsIn(const QWidget& menuBar) {
+    std::vector<std::pair<QAction*, QString>> actions;
+    for (QAction* action : menuBar.actions()) {
+        actions.emplace_back(action, QString());
+    }
+    for (std::size_t next = 0; next < actions.size(); ++next) {
+        const QAction* holder = actions[next].first;
+        for (QAction* inner :
+             holder->menu() == nullptr ? QList<QAction*>() : holder->menu()->actions()) {
+            actions.emplace_back(inner, holder->iconText());
+        }
+    }
+    std::erase_if(actions, [](const auto& entry) {
+        return entry.first->menu() != nullptr || entry.first->isSeparator();
+    });
+    return actions;
 }
 
 void clearLayout(QLayout& layout) {

@@ -52,7 +52,7 @@ class DrawingBuilder {
 public:
     explicit DrawingBuilder(const Graph& graph) : m_graph(graph) {}
 
-    Drawing run(const Folds& folds, const Measure& measure, Arranger& arranger,
+    Drawing run(const Folds& folds, const BoxMeasure& measure, Arranger& arranger,
                 const std::stop_token& stop) && {
         addBoxes(folds);
         addRoutes();
@@ -294,7 +294,7 @@ private:
 
 } // namespace
 
-Drawing draw(const Graph& graph, const Folds& folds, const Measure& measure, Arranger& arranger,
+Drawing draw(const Graph& graph, const Folds& folds, const BoxMeasure& measure, Arranger& arranger,
              const std::stop_token& stop) {
     return DrawingBuilder(graph).run(folds, measure, arranger, stop);
 }

@@ -55,11 +55,11 @@ struct Drawing {
 };
 
 /// The size of a box or, for a frame, of its heading. It is called on several threads at once.
-using Measure = std::function<Size(const Drawing::Box& box)>;
+using BoxMeasure = std::function<Size(const Drawing::Box& box)>;
 
 /// Lays out each open region alone, innermost first, and places it in its parent as one box. The
 /// result is unfinished if a stop is requested.
-Drawing draw(const Graph& graph, const Folds& folds, const Measure& measure, Arranger& arranger,
+Drawing draw(const Graph& graph, const Folds& folds, const BoxMeasure& measure, Arranger& arranger,
              const std::stop_token& stop = {});
 
 } // namespace fixscope

@@ -49,7 +49,7 @@ void tidyChips(const Document& document, Row& row) {
 
 void addEffects(Workbench& bench) {
     Document& document = bench.document();
-    GraphModel& graph = bench.part<GraphPanel>().model();
+    GraphModel& graph = bench.panels().graph.model();
     document.addDecorator([&document](Row& row) { tidyChips(document, row); });
 
     auto* strip = new ResourceStrip(document, graph);

@@ -20,11 +20,11 @@ QString askForFile(Workbench& bench, const QString& title, const QStringList& fi
 }
 
 void exportTo(Workbench& bench, Job& job, const QString& path, Moments moments) {
-    const auto scene = bench.part<GraphPanel>().model().scene();
+    const auto scene = bench.panels().graph.model().scene();
     if (path.isEmpty()) {
         return;
     }
-    if (!bench.part<GraphPanel>().model().isCurrent()) {
+    if (!bench.panels().graph.model().isCurrent()) {
         return bench.showError("Nothing was exported, since the graph is not laid out yet.");
     }
     moments.last = std::min(moments.last, scene->run->trace.end());

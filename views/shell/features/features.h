@@ -10,8 +10,8 @@ class Arranger;
 
 /// The start page, the graph, and the docks that look at any run.
 void addPanels(Workbench& bench, Arranger& arranger);
-/// The Outline and Findings tabs.
-void addOverviews(Workbench& bench);
+
+void addOutline(Workbench& bench);
 /// Opening by dialog, drop and paste; recent files; examples.
 void addFiles(Workbench& bench);
 void addReloading(Workbench& bench);

@@ -25,9 +25,9 @@ class Files : public QObject {
 public:
     explicit Files(Workbench& bench)
         : QObject(&bench), m_bench(bench), m_document(bench.document()),
-          m_page(new StartPage(m_document, [this] { choose(); })) {
+          m_page(&bench.panels().startPage) {
         using enum Workbench::Menu;
-        bench.centre().addWidget(m_page, 1);
+        m_page->chooseFile = [this] { choose(); };
         bench.addCommand(
             File, "&Open…", QKeySequence::Open, [this] { choose(); }, Workbench::Need::Nothing);
         m_recent = bench.menu(File).addMenu("Open &Recent");
@@ -70,9 +70,10 @@ private:
             m_bench.openPath(data->urls().front().toLocalFile());
         } else if (data != nullptr && data->hasText() && m_bench.mayLeave()) {
             const Input input{data->text().toStdString(), "<pasted>", {}};
-            m_document.load(
-                input.path, Document::Place::Fresh,
-                [input](const std::stop_token& stop) { return openInput(input, {}, stop); });
+            m_document.load(input.path, Document::Place::Fresh,
+                            [input](const std::stop_token& stop) {
+                                return openInput(input, {.prefersLeading = true}, stop);
+                            });
         }
     }
 

@@ -6,6 +6,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QMenu>
+#include <QMenuBar>
 #include <QMessageBox>
 
 namespace fixscope {
@@ -19,7 +20,7 @@ void showKeys(Workbench& bench) {
         {"Fold or unfold a region", "Click its title"},
         {"Go to a definition or a callee", "Double-click"},
         {"Open or fold the region of the selection", "Return, Backspace"}};
-    for (const QAction* action : bench.findChildren<QAction*>()) {
+    for (const auto& [action, menu] : commandsIn(*bench.menuBar())) {
         if (!action->shortcut().isEmpty()) {
             keys.emplace_back(action->iconText(),
                               action->shortcut().toString(QKeySequence::NativeText));

@@ -1,31 +1,40 @@
-#include "core/analyses/registry.h"
+#include "core/run/results.h"
 #include "views/graph/graph_panel.h"
-#include "views/panels/findings_panel.h"
 #include "views/panels/lattice_panel.h"
 #include "views/panels/listing_panel.h"
 #include "views/panels/outline_panel.h"
 #include "views/panels/step_panel.h"
 #include "views/panels/timeline_panel.h"
-#include "views/panels/why_panel.h"
+#include "views/panels/why_section.h"
 #include "views/panels/worklist_panel.h"
+#include "views/result/summary_panel.h"
+#include "views/result/tables_panel.h"
 #include "views/shell/features/features.h"
+#include "views/shell/start_page.h"
 
 #include <QSplitter>
+#include <QTimer>
+#include <QVBoxLayout>
 
 namespace fixscope {
 namespace {
 
+using Face = Document::Face;
+
+/// The checks of a large module wait for this long, so that its first picture has both cores.
+constexpr int checkDelayMilliseconds = 600;
+constexpr std::uint32_t quicklyChecked = 20'000;
+
 template <typename Kind>
-void addOnTheRight(Workbench& bench, int height) {
+Kind& addOnTheRight(Workbench& bench, Face face, int height) {
     auto* panel = new Kind(bench.document());
     bench.addPanel(panel, Workbench::Side::Right, true, height);
+    bench.docks().keepTo(face, *panel);
     bench.docks().addTwin(*panel, [](Document& other) { return new Kind(other); });
+    return *panel;
 }
 
-} // namespace
-
-void addPanels(Workbench& bench, Arranger& arranger) {
-    using enum Workbench::Side;
+GraphPanel& addGraph(Workbench& bench, Arranger& arranger) {
     Document& document = bench.document();
     auto* graph = new GraphPanel(document, arranger);
     bench.stage().addWidget(graph);
@@ -37,27 +46,81 @@ void addPanels(Workbench& bench, Arranger& arranger) {
             graph->view().setFocus();
         }
     });
+    return *graph;
+}
 
+void addChecking(Workbench& bench) {
+    Document& document = bench.document();
+    const auto check = [&document, job = &bench.addJob("Checking")] {
+        job->start(document.run()->input->path,
+                   [&document, run = document.run()](const std::stop_token& stop) {
+                       return [&document, run,
+                               findings = std::make_shared<const Findings>(findAll(run, stop))] {
+                           if (run == document.run()) {
+                               document.setFindings(findings);
+                           }
+                       };
+                   });
+    };
+    auto* delay = new QTimer(&bench);
+    delay->setSingleShot(true);
+    QObject::connect(delay, &QTimer::timeout, &document, check);
+    QObject::connect(&document, &Document::runChanged, delay, [=, &document] {
+        delay->stop();
+        if (!document.findings()) {
+            document.program().operations.size() <= quicklyChecked
+                ? check()
+                : delay->start(checkDelayMilliseconds);
+        }
+    });
+}
+
+} // namespace
+
+void addPanels(Workbench& bench, Arranger& arranger) {
+    using enum Workbench::Side;
+    Document& document = bench.document();
+    auto* startPage = new StartPage(document);
+    bench.centre().addWidget(startPage, 1);
+    GraphPanel& graph = addGraph(bench, arranger);
     auto* listing = new ListingPanel(document);
     bench.watch(listing->job(), "Searching");
     bench.addPanel(listing, LeftTab);
-    addOnTheRight<StepPanel>(bench, 240);
-    addOnTheRight<WorklistPanel>(bench, 96);
-    addOnTheRight<LatticePanel>(bench, 119);
-    addOnTheRight<WhyPanel>(bench, 185);
-    bench.addPanel(new TimelinePanel(document), Bottom, true, 96);
+
+    auto& summary = addOnTheRight<SummaryPanel>(bench, Face::Result, 600);
+    bench.watch(summary.job(), "Summing up");
+    auto* tables = new TablesPanel(document);
+    bench.watch(tables->job(), "Sorting");
+    bench.addPanel(tables, Bottom, true, 280);
+    bench.docks().keepTo(Face::Result, *tables);
+    const auto offerTables = [&bench, &document, tables] {
+        const Summary* summary = document.summary().get();
+        const auto hasRows = [](const SummaryTable& table) { return !table.rows.empty(); };
+        bench.docks().setRelevant(*tables,
+                                  summary == nullptr || !summary->charts.empty() ||
+                                      std::ranges::any_of(summary->tables, hasRows) ||
+                                      (document.findings() && !document.findings()->found.empty()));
+    };
+    QObject::connect(&document, &Document::runChanged, tables, offerTables);
+    QObject::connect(&document, &Document::summaryChanged, tables, offerTables);
+    QObject::connect(&document, &Document::findingsChanged, tables, offerTables);
+    addChecking(bench);
+
+    addOnTheRight<StepPanel>(bench, Face::Steps, 240);
+    auto& worklist = addOnTheRight<WorklistPanel>(bench, Face::Steps, 96);
+    auto& lattice = addOnTheRight<LatticePanel>(bench, Face::Steps, 119);
+    addOnTheRight<WhyPanel>(bench, Face::Steps, 185);
+    auto* timeline = new TimelinePanel(document);
+    bench.addPanel(timeline, Bottom, true, 96);
+    bench.docks().keepTo(Face::Steps, *timeline);
+    bench.setPanels({*startPage, graph, *listing, summary, worklist, lattice, *timeline});
 }
 
-void addOverviews(Workbench& bench) {
-    auto* findings = new FindingsPanel(bench.document());
-    bench.watch(findings->job(), "Checking");
+void addOutline(Workbench& bench) {
     auto* outline = new OutlinePanel(bench.document());
     bench.addPanel(outline, Workbench::Side::LeftTab);
-    bench.addPanel(findings, Workbench::Side::LeftTab);
-    QObject::connect(&bench.document(), &Document::runChanged, findings, [=, &bench] {
-        const Program& program = bench.document().program();
-        bench.docks().setRelevant(*outline, program.functions.size() > 1);
-        bench.docks().setRelevant(*findings, !checkedAnalyses(program).empty());
+    QObject::connect(&bench.document(), &Document::runChanged, outline, [=, &bench] {
+        bench.docks().setRelevant(*outline, bench.document().program().functions.size() > 1);
     });
 }
 

@@ -4,8 +4,8 @@
 #include "views/widgets/text.h"
 
 #include <QFileInfo>
+#include <QHBoxLayout>
 #include <QMenu>
-#include <QToolBar>
 
 namespace fixscope {
 namespace {
@@ -15,17 +15,19 @@ class Choices {
 public:
     Choices(Workbench& bench, const QString& label)
         : m_document(bench.document()), m_menu(bench.menu(Workbench::Menu::Run).addMenu(label)),
-          m_button(new ChoiceButton(m_document, label, *m_menu)),
-          m_slot(bench.toolBar().addWidget(m_button)) {
+          m_button(new ChoiceButton(m_document, label, *m_menu)) {
+        bench.toolBar(Workbench::Zone::Left).addWidget(m_button);
         m_menu->setEnabled(false);
-        m_slot->setVisible(false);
+        m_button->hide();
     }
+
+    void setOnToolBar(bool isShown) const { m_button->setVisible(isShown); }
 
     /// `shown` stands on the button unless one of the choices is the present one.
     void restart(const QString& shown) const {
         m_menu->clear();
         m_menu->setEnabled(true);
-        m_slot->setVisible(true);
+        m_button->show();
         m_button->setChoice(shown);
     }
 
@@ -49,7 +51,6 @@ private:
     Document& m_document;
     QMenu* m_menu;
     ChoiceButton* m_button;
-    QAction* m_slot;
 };
 
 void changeAnalysis(RunOptions& options, const AnalysisInfo& analysis) {
@@ -70,11 +71,15 @@ void addRunChoices(Workbench& bench) {
     const Choices rules(bench, "Rules");
     const Choices order(bench, "Order");
     bench.menu(Workbench::Menu::Run).addSeparator();
+    // The order changes the steps, and never the result.
+    const auto showOrder = [order, &bench] { order.setOnToolBar(!bench.document().showsResult()); };
+    QObject::connect(&bench.document(), &Document::faceChanged, &bench, showOrder);
     QObject::connect(&bench.document(), &Document::runChanged, &bench, [=, &bench] {
         const Run& run = *bench.document().run();
         analysis.restart(QFileInfo(toQt(run.options.analysis)).fileName());
         rules.restart(toQt(run.options.rules));
         order.restart(toQt(run.options.order.text()));
+        showOrder();
         std::span<const RuleSet> ruleSets = usualRuleSets;
         for (const AnalysisInfo* info : analyses()) {
             if (info->appliesTo(*run.program)) {

@@ -1,13 +1,14 @@
+#include "core/results/summary.h"
 #include "views/shell/features/features.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
+#include <QFrame>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
 #include <QTimer>
-#include <QToolBar>
 #include <QToolButton>
 
 namespace fixscope {
@@ -50,14 +51,22 @@ QIcon transportIcon(QStringView parts, const QColor& colour) {
     return picture;
 }
 
-QString statusAt(const Trace& trace, Moment moment) {
+QString statusOf(const Document& document) {
+    const Trace& trace = document.trace();
+    const Moment moment = document.cursor();
+    if (document.showsResult()) {
+        const bool hasFootnote = document.summary() && !document.summary()->footnote.empty();
+        return hasFootnote
+                   ? typeset(document.summary()->footnote)
+                   : "Solved in " + counted(trace.end(), "step") + ". F10 steps through them.";
+    }
     if (!trace.converged) {
         return moment == trace.end() ? "The run stopped here, short of a fixpoint."
                                      : "This run does not reach a fixpoint.";
     }
     const Moment left = trace.end() - moment;
     return left == 0 ? "At the fixpoint, after " + counted(moment, "step") +
-                           ". Press Home to go back to the start."
+                           ". Home goes back to the start, and End to the result."
                      : "The fixpoint is " + counted(left, "step") + " ahead.";
 }
 
@@ -65,22 +74,26 @@ class Stepping : public QObject {
 public:
     explicit Stepping(Workbench& bench)
         : QObject(&bench), m_bench(bench), m_document(bench.document()), m_counter(makeLabel()) {
-        addSpring();
+        addFaces();
         auto* transport = new QWidget;
         m_buttons = new QHBoxLayout(transport);
         m_buttons->setContentsMargins({});
         m_buttons->setSpacing(4);
-        QAction* slot = bench.toolBar().addWidget(transport);
-        slot->setVisible(false);
-        const auto cursor = [this] { return std::int64_t{m_document.cursor()}; };
+        bench.toolBar(Workbench::Zone::Right).addWidget(transport);
+        bench.toolBar(Workbench::Zone::Right).addStretch();
+        transport->hide();
+        // From Result, going forward starts at the start, and going back at the last step.
+        const auto cursor = [this] { return std::int64_t{m_document.step()}; };
         add("Go to &Start", "Home", "|<", [] { return 0; });
         add("&Reverse", "Shift+F5", "", [this] { return m_document.nextStop(false); });
         add("Pre&vious Change", "Shift+F11", "<<",
             [this] { return m_document.history().previousChange(m_document.cursor()); });
-        add("Step &Back", "Shift+F10", "<", [cursor] { return cursor() - 1; });
+        add("Step &Back", "Shift+F10", "<", [this, cursor] {
+            return m_document.showsResult() ? m_document.cursor() : cursor() - 1;
+        });
         add("Step &Forward", "F10", ">", [cursor] { return cursor() + 1; });
         add("&Next Change", "F11", ">>",
-            [this] { return m_document.history().nextChange(m_document.cursor()); });
+            [this] { return m_document.history().nextChange(m_document.step()); });
         add("&Continue", "F5", "", [this] { return m_document.nextStop(true); });
         addButton(bench.addCommand(Workbench::Menu::Run, "Go to &End", Qt::Key_End,
                                    [this] {
@@ -94,14 +107,13 @@ public:
         m_counter->setAccessibleName("Step");
         m_counter->setIndent(10);
         m_buttons->addWidget(m_counter);
-        addSpring();
 
         m_player.setInterval(playMilliseconds);
         connect(&m_player, &QTimer::timeout, this, &Stepping::playOn);
         connect(&m_document, &Document::cursorChanged, this, &Stepping::refresh);
         connect(&m_document, &Document::lookChanged, this, &Stepping::takeTheme);
-        connect(&m_document, &Document::runChanged, this, [this, slot] {
-            slot->setVisible(true);
+        connect(&m_document, &Document::summaryChanged, this, &Stepping::refresh);
+        connect(&m_document, &Document::runChanged, this, [this] {
             setPlaying(false);
             refresh();
         });
@@ -109,10 +121,27 @@ public:
     }
 
 private:
-    void addSpring() {
-        auto* spring = new QWidget;
-        spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-        m_bench.toolBar().addWidget(spring);
+    void addFaces() {
+        m_resultButton = makeButton("Result", "face", [this] {
+            m_document.showResult();
+            refresh();
+        });
+        m_stepsButton = makeButton("Steps", "face", [this] {
+            m_document.showSteps();
+            refresh();
+        });
+        m_resultButton->setToolTip("What the fixpoint says of this file (End)");
+        m_stepsButton->setToolTip("How the solver got there (F10)");
+        m_faces->setProperty("role", "card");
+        auto* row = new QHBoxLayout(m_faces);
+        row->setContentsMargins({});
+        row->setSpacing(0);
+        for (QToolButton* button : {m_resultButton, m_stepsButton}) {
+            button->setCheckable(true);
+            row->addWidget(button);
+        }
+        m_bench.toolBar(Workbench::Zone::Middle).addWidget(m_faces);
+        m_faces->hide();
     }
 
     void add(const QString& text, const char* keys, const QString& symbol,
@@ -132,16 +161,16 @@ private:
         action->setIconVisibleInMenu(false);
         QToolButton* button = makeButton(action->iconText(), symbol == ">" ? "primary" : "", {});
         button->setDefaultAction(action);
-        m_buttons->addWidget(button);
+        m_buttons->addWidget(m_transport.emplace_back(button));
         button->setAutoRepeat(symbol == ">" || symbol == "<");
         m_symbols[action] = symbol;
     }
 
     void takeTheme() {
         const Theme& theme = m_document.theme();
-        for (QToolButton* button : m_buttons->parentWidget()->findChildren<QToolButton*>()) {
+        for (QToolButton* button : m_transport) {
             button->setIconSize({theme.px(15), theme.px(15)});
-            button->setFixedSize(theme.px(35), theme.px(29));
+            button->setFixedSize(theme.px(32), theme.px(29));
         }
         for (const auto& [action, symbol] : m_symbols) {
             action->setIcon(transportIcon(symbol, symbol == ">" ? theme.canvas : theme.text));
@@ -184,13 +213,23 @@ private:
             takeTheme();
         }
         m_counter->setText(counterAt(m_document.cursor()));
-        m_bench.showStatus(statusAt(m_document.trace(), m_document.cursor()));
+        m_faces->show();
+        m_buttons->parentWidget()->setVisible(!m_document.showsResult());
+        m_resultButton->setEnabled(m_document.trace().converged);
+        m_resultButton->setChecked(m_document.showsResult());
+        m_stepsButton->setChecked(!m_document.showsResult());
+        m_stepsButton->setText("Steps  " + grouped(m_stepCount));
+        m_bench.showStatus(statusOf(m_document));
     }
 
     Workbench& m_bench;
     Document& m_document;
     QLabel* m_counter;
     QHBoxLayout* m_buttons = nullptr;
+    std::vector<QToolButton*> m_transport;
+    QFrame* m_faces = new QFrame;
+    QToolButton* m_resultButton = nullptr;
+    QToolButton* m_stepsButton = nullptr;
     QAction* m_play = nullptr;
     std::map<QAction*, QString> m_symbols;
     Moment m_stepCount = 0;

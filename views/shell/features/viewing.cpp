@@ -7,9 +7,9 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QDockWidget>
+#include <QHBoxLayout>
 #include <QMenu>
 #include <QSettings>
-#include <QToolBar>
 
 namespace fixscope {
 namespace {
@@ -17,26 +17,23 @@ namespace {
 using Need = Workbench::Need;
 constexpr auto viewMenu = Workbench::Menu::View;
 
-/// That of the panel which the user is in or can see, or else the listing's.
+/// That of the panel which the user is in or can see, or else the first, which is the listing's.
 SearchBar& searchBarInUse(Workbench& bench) {
-    auto* best = bench.part<ListingPanel>().findChild<SearchBar*>();
-    const auto rank = [](const SearchBar* bar) {
-        const QWidget* panel = bar->parentWidget();
-        return panel->visibleRegion().isEmpty()                   ? 0
+    const auto rank = [](const Panel* panel) {
+        return panel->searchBar() == nullptr                      ? -1
+               : panel->visibleRegion().isEmpty()                 ? 0
                : panel->isAncestorOf(QApplication::focusWidget()) ? 2
                                                                   : 1;
     };
-    for (SearchBar* bar : bench.findChildren<SearchBar*>()) {
-        best = rank(bar) > rank(best) ? bar : best;
-    }
-    Docks::raise(*static_cast<Panel*>(best->parentWidget()));
-    return *best;
+    Panel* best = std::ranges::max(bench.docks().panels(), {}, rank);
+    Docks::raise(*best);
+    return *best->searchBar();
 }
 
 void addFinding(Workbench& bench) {
     Document& document = bench.document();
     auto* finder = new Finder(document, bench);
-    bench.toolBar().addWidget(finder);
+    bench.toolBar(Workbench::Zone::Right).addWidget(finder);
     bench.watch(finder->job(), "Searching");
     bench.addCommand(
         viewMenu, "&Go to…", QKeySequence("Ctrl+K"), [finder] { finder->setFocus(); },
@@ -50,7 +47,7 @@ void addFinding(Workbench& bench) {
 }
 
 void addGraphCommands(Workbench& bench) {
-    auto& graph = bench.part<GraphPanel>();
+    auto& graph = bench.panels().graph;
     QMenu* kinds = bench.menu(viewMenu).addMenu("Gra&ph");
     QObject::connect(&bench.document(), &Document::runChanged, kinds, [&, kinds] {
         kinds->clear();
@@ -80,7 +77,7 @@ void addGraphCommands(Workbench& bench) {
     bench.addSwitch(viewMenu, "Fo&llow the Current Step", "follow", true,
                     [&](bool isOn) { graph.view().setFollowing(isOn); });
     bench.addSwitch(viewMenu, "&Raw Ids and Types in the Listing", "verbose", false,
-                    [&](bool isOn) { bench.part<ListingPanel>().setVerbose(isOn); });
+                    [&](bool isOn) { bench.panels().listing.setVerbose(isOn); });
 }
 
 void addLookCommands(Workbench& bench) {
@@ -124,10 +121,7 @@ void addViewing(Workbench& bench) {
 void addPanelMenu(Workbench& bench) {
     QMenu& menu = bench.menu(viewMenu);
     menu.addSeparator();
-    QMenu* panels = menu.addMenu("Panel&s");
-    for (const QDockWidget* dock : bench.findChildren<QDockWidget*>()) {
-        panels->addAction(dock->toggleViewAction());
-    }
+    menu.addMenu("Panel&s")->addActions(bench.docks().toggles());
     bench.addCommand(viewMenu, "Reset Panels", {}, [&] { bench.docks().arrange(); });
 }
 

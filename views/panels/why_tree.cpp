@@ -1,4 +1,4 @@
-#include "views/panels/why_panel.h"
+#include "views/panels/why_tree.h"
 
 #include "core/debug/narrator.h"
 #include "core/support/text.h"
@@ -6,7 +6,6 @@
 
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QVBoxLayout>
 #include <set>
 
 namespace fixscope {
@@ -16,28 +15,6 @@ constexpr std::size_t rowsAtFirst = 40;
 constexpr std::size_t causesListed = 500;
 /// Past this depth rows stop moving right, or a long chain would leave the panel.
 constexpr int deepestIndent = 3;
-
-/// A branch has no fact of its own but goes by its condition, and where facts are about blocks an
-/// instruction goes by its block's.
-CellId cellToExplain(const Document& document) {
-    const OperationId selection = document.selection();
-    if (const CellId subject = document.subject(); subject || !selection) {
-        return subject;
-    }
-    const Program& program = document.program();
-    const BlockId block = program.operations[selection].block;
-    if (!block || !program.hasControlFlow()) {
-        return {};
-    }
-    const bool isBranch = selection == program.terminator(block);
-    for (const OperationId standIn :
-         {isBranch ? program.condition(block) : OperationId(), program.label(block)}) {
-        if (standIn && !document.history().cellsOf(standIn).empty()) {
-            return document.history().cellsOf(standIn).front();
-        }
-    }
-    return {};
-}
 
 /// The reason says more than the word "step", or than a value or a calling context that the row
 /// above has too.
@@ -60,41 +37,30 @@ Row shortened(const History& history, Row row, const Answer& answer, const Answe
 
 } // namespace
 
-WhyPanel::WhyPanel(Document& document)
-    : Panel(document, "Why"), m_list(new RowList(document, "Causes")) {
-    m_list->setTree(true);
-    column().addWidget(m_list);
-    refreshOn({&Document::cursorChanged, &Document::selectionChanged});
-    connect(m_list, &RowList::marginClicked, this, &WhyPanel::toggle);
-    const auto visit = [this, &document](int position, bool keepsTree) {
+WhyTree::WhyTree(Document& document) : RowList(document, "Causes"), m_document(document) {
+    setTree(true);
+    connect(this, &RowList::marginClicked, this, &WhyTree::toggle);
+    const auto visit = [this, &document](int position) {
         const Answer answer = m_entries[static_cast<std::size_t>(position)].answer;
-        const QScopedValueRollback jumping(m_isJumping, keepsTree);
+        const QScopedValueRollback jumping(m_isJumping, true);
         document.goTo(document.trace().cells[answer.cell].anchor.operation, answer.cell,
                       answer.update ? std::optional(answer.step) : std::nullopt);
     };
-    connect(m_list, &RowList::picked, this, [visit](int position) { visit(position, true); });
-    connect(m_list, &RowList::opened, this, [this, visit](int position) {
-        visit(position, true);
-        refresh();
+    connect(this, &RowList::picked, this, visit);
+    connect(this, &RowList::opened, this, [this, visit](int position) {
+        visit(position);
+        explain(m_entries[static_cast<std::size_t>(position)].answer.cell);
     });
 }
 
-void WhyPanel::refresh() {
-    if (m_isJumping) {
-        return;
-    }
-    const History& history = document().history();
-    const CellId cell = cellToExplain(document());
+void WhyTree::explain(CellId cell) {
+    const History& history = m_document.history();
     m_entries.clear();
     if (!cell) {
-        m_list->setPlaceholder(document().selection()
-                                   ? "This analysis has no fact about the selected line."
-                                   : "Select a value or a block to see why its fact holds.");
-        emit headingChanged("WHY", {});
-        m_list->rows().reset({});
-        return;
+        return rows().reset({});
     }
-    m_entries.push_back({explain(history, {cell, history.horizonAt(document().cursor())})});
+    m_entries.push_back(
+        {fixscope::explain(history, {cell, history.horizonAt(m_document.cursor())})});
     // Level by level, so that every near cause shows before any far one.
     for (int depth = 0, deepest = 0; depth <= deepest; ++depth) {
         for (std::size_t position = 0; position < m_entries.size(); ++position) {
@@ -106,22 +72,11 @@ void WhyPanel::refresh() {
             }
         }
     }
-    const Narrator narrator(history);
-    const Value value = m_entries.front().answer.value;
-    const Trace& trace = document().trace();
-    const bool isState = !trace.cells[cell].domain->hasDetail(value);
-    const bool isOrder = trace.cells[cell].domain->report() == Domain::Report::MnemonicWithValue;
-    const QString shown = toQt(narrator.value(cell, value));
-    emit headingChanged("WHY IS " + toQt(oneLine(narrator.name(cell), 40)) + ' ' +
-                            (isState   ? shown.toUpper()
-                             : isOrder ? "AFTER " + shown
-                                       : shown) +
-                            '?',
-                        {});
-    m_list->rows().reset(m_entries.size(), [this](int position) { return rowAt(position); });
+
+    rows().reset(m_entries.size(), [this](int position) { return entryAt(position); });
 }
 
-void WhyPanel::unfold(std::size_t position) {
+void WhyTree::unfold(std::size_t position) {
     std::set<std::pair<CellId, UpdateId>> shown;
     for (const Entry& entry : m_entries) {
         shown.insert(entry.answer.key());
@@ -129,7 +84,7 @@ void WhyPanel::unfold(std::size_t position) {
     const std::span<const Question> causes = m_entries[position].answer.causes;
     std::vector<Entry> below;
     for (const Question& cause : causes.first(std::min(causes.size(), causesListed))) {
-        Answer answer = explain(document().history(), cause);
+        Answer answer = fixscope::explain(m_document.history(), cause);
         const bool isRepeated = shown.contains(answer.key()) && !answer.causes.empty();
         below.push_back({std::move(answer), m_entries[position].depth + 1, false, isRepeated});
     }
@@ -138,7 +93,7 @@ void WhyPanel::unfold(std::size_t position) {
                      below.end());
 }
 
-void WhyPanel::toggle(int position) {
+void WhyTree::toggle(int position) {
     const auto entry = m_entries.begin() + position;
     if (std::exchange(entry->isOpen, false)) {
         m_entries.erase(entry + 1,
@@ -148,14 +103,14 @@ void WhyPanel::toggle(int position) {
     } else {
         unfold(static_cast<std::size_t>(position));
     }
-    const int scrolled = m_list->verticalScrollBar()->value();
-    m_list->rows().reset(m_entries.size(), [this](int row) { return rowAt(row); });
-    m_list->setCurrentIndex(m_list->rows().index(position));
-    m_list->verticalScrollBar()->setValue(scrolled);
+    const int scrolled = verticalScrollBar()->value();
+    rows().reset(m_entries.size(), [this](int row) { return entryAt(row); });
+    setCurrentIndex(rows().index(position));
+    verticalScrollBar()->setValue(scrolled);
 }
 
-ListRow WhyPanel::rowAt(int position) const {
-    const History& history = document().history();
+ListRow WhyTree::entryAt(int position) const {
+    const History& history = m_document.history();
     const Narrator narrator(history);
     const Entry& entry = m_entries[static_cast<std::size_t>(position)];
     const Answer& answer = entry.answer;

@@ -1,15 +1,20 @@
 #pragma once
 
 #include "core/debug/why.h"
-#include "views/shell/panel.h"
 #include "views/widgets/row_list.h"
 
 namespace fixscope {
 
-/// The tree of causes of the subject, unfolded as far as is asked for.
-class WhyPanel : public Panel {
+/// The tree of causes of a fact, unfolded as far as is asked for.
+class WhyTree : public RowList {
 public:
-    explicit WhyPanel(Document& document);
+    explicit WhyTree(Document& document);
+
+    /// With no cell, it is emptied.
+    void explain(CellId cell);
+    /// Whether the selection is changing because a row was picked, when the tree should stay as it
+    /// is.
+    bool isJumping() const { return m_isJumping; }
 
 private:
     struct Entry {
@@ -20,14 +25,13 @@ private:
         bool isRepeated = false;
     };
 
-    void refresh() override;
     void unfold(std::size_t position);
     void toggle(int position);
-    ListRow rowAt(int position) const;
+    ListRow entryAt(int position) const;
 
-    RowList* m_list;
+    Document& m_document;
     std::vector<Entry> m_entries;
-    /// While a row is being jumped to, the tree stays as it is.
+
     bool m_isJumping = false;
 };
 

@@ -10,15 +10,39 @@
 namespace fixscope {
 
 /// The widest group of invocations that is sure to agree on a value, or to reach a block together.
-enum class Level : std::uint32_t {
-    Uniform, ///< A whole draw, or in a stage that has workgroups, a whole workgroup.
-    Subgroup,
-    Quad, ///< The four invocations that a derivative is taken over.
-    Divergent,
+/// Neither a subgroup nor a primitive holds the other, but a quad lies within both. The numbers are
+/// sets of bits, and a level is below another when it is a subset of it.
+enum class Level : std::uint16_t {
+    Uniform = 0, ///< A whole draw, or in a stage that has workgroups, a whole workgroup.
+    Subgroup = 1,
+    Primitive = 2, ///< In a tessellation control shader, a patch.
+    Quad = 3,      ///< The four invocations that a derivative is taken over.
+    Divergent = 7,
 };
 
-/// What an instruction's result is, apart from the flow around it: the highest of `level` and its
-/// `operands`, but no higher than `ceiling`.
+constexpr Level operator|(Level left, Level right) {
+    return static_cast<Level>(static_cast<unsigned>(left) | static_cast<unsigned>(right));
+}
+constexpr bool isWithin(Level level, Level bound) {
+    return (level | bound) == bound;
+}
+
+/// The level that the specification promises, and the one that devices give in practice: with
+/// maximal reconvergence, and with no writes to memory but the program's own.
+struct Uniformity {
+    constexpr Uniformity(Level both = Level::Uniform) : promised(both), actual(both) {} // NOLINT
+    constexpr Uniformity(Level promised, Level actual) : promised(promised), actual(actual) {}
+
+    Level promised;
+    Level actual;
+
+    bool operator==(const Uniformity&) const = default;
+};
+
+constexpr Uniformity divergentOnPaper{Level::Divergent, Level::Uniform};
+
+/// What an instruction's result is, apart from the flow around it: the join of `level` and its
+/// `operands`. If there is a `ceiling`, an operand that is not uniform counts as that.
 struct Origin {
     enum class Kind : std::uint8_t {
         Computed,
@@ -34,6 +58,8 @@ struct Origin {
         ReadOnly,
         AssumedShared,
         Writable,
+        Volatile,
+        Unwritten, ///< Writable, but nothing in the module writes to it.
         Workgroup, ///< Writable, but barriers may keep every write away from this read.
         OwnMemory,
         Escaped,
@@ -41,21 +67,39 @@ struct Origin {
     };
 
     Kind kind = Kind::Computed;
-    Level level = Level::Uniform;
+    Uniformity level = {};
     OperationId about = {};
     std::span<const OperationId> operands = {};
     Level ceiling = Level::Divergent;
 };
 
-/// Something that is undefined unless control, or else `operand`, is no more divergent than
-/// `level`.
+/// Something that is undefined unless control, or else each of `operands`, is within `bound`.
 struct Requirement {
-    enum class Kind : std::uint8_t { None, Derivative, Sample, Barrier, DescriptorIndex };
+    enum class Kind : std::uint8_t {
+        None,
+        Derivative,
+        Sample,
+        Barrier,
+        MeshOutput,
+        GroupOperation,
+        CooperativeMatrix,
+        Operand,
+        PushConstantIndex,
+        DescriptorIndex,
+        MisplacedNonUniform, ///< A descriptor index is marked, but what is accessed is not.
+    };
 
     Kind kind = Kind::None;
-    Level level = Level::Uniform;
-    OperationId operand = {};
+    Uniformity bound = {};
+    std::vector<OperationId> operands = {};
+    /// Where a specification says so.
+    std::string_view source = {};
+
+    explicit operator bool() const { return kind != Kind::None; }
 };
+
+/// The members that lead into a composite value, the outermost first.
+using MemberPath = std::vector<std::uint32_t>;
 
 class ExecutionModel {
 public:
@@ -72,11 +116,29 @@ public:
     bool isStructured = false;
     /// Whether invocations that a callee parted are together again after the call.
     bool callsReconverge = true;
-    /// Control that is no more divergent than this is promised to reconverge at a merge block.
+    /// Control that is within this level is promised to reconverge at a merge block.
     Level promised = Level::Uniform;
 
+    /// The source meant invocations that it ends to go on as helpers, as HLSL's `discard` does.
+    bool killsStandForDemotion = false;
+
     virtual Origin origin(OperationId operation) = 0;
-    virtual Requirement requirement(OperationId operation) = 0;
+    /// Whether all invocations get the same argument from outside the module.
+    virtual bool isUniformArgument(OperationId parameter) const = 0;
+    /// The operand that a member of a value is copied from, if any. `path` then leads into that.
+    virtual OperationId memberSource(OperationId /*value*/, MemberPath& /*path*/) const {
+        return {};
+    }
+    /// Whether a member is uniform although the whole value may not be.
+    virtual bool isUniformMember(OperationId /*value*/, const MemberPath& /*path*/) const {
+        return false;
+    }
+    /// Whether an invocation may be in another subgroup after the operation.
+    virtual bool repacks(OperationId /*operation*/) const { return false; }
+
+    virtual Requirement controlRequirement(OperationId operation) const = 0;
+    virtual Requirement operandRequirement(OperationId /*operation*/) const { return {}; }
+
     virtual Ending ending(BlockId block) const = 0;
     /// None unless the block is declared to be a loop's header.
     virtual BlockId continueTarget(BlockId /*header*/) const { return {}; }
@@ -88,8 +150,10 @@ public:
     /// The workgroup variables that a value may point into.
     virtual SharedVariables sharedVariablesAt(OperationId /*pointer*/) const { return 0; }
 
-    /// What the source calls the texture, variable or member that an operation reads or writes,
-    /// or else what it calls `about`. Empty for a temporary.
+    /// What the source calls the texture or the member that an operation accesses.
+    virtual std::string accessedName(OperationId operation) const = 0;
+    /// What the source calls `about`, or the member of it that the operation reads or writes.
+    /// Empty for a temporary.
     virtual std::string nameInSource(OperationId operation, OperationId about) const = 0;
 };
 

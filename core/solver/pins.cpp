@@ -30,9 +30,14 @@ std::optional<Value> valueFor(const Pin& pin, const Trace& trace, CellId cell) {
 std::string describeMisfit(const Pin& pin, const Trace& trace) {
     const std::string id = pin.id.substr(0, pin.id.size() - pin.cell.part.size());
     std::vector<std::string> suggestions;
+    // The cells of a foundation come first, and take no pins.
+    CellId named;
+    for (const CellId cell : trace.cells.ids()) {
+        named = pin.cell.names(trace, cell) ? cell : named;
+    }
     for (const CellId cell : trace.cells.ids()) {
         const CellRecord& record = trace.cells[cell];
-        if (pin.cell.names(trace, cell)) {
+        if (cell == named) {
             suggestions.clear();
             for (const Value landmark : record.domain->landmarks()) {
                 suggestions.push_back(record.domain->text(landmark, ValueStyle::upTo(40)));

@@ -17,11 +17,11 @@ Trace Solver::run(Analysis& analysis) && {
             applyPins(m_settings.pins, m_trace, cell);
         }
     }
-    runPhases(analysis);
+    m_trace.converged = runPhases(analysis);
     while (Worklist* unfinished = firstBusyWorklist()) {
         m_trace.visits.push_back(unfinished->pop());
     }
-    m_trace.converged = m_trace.stop == Stop::Unstated;
+
     if (m_trace.stop != Stop::Cancelled) {
         checkPinsApplied(m_settings.pins, m_trace);
     }
@@ -32,7 +32,7 @@ Trace Solver::run(Analysis& analysis) && {
 
 bool Solver::solveFoundation(Analysis& foundation, std::string_view title) {
 
-    runPhases(foundation);
+    const bool hasConverged = runPhases(foundation);
     std::vector<std::uint32_t> moved(m_trace.contexts.size(), 0);
     const auto move = [&](Anchor& anchor) {
         if (moved[anchor.context] == 0) {
@@ -49,10 +49,10 @@ bool Solver::solveFoundation(Analysis& foundation, std::string_view title) {
         move(m_trace.tasks[TaskId(m_foundationTasks)].anchor);
     }
     m_foundationDomains = std::ssize(m_trace.domains);
-    return m_trace.stop == Stop::Unstated;
+    return hasConverged;
 }
 
-void Solver::runPhases(Analysis& analysis) {
+bool Solver::runPhases(Analysis& analysis) {
     if (m_trace.steps.empty()) {
         markStepBoundary();
     }
@@ -62,13 +62,14 @@ void Solver::runPhases(Analysis& analysis) {
             if (analysis.beginNextPhase()) {
                 continue;
             }
-            return;
+            return true;
         }
         m_trace.stop = reasonToStop();
         if (m_trace.stop == Stop::Unstated) {
             runStep(analysis, nextVisit(*worklist));
         }
     }
+    return false;
 }
 
 Stop Solver::reasonToStop() {

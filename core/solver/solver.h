@@ -67,6 +67,9 @@ public:
     /// The foundation's cells move to contexts named after `title`, so they are not printed as
     /// facts, and pins pass them by. If it stops short, this returns false and no more steps run.
     bool solveFoundation(Analysis& foundation, std::string_view title);
+    /// Only runs the steps, for a caller that will peek at the cells and wants no trace. False if
+    /// they stop short of the fixpoint.
+    bool runPhases(Analysis& analysis);
 
     // Declaring. Cells and tasks may be added at any time, during a visit too.
 
@@ -171,7 +174,6 @@ private:
         bool retired = false;
     };
 
-    void runPhases(Analysis& analysis);
     CellId addErasedCell(const CellRecord& record);
     void subscribe(CellId cell, std::uint32_t slot) {
         m_readers[cell] = m_subscriptions.add({m_running, slot, m_readers[cell]});

@@ -17,6 +17,10 @@
 
 namespace fixscope::test {
 
+SharedRun runOnFile(std::string name, std::string bytes, const RunOptions& options) {
+    return openInput({std::move(bytes), std::move(name), {}}, options).runs.front();
+}
+
 SharedRun runOn(std::string bytes, const RunOptions& options) {
     return openInput({std::move(bytes), "module", {}}, options).runs.front();
 }

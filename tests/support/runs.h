@@ -11,6 +11,8 @@ using SharedRun = std::shared_ptr<const Run>;
 
 /// A run on a module, or an imported trace, given as text.
 SharedRun runOn(std::string bytes, const RunOptions& options = {});
+/// The same where the name of the file matters.
+SharedRun runOnFile(std::string name, std::string bytes, const RunOptions& options = {});
 /// Every analysis under each of its rule sets, on every example that it applies to.
 std::vector<SharedRun> runsOfEveryAnalysis();
 

@@ -1,5 +1,6 @@
 #include "views/source/source_panel.h"
 
+#include "core/analyses/ccp/switched_off.h"
 #include "core/formats/shader/read.h"
 #include "views/extensions/shader/shader_settings.h"
 #include "views/source/source_view.h"
@@ -90,7 +91,8 @@ SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
     connect(&texts, &EditedTexts::closing, this, [this] { m_view->setText(nullptr); });
     shown.addDecorator([this](Row& row) {
         const Operation& operation = document().program().operations[row.operation];
-        if (m_mapped && operation.block && m_mapped->switchedOff.has(operation.block)) {
+        if (m_mapped && operation.block.value < m_mapped->switchedOff.size() &&
+            m_mapped->switchedOff[operation.block.value]) {
             row.isDim = true;
             row.chips.clear();
             row.note = operation.kind == OperationKind::Label ? "switched off" : row.note;
@@ -113,10 +115,11 @@ void SourcePanel::takeRun(Document::Place place) {
         }
     }
     const auto known = m_filesProgram.lock() == run->program ? m_files : nullptr;
-    m_job.start(run->input->path, [this, run, known](const std::stop_token& stop) -> Job::Delivery {
+    m_job.start(run->input->path, [this, run, known](const std::stop_token&) -> Job::Delivery {
         auto mapped = std::make_shared<const Mapped>(Mapped{
             known ? known : std::make_shared<const std::vector<SourceFile>>(mapSources(*run)),
-            SwitchedOff(*run->program, run->options.specializations, stop)});
+            run->options.specializations.empty() ? std::vector<bool>()
+                                                 : switchedOffBlocks(run->history)});
         return [this, run, mapped] {
             const std::string shownPath = file() == nullptr ? "" : file()->path;
             m_mapped = mapped;
@@ -128,7 +131,7 @@ void SourcePanel::takeRun(Document::Place place) {
             const int scrolled = m_view->verticalScrollBar()->value();
             m_texts.follow(*m_files);
             m_view->verticalScrollBar()->setValue(scrolled);
-            if (!mapped->switchedOff.blocks.empty()) {
+            if (!mapped->switchedOff.empty()) {
                 emit document().lookChanged();
             }
             refresh();
@@ -221,8 +224,8 @@ void SourcePanel::showRemark() {
         !warning.isEmpty()) {
         lines << warning;
     }
-    if (lines.isEmpty() && m_mapped && !m_mapped->switchedOff.blocks.empty()) {
-        const auto count = std::ranges::count(m_mapped->switchedOff.blocks, true);
+    if (lines.isEmpty() && m_mapped && !m_mapped->switchedOff.empty()) {
+        const auto count = std::ranges::count(m_mapped->switchedOff, true);
         lines << "The constants that are set switch off " +
                      counted(static_cast<std::size_t>(count), "block") + '.';
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analyses/ccp/switched_off.h"
 #include "views/source/edited_texts.h"
 
 class QLabel;
@@ -32,7 +31,8 @@ private:
     /// What is worked out for each run in the background.
     struct Mapped {
         std::shared_ptr<const std::vector<SourceFile>> files;
-        SwitchedOff switchedOff;
+        /// By block. Empty unless specialization constants are set.
+        std::vector<bool> switchedOff;
     };
 
     void takeRun(Document::Place place);

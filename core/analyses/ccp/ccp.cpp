@@ -31,9 +31,9 @@ constexpr std::size_t narrowPhi = 8;
 
 class ConstantPropagation final : public Cells {
 public:
-    ConstantPropagation(Solver& solver, const Request& request)
-        : Cells(solver, request, std::make_shared<sparse::Flow>(solver, request)), m_memory(*this) {
-    }
+    ConstantPropagation(Solver& solver, const Request& request,
+                        std::shared_ptr<sparse::Flow> shared)
+        : Cells(solver, request, std::move(shared)), m_memory(*this) {}
 
 private:
     void evaluate(TaskId task, const Site& site, const Anchor& anchor) override {
@@ -254,10 +254,18 @@ private:
 
 } // namespace
 
-const AnalysisInfo info{.name = "ccp",
-                        .title = "Constant propagation",
-                        .appliesTo = implements<Foldable>,
-                        .make = construct<ConstantPropagation>,
-                        .summarise = summarise};
+std::unique_ptr<Cells> make(Solver& solver, const Request& request,
+                            std::shared_ptr<sparse::Flow> flow) {
+    return std::make_unique<ConstantPropagation>(solver, request, std::move(flow));
+}
+
+const AnalysisInfo info{
+    .name = "ccp",
+    .title = "Constant propagation",
+    .appliesTo = implements<Foldable>,
+    .make = [](Solver& solver, const Request& request) -> std::unique_ptr<Analysis> {
+        return make(solver, request, std::make_shared<sparse::Flow>(solver, request));
+    },
+    .summarise = summarise};
 
 } // namespace fixscope::ccp

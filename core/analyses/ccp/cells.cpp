@@ -41,15 +41,11 @@ Cells::Cells(Solver& solver, const Request& request, std::shared_ptr<sparse::Flo
 }
 
 void Cells::conclude(const Site& site, Flat::Element value, const Because& because) {
+    m_hasAbsorbed |= &because.rule == &absorbed;
     if (value == varying) {
         solver.retire(m_tasks[flow.id(site)]);
     }
     raise(m_values, ValueCell{cellOf(site)}, value, because);
-}
-
-bool Cells::open(RunsCell cell, const Because& because) {
-    raise(m_blocks, cell, Runs::Yes, because);
-    return solver.peek(cell) == Runs::Yes;
 }
 
 /// A block that returns also makes the versions that its function leaves.
@@ -58,6 +54,27 @@ void Cells::forEachSiteThatRuns(ContextId context, BlockId block, auto visit) co
     if (program.blocks[block].successors.empty()) {
         forEachVersion(context, program.functions[program.blocks[block].function].header, visit);
     }
+}
+
+bool Cells::provesMoreThanFolding() const {
+    bool provesMore = m_hasAbsorbed;
+    for (const ContextId context : flow.contexts.ids()) {
+        for (const BlockId block : program.functions[flow.contexts[context].function].blocks) {
+            for (const EdgeId edge : program.blocks[block].successors) {
+                provesMore |= isReached(context, block) && !isTaken(context, edge);
+            }
+            forEachSiteThatRuns(context, block, [&](const Site& site) {
+                provesMore |=
+                    flow.passesOn(site) && flow.incomingCount(site) > 1 && constantCell(site);
+            });
+        }
+    }
+    return provesMore;
+}
+
+bool Cells::open(RunsCell cell, const Because& because) {
+    raise(m_blocks, cell, Runs::Yes, because);
+    return solver.peek(cell) == Runs::Yes;
 }
 
 void Cells::enter(ContextId root) {

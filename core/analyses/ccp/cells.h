@@ -31,6 +31,23 @@ public:
     }
     RunsCell edgeCell(ContextId context, EdgeId edge) const { return {cellOf(context, edge)}; }
 
+    // What an analysis that builds on this one asks of the fixpoint.
+
+    /// None unless the site is a constant that was computed.
+    CellId constantCell(const Site& site) const {
+        const ValueCell cell{isValue(site) && site.aspect == 0 ? cellOf(site) : CellId()};
+        return cell && Flat::isItem(solver.peek(cell)) ? CellId(cell) : CellId();
+    }
+    bool isReached(ContextId context, BlockId block) const {
+        return solver.peek(blockCell(context, block)) == Runs::Yes;
+    }
+    bool isTaken(ContextId context, EdgeId edge) const {
+        return solver.peek(edgeCell(context, edge)) == Runs::Yes;
+    }
+    /// Whether it ruled out an edge, or found a constant that has a choice or an operand that
+    /// varies.
+    bool provesMoreThanFolding() const;
+
     /// Raises a value. Once it varies, its task is done for good.
     void conclude(const Site& site, Flat::Element value, const Because& because);
 
@@ -75,6 +92,11 @@ private:
     Table<sparse::SiteId, TaskId> m_tasks;
 
     std::uint32_t m_lastRank = 0;
+    bool m_hasAbsorbed = false;
 };
+
+/// Constant propagation over a flow that another analysis shares.
+std::unique_ptr<Cells> make(Solver& solver, const Request& request,
+                            std::shared_ptr<sparse::Flow> flow);
 
 } // namespace fixscope::ccp

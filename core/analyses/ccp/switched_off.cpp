@@ -1,48 +1,36 @@
 #include "core/analyses/ccp/switched_off.h"
 
-#include "core/analyses/ccp/ccp.h"
+#include <algorithm>
 
 namespace fixscope {
-namespace {
 
-Trace propagateConstants(const Program& program, std::span<const std::string> settings,
-                         const std::stop_token& stop) {
-    Request request{program, {}, usualRuleSets.front().name, settings};
-    for (const FunctionId function : program.functions.ids()) {
-        if (!program.functions[function].blocks.empty()) {
-            request.functions.push_back(function);
-        }
-    }
-    Solver solver({.stop = stop});
-    const auto analysis = ccp::info.make(solver, request);
-    return std::move(solver).run(*analysis);
-}
-
-} // namespace
-
-SwitchedOff::SwitchedOff(const Program& program, std::span<const std::string> settings,
-                         const std::stop_token& stop) {
-    if (settings.empty()) {
-        return;
-    }
-    const auto markWhatRuns = [&](const Trace& trace, bool mark) {
-        for (const CellId cell : trace.cells.ids()) {
-            const Anchor& anchor = trace.cells[cell].anchor;
-            if (anchor.kind == Anchor::Kind::Operation ||
-                trace.state(cell, trace.finalValues[cell]).tone == Tone::Absent) {
-                continue;
-            }
-            (anchor.edge() ? edges[anchor.edge().value]
-                           : blocks[program.operations[anchor.operation].block.value]) = mark;
-        }
+std::vector<bool> switchedOffBlocks(const History& history) {
+    const Trace& trace = history.trace();
+    const auto awaitsEdges = [](const CellRecord& cell) {
+        return cell.initialRule->role == Rule::Role::AwaitsEdges;
     };
-    const Trace specialized = propagateConstants(program, settings, stop);
-    if (specialized.converged) {
-        edges.resize(program.edges.size());
-        blocks.resize(program.blocks.size());
-        markWhatRuns(propagateConstants(program, {}, stop), true);
-        markWhatRuns(specialized, false);
+    const auto sample = std::ranges::find_if(trace.cells, awaitsEdges);
+    if (!trace.converged || sample == trace.cells.end()) {
+        return {};
     }
+    std::vector<bool> isOff(history.program().blocks.size());
+    for (const BlockId block : history.program().blocks.ids()) {
+        bool hasCell = false;
+        bool isReached = false;
+        for (const CellId cell : history.cellsOf(history.program().label(block))) {
+            if (trace.cells[cell].domain == sample->domain) {
+                hasCell = true;
+                isReached |= trace.finalValues[cell] != sample->initial;
+            }
+        }
+        // A block that nothing leads to is not switched off by any constant.
+        const bool isEntry =
+            block ==
+            history.program().functions[history.program().blocks[block].function].blocks.front();
+        isOff[block.value] =
+            hasCell && !isReached && (isEntry || !history.program().predecessors[block].empty());
+    }
+    return std::ranges::count(isOff, true) == 0 ? std::vector<bool>() : isOff;
 }
 
 } // namespace fixscope

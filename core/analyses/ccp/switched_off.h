@@ -1,22 +1,11 @@
 #pragma once
 
-#include "core/ir/program.h"
-
-#include <stop_token>
+#include "core/debug/history.h"
 
 namespace fixscope {
 
-/// What may run while the specialization constants are free, and cannot once some are set.
-struct SwitchedOff {
-    /// Each setting is ID=VALUE. With none, both lists are empty. Throws InputError.
-    SwitchedOff(const Program& program, std::span<const std::string> settings,
-                const std::stop_token& stop = {});
-
-    bool has(EdgeId edge) const { return !edges.empty() && edges[edge.value]; }
-    bool has(BlockId block) const { return !blocks.empty() && blocks[block.value]; }
-
-    std::vector<bool> edges;
-    std::vector<bool> blocks;
-};
+/// For each block, whether constant propagation ruled it out in every context. That may be the
+/// run's own analysis or its foundation. Empty if it ruled out none.
+std::vector<bool> switchedOffBlocks(const History& history);
 
 } // namespace fixscope

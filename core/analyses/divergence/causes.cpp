@@ -28,7 +28,7 @@ constexpr std::string_view partsHere = "invocations may go different ways at thi
 constexpr std::string_view readsOwn = "each invocation has its own `{0}`";
 constexpr std::string_view perPrimitive = "`{0}` may differ from one primitive to the next";
 
-constexpr std::array<Wording, 32> wordings{{
+constexpr auto wordings = std::to_array<Wording>({
     {&rules::conditionRaises, partsHere, Where::AtBranch},
     {&rules::choosesPath, partsHere, Where::AtBranch},
     {&rules::choosesReturn, partsHere, Where::AtBranch},
@@ -56,8 +56,7 @@ constexpr std::array<Wording, 32> wordings{{
     {&rules::builtInPerPrimitive, perPrimitive},
     {&rules::builtInPerSubgroup, "`{0}` is the same only within a subgroup"},
     {&rules::readsWritable,
-     "`{0}` is writable, so each invocation may read something different (if it is a buffer "
-     "that this shader only reads, declare it readonly)"},
+     "this shader also writes to `{0}`, so each invocation may read something different"},
     {&rules::readsEscaped, "what `{0}` holds cannot be followed"},
     {&rules::readsUnknown, "what `{0}` holds cannot be followed"},
     {&rules::atomic, "an atomic operation gives each invocation its own result"},
@@ -68,7 +67,16 @@ constexpr std::array<Wording, 32> wordings{{
     {&rules::runsApart, "invocations may run {1} in separate groups"},
     {&rules::callNotFollowed, "the call of `{0}` cannot be followed"},
     {&rules::fromOutside, "the function may be called in ways that cannot be followed"},
-}};
+    {&rules::readsUnwritten,
+     "`{0}` is not declared readonly, although this shader never writes to it"},
+    {&rules::readsVolatile, "`{0}` is volatile, so each invocation may read something different"},
+    {&rules::repacked,
+     "a shader call before this may have moved the invocation to another subgroup"},
+    {&rules::discardKills, "a discard that depends on this was compiled as a kill",
+     Where::AtBranch},
+    {&rules::continuesApart, "invocations that continue from here need not wait for the others",
+     Where::AtBranch},
+});
 
 } // namespace
 
@@ -97,7 +105,8 @@ std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer>
             name = program.id(about);
         }
         Cause cause{wording->where == Where::Here || !about ? here : about,
-                    fmt::format(fmt::runtime(wording->text), name, program.mnemonic(here))};
+                    fmt::format(fmt::runtime(wording->text), name, program.mnemonic(here)),
+                    answer.cell, answer.step};
         if (const BlockId block = program.operations[cause.operation].block;
             block && wording->where == Where::AtBranch) {
             cause.operation = program.terminator(block);

@@ -6,22 +6,31 @@
 
 namespace fixscope::divergence {
 
-Cells::Cells(Solver& solver, const Request& request)
-    : Driver(solver, std::make_shared<sparse::Flow>(solver, request)),
-      isUpstream(request.followsUpstream()),
+Cells::Cells(Solver& solver, const Request& request, Constants solved)
+    : Driver(solver, solved.flow), isUpstream(request.followsUpstream()),
+      constants(std::move(solved)),
       model(program.require<Parallel>().makeExecutionModel(isUpstream)),
-      control(request, flow, *model),
+      control(request, flow, *model, constants.takenEdges()), repacking(flow, *model),
       levels(solver.addDomain<LevelDomain>(Domain::Report::WithCause, !isUpstream)),
       m_unprinted(isUpstream ? levels
                              : solver.addDomain<LevelDomain>(Domain::Report::Nothing, true)),
-      m_worklist(solver.addWorklist("task")), m_isEntered(flow.contexts.size()) {
+      m_worklist(solver.addWorklist("task")), m_hasOperandCell(program.operations.size()),
+      m_isEntered(flow.contexts.size()) {
     if (!isUpstream) {
-        for (const char* part : {" paths", afterCallPart, " returns", " kills"}) {
+        for (const char* part : {" paths", afterCallPart, " returns", " kills", operandsPart}) {
             addAspect(part);
         }
         for (const OperationId operation : program.operations.ids()) {
             if (program.operations[operation].kind == OperationKind::Call) {
                 m_calls.push_back(operation);
+            }
+            const BlockId block = program.operations[operation].block;
+            for (const OperationId operand : block ? model->operandRequirement(operation).operands
+                                                   : std::vector<OperationId>()) {
+                const BlockId maker = program.operations[operand].block;
+                if (maker && (maker != block || repacking.liesBetween(operand, operation))) {
+                    m_hasOperandCell[operation.value] = true;
+                }
             }
         }
     }
@@ -54,6 +63,9 @@ void Cells::forEachComputed(ContextId context, auto visit) {
         if (hasResult && !isMarker(site.operation)) {
             visit(site);
         }
+        if (m_hasOperandCell[site.operation.value]) {
+            visit(Site{context, site.operation, {}, aspect::operands});
+        }
         if (kind == OperationKind::Label && !control.blocks[block].paths.empty()) {
             visit(Site{context, site.operation, {}, aspect::paths});
         } else if (kind == OperationKind::Call && !isUpstream) {
@@ -78,9 +90,19 @@ void Cells::enter(ContextId context) {
     if (!m_isEntered[context.value]) {
         m_isEntered[context.value] = true;
         forEachComputed(context, [&](const Site& site) {
-            solver.queue(addTask(site, anchorOf(site), m_worklist, solver.taskCount() + 1));
+            const BlockId block = program.operations[site.operation].block;
+            if (!block || constants.isReached(context, block)) {
+                solver.queue(addTask(site, anchorOf(site), m_worklist, solver.taskCount() + 1));
+            }
         });
     }
+}
+
+LevelCell Cells::addArgument(const Site& site, OperationId parameter) {
+    const bool isSame = program.operations[parameter].kind == OperationKind::Parameter &&
+                        model->isUniformArgument(parameter);
+    return isSame ? add(site, Level::Uniform, sameArgument)
+                  : add(site, Level::Divergent, fromOutside);
 }
 
 /// For a global, or a version that no task computes.
@@ -88,7 +110,7 @@ LevelCell Cells::addGiven(const Site& site) {
     if (site.version) {
         const bool isForeign = !flow.isAsDeclared(site) && flow.contexts[site.context].isRoot() &&
                                flow.versions[site.version].kind == sparse::Version::Kind::Entry;
-        return isForeign ? add(site, Level::Divergent, fromOutside)
+        return isForeign ? addArgument(site, flow.variableOf(site.version))
                          : add(site, Level::Uniform, asDeclared);
     }
     const OperationKind kind = program.operations[site.operation].kind;
@@ -110,15 +132,16 @@ void Cells::declareCells(ContextId context) {
         if (kind == OperationKind::Parameter && isUpstream) {
             add(site, Level::Uniform, parameter);
         } else if (kind == OperationKind::Parameter) {
-            add(site, isRoot ? Level::Divergent : Level::Uniform, isRoot ? fromOutside : waiting);
+            isRoot ? addArgument(site, operation) : add(site, Level::Uniform, waiting);
         } else if (!block && kind == OperationKind::Opaque) {
             add(site, Level::Divergent, opaque);
         } else if (!block || isMarker(operation)) {
             add(site, Level::Uniform, marker);
-        } else if (control.blocks[block].runs) {
+        } else if (runs(context, block)) {
             add(site, Level::Uniform, waiting);
         } else {
-            add(site, Level::Uniform, control.switchedOff.has(block) ? switchedOff : neverRuns);
+            add(site, Level::Uniform,
+                isUpstream || program.predecessors[block].empty() ? neverRuns : switchedOff);
         }
     }
     if (!isUpstream) {

@@ -9,10 +9,10 @@
 
 namespace fixscope::divergence {
 
-Control::Control(const Request& request, const sparse::Flow& flow, const ExecutionModel& model)
+Control::Control(const Request& request, const sparse::Flow& flow, const ExecutionModel& model,
+                 std::vector<bool> takenEdges)
     : program(request.program), model(model), blocks(program.blocks.size()),
-      functions(program.functions.size()),
-      switchedOff(program, request.specializations, request.stop) {
+      functions(program.functions.size()), m_isTaken(std::move(takenEdges)) {
     if (request.followsUpstream()) {
         std::ranges::for_each(request.functions, [this](FunctionId id) { addUpstream(id); });
         return;
@@ -24,7 +24,7 @@ Control::Control(const Request& request, const sparse::Flow& flow, const Executi
 }
 
 /// A block is as divergent as each branch that it is control dependent on: as the block that the
-/// branch is in, and as its condition. Specialization prunes nothing here.
+/// branch is in, and as its condition.
 void Control::addUpstream(FunctionId function) {
     const ControlFlow flow(program, function);
     functions[function].order.assign(flow.reversePostorder().begin(),
@@ -45,7 +45,9 @@ void Control::addUpstream(FunctionId function) {
         auto& reaching = blocks[block].reaching;
         reaching.first = reaching.empty() ? influences.size() : reaching.first;
         influences.add({Influence::Kind::Condition, from, &conditionRaises,
-                        jumpsEnd[flow.vertex(to)] != jumpsEnd[flow.vertex(block)]});
+                        jumpsEnd[flow.vertex(to)] != jumpsEnd[flow.vertex(block)]
+                            ? Weight::Escalating
+                            : Weight::Plain});
         influences.add({Influence::Kind::Control, from, &sourceRaises});
         reaching.last = influences.size();
     }

@@ -2,13 +2,23 @@
 
 // What decides whether invocations reach a block together, and whether they come the same way.
 
-#include "core/analyses/ccp/switched_off.h"
 #include "core/analyses/divergence/levels.h"
 #include "core/analyses/framework/sparse/flow.h"
 
 namespace fixscope::divergence {
 
 using InfluenceId = Index<struct InfluenceTag>;
+
+/// How an input counts. All but the first differ from it only in what is promised.
+enum class Weight : std::uint8_t {
+    Plain,
+    /// Partially uniform counts as divergent, because nothing then promises reconvergence.
+    Escalating,
+    OnPaper,
+    /// It counts on paper, and only once the others have made the level less than is promised to
+    /// reconverge.
+    Secondary,
+};
 
 /// One thing that the level of a block, or of the paths into it, is the highest of.
 struct Influence {
@@ -21,10 +31,7 @@ struct Influence {
     Kind kind = Kind::Control;
     BlockId block;
     const Rule* rule = nullptr;
-    /// Partially uniform counts as divergent, because nothing then promises reconvergence.
-    bool escalates = false;
-    /// It counts only once the others have made the level less than uniform.
-    bool isSecondary = false;
+    Weight weight = Weight::Plain;
 };
 
 struct Control {
@@ -38,6 +45,9 @@ struct Control {
         /// For a loop's header: that of the loop around it, and how many loops it is in.
         BlockId outerLoop;
         std::uint32_t loopDepth = 0;
+        /// For a loop's header: it has one way in and one way round, so that all the invocations
+        /// which are there together came by the same edge.
+        bool isPlainLoop = false;
     };
     struct OfFunction {
         /// The blocks that run, in reverse postorder.
@@ -48,11 +58,12 @@ struct Control {
         IndexRange<InfluenceId> kills;
     };
 
-    Control(const Request& request, const sparse::Flow& flow, const ExecutionModel& model);
+    Control(const Request& request, const sparse::Flow& flow, const ExecutionModel& model,
+            std::vector<bool> takenEdges);
 
-    /// Whether --spec leaves the edge open, and its block can run.
+    /// Whether constants leave the edge open, and its block can run.
     bool isLive(EdgeId edge) const {
-        return blocks[program.edges[edge].from].runs && !switchedOff.has(edge);
+        return blocks[program.edges[edge].from].runs && m_isTaken[edge.value];
     }
     bool hasKillingCall(const sparse::Flow& flow, BlockId block) const;
     /// Whether `block` is inside the loop with that header.
@@ -65,10 +76,11 @@ struct Control {
     Table<BlockId, OfBlock> blocks;
     Table<FunctionId, OfFunction> functions;
     Table<InfluenceId, Influence> influences;
-    SwitchedOff switchedOff;
 
 private:
     void addUpstream(FunctionId function);
+
+    std::vector<bool> m_isTaken;
 };
 
 } // namespace fixscope::divergence

@@ -7,6 +7,9 @@
 // (divergence/reconvergence.h), and from those to the phis where their paths meet. Each of these
 // says that one level is at least another, so every task here does the same thing: it raises its
 // cell to the highest of its inputs (divergence/equations.h).
+//
+// A cell holds two levels: what the specification promises, and what devices do in practice. A
+// finding that only the first gives rise to is one of portability.
 
 #include "core/analyses/divergence/divergence.h"
 
@@ -26,12 +29,12 @@ constexpr std::size_t narrowEquation = 16;
 class Divergence final : public Cells {
 public:
     Divergence(Solver& solver, const Request& request)
-        : Cells(solver, request), m_equations(*this) {}
+        : Cells(solver, request, Constants(solver, request)), m_equations(*this) {}
 
 private:
     void evaluate(TaskId task, const Site& site, const Anchor& /*anchor*/) override {
         const LevelCell own = cell(site);
-        solve(own, equationOf(task, site));
+        solve(site, own, equationOf(task, site));
         if (solver.peek(own) == Level::Divergent) {
             solver.retire(task);
         }
@@ -52,29 +55,35 @@ private:
     }
 
     /// The first visit reads every input, and a later one only those that have changed.
-    void solve(LevelCell cell, const Equation& equation) {
-        const Level before = solver.peek(cell);
+    void solve(const Site& site, LevelCell cell, const Equation& equation) {
+        const Uniformity before = solver.peek(cell);
         const auto changed = solver.changedSlots();
         const auto count = static_cast<std::uint32_t>(equation.inputs.size());
-        m_highest = {std::max(before, equation.level)};
+        m_highest = {Levels::join(before, equation.level)};
+
         m_causes.clear();
         for (const std::uint32_t slot : changed) {
             read(equation, slot);
         }
         for (std::uint32_t slot = 0; changed.empty() && slot < count; ++slot) {
-            if (!equation.inputs[slot].isSecondary) {
+            if (equation.inputs[slot].weight != Weight::Secondary) {
                 read(equation, slot);
             }
         }
-        const bool hasJustParted = before == Level::Uniform && m_highest.level != Level::Uniform;
+        const bool hasJustParted = isWithin(before.promised, model->promised) &&
+                                   !isWithin(m_highest.level.promised, model->promised);
         for (std::uint32_t slot = 0; hasJustParted && slot < count; ++slot) {
-            if (equation.inputs[slot].isSecondary && m_highest.level != Level::Divergent) {
+            if (equation.inputs[slot].weight == Weight::Secondary &&
+                m_highest.level.promised != Level::Divergent) {
                 read(equation, slot);
             }
         }
 
         const auto& [level, cause] = m_highest;
-        if (cause.rule != nullptr) {
+        if (level != Level::Uniform && constants.isConstant(site)) {
+            const CellId proof = constants.cellOf(site);
+            raise(levels, cell, before, {provenConstant, std::span(&proof, proof ? 1 : 0)});
+        } else if (cause.rule != nullptr) {
             raise(levels, cell, level, {*cause.rule, {cause.cell}, cause.about});
         } else if (!changed.empty()) {
             raise(levels, cell, level, {nothingNew, m_causes});
@@ -88,16 +97,30 @@ private:
     void read(const Equation& equation, std::uint32_t slot) {
         Input input = equation.inputs[slot];
         m_causes.push_back(input.cell);
-        Level level = solver.read(input.cell, slot);
-        if (input.escalates && level > model->promised && level != Level::Divergent) {
-            level = Level::Divergent;
+        Uniformity level = solver.read(input.cell, slot);
+        const auto replace = [](Level& part, Level by) {
+            part = part == Level::Uniform ? part : by;
+        };
+        if (input.isRepacked && level != Level::Uniform) {
+            input.rule = level.actual == Level::Divergent ? input.rule : &repacked;
+            replace(level.promised, Level::Divergent);
+            replace(level.actual, Level::Divergent);
+        }
+        if (equation.ceiling != Level::Divergent && input.rule != &runsApart) {
+            replace(level.promised, equation.ceiling);
+            replace(level.actual, equation.ceiling);
+        }
+        if (input.weight == Weight::OnPaper || input.weight == Weight::Secondary) {
+            level.actual = Level::Uniform;
+        } else if (input.weight == Weight::Escalating &&
+                   !isWithin(level.promised, model->promised) &&
+                   level.promised != Level::Divergent) {
+            level = {Level::Divergent, isUpstream ? Level::Divergent : level.actual};
             input.rule = input.rule == &conditionRaises ? &mayNotReconverge : &notPromised;
         }
-        if (input.rule != &runsApart) {
-            level = std::min(level, equation.ceiling);
-        }
-        if (level > m_highest.level) {
-            m_highest = {level, input};
+        if (const Uniformity joined = Levels::join(m_highest.level, level);
+            joined != m_highest.level) {
+            m_highest = {joined, input};
         }
     }
 
@@ -108,7 +131,7 @@ private:
 
     // Of the visit in progress.
     struct {
-        Level level = Level::Uniform;
+        Uniformity level;
         Input cause = {};
     } m_highest;
     std::vector<CellId> m_causes;
@@ -120,7 +143,7 @@ const AnalysisInfo info{.name = "divergence",
                         .title = "Divergence",
                         .appliesTo = implements<Parallel>,
                         .make = construct<Divergence>,
-                        .check = &shaderCheck,
+                        .check = &check,
                         .retell = inShaderTerms,
                         .leads = [](const Program&) { return true; }};
 

@@ -11,7 +11,7 @@ namespace fixscope::divergence {
 Reconvergence::Reconvergence(Control& control, const sparse::Flow& flow, FunctionId function)
     : m_control(control), m_flow(flow), m_program(control.program), m_function(function),
       m_blocks(m_program.functions[function].blocks), m_graph(liveGraph()), m_dominators(m_graph),
-      m_headers(m_blocks.size()), m_entryEnds(m_blocks.size(), 0),
+      m_headers(m_blocks.size()), m_entryEnds(m_blocks.size(), 0), m_isMerge(m_blocks.size()),
       m_lastSearch(m_blocks.size(), 0) {}
 
 /// Marks the blocks that run, and gives the graph of the edges that are live.
@@ -42,7 +42,10 @@ void Reconvergence::describe() {
     }
     findConstructs();
     findLoops();
-    findDeciders();
+    m_dependence = findDependence(true);
+    if (m_control.model.killsStandForDemotion) {
+        m_ifDemoted = findDependence(false);
+    }
     for (const BlockId block : order) {
         describeReaching(block);
         describePaths(block);
@@ -74,6 +77,9 @@ bool Reconvergence::hasBackEdge(BlockId to) const {
 
 void Reconvergence::findConstructs() {
     for (const BlockId header : m_control.functions[m_function].order) {
+        if (const BlockId merge = m_program.blocks[header].merge) {
+            m_isMerge[vertex(merge).value] = true;
+        }
         for (const BlockId meeting : {m_program.blocks[header].merge, continueTarget(header)}) {
             if (meeting && meeting != header && dominates(header, meeting) &&
                 !m_headers[vertex(meeting)]) {
@@ -103,9 +109,15 @@ void Reconvergence::findLoops() {
     }
 }
 
+bool Reconvergence::kills(BlockId block) const {
+    const auto ending = m_control.model.ending(block);
+    return ending == ExecutionModel::Ending::Kill || (ending == ExecutionModel::Ending::Unknown &&
+                                                      m_program.blocks[block].successors.empty());
+}
+
 /// Control dependence, in a graph where any loop may end at its header and a call that can kill
 /// may leave the function.
-void Reconvergence::findDeciders() {
+Reconvergence::Dependence Reconvergence::findDependence(bool killsLeave) const {
     const Vertex exit(m_blocks.size());
     std::vector<Digraph::Arc> arcs;
     for (const BlockId from : m_control.functions[m_function].order) {
@@ -113,7 +125,8 @@ void Reconvergence::findDeciders() {
         for (const Vertex to : successors) {
             arcs.push_back({vertex(from), to});
         }
-        if (successors.empty() || m_control.hasKillingCall(m_flow, from)) {
+        if (killsLeave ? successors.empty() || m_control.hasKillingCall(m_flow, from)
+                       : successors.empty() && !kills(from)) {
             arcs.push_back({vertex(from), exit});
         }
         if (const BlockId merge = m_program.blocks[from].merge; continueTarget(from)) {
@@ -121,8 +134,7 @@ void Reconvergence::findDeciders() {
         }
     }
     const PostDominance relation(Digraph(m_blocks.size() + 1, arcs));
-    m_postDominators = relation.parents;
-    m_deciders = Lists<Vertex, BlockId>(m_blocks.size(), [&](auto add) {
+    Lists<Vertex, BlockId> deciders(m_blocks.size(), [&](auto add) {
         Table<Vertex, Vertex> lastAdded(m_blocks.size());
         for (const Digraph::Arc arc : arcs) {
             relation.forEachDependent(arc, [&](Vertex on) {
@@ -134,33 +146,34 @@ void Reconvergence::findDeciders() {
             });
         }
     });
+    return {relation.parents, std::move(deciders)};
 }
 
 bool Reconvergence::mayBypass(BlockId header, BlockId meeting) const {
     return std::ranges::any_of(m_graph.successors[vertex(header)], [&](Vertex on) {
-        while (on && on != vertex(meeting) && on != m_postDominators[vertex(header)]) {
-            on = m_postDominators[on];
+        while (on && on != vertex(meeting) && on != m_dependence.postDominators[vertex(header)]) {
+            on = m_dependence.postDominators[on];
         }
         return on != vertex(meeting);
     });
 }
 
-void Reconvergence::addBranch(BlockId from, const Rule& controlRule) {
+void Reconvergence::addBranch(BlockId from, const Rule& controlRule, Weight weight) {
     if (chooses(from)) {
-        m_control.influences.add({Influence::Kind::Condition, from, &conditionRaises});
+        m_control.influences.add({Influence::Kind::Condition, from, &conditionRaises, weight});
     }
-    m_control.influences.add({Influence::Kind::Control, from, &controlRule});
+    m_control.influences.add({Influence::Kind::Control, from, &controlRule, weight});
 }
 
 void Reconvergence::describeReaching(BlockId to) {
     const std::uint32_t first = m_control.influences.size();
     const BlockId header = m_headers[vertex(to)];
-    const bool reachesExit = static_cast<bool>(m_postDominators[vertex(to)]);
+    const bool reachesExit = static_cast<bool>(m_dependence.postDominators[vertex(to)]);
     if (header && reachesExit) {
         describeMeeting(to, header);
     } else if (!m_control.model.isStructured && reachesExit && to != m_blocks.front()) {
         m_control.influences.add({Influence::Kind::Control, m_blocks.front(), &follows});
-        for (const BlockId decider : m_deciders[vertex(to)]) {
+        for (const BlockId decider : m_dependence.deciders[vertex(to)]) {
             addBranch(decider, sourceRaises);
         }
     } else {
@@ -187,26 +200,40 @@ void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
         for (const InfluenceId id : IndexRange<InfluenceId>{m_control.blocks[header].reaching.first,
                                                             m_entryEnds[vertex(header)]}) {
             Influence entering = influences[id];
-            entering.escalates = true;
-            if (!entering.isSecondary) {
+            entering.weight =
+                entering.weight == Weight::Plain ? Weight::Escalating : entering.weight;
+            if (entering.weight != Weight::Secondary) {
                 influences.add(entering);
             }
         }
     } else {
-        influences.add({Influence::Kind::Control, header, &rejoins, sources.size() > 1});
+        influences.add({Influence::Kind::Control, header, &rejoins,
+                        sources.size() > 1 ? Weight::Escalating : Weight::Plain});
     }
-    for (const BlockId decider : m_deciders[vertex(meeting)]) {
+    for (const BlockId decider : m_dependence.deciders[vertex(meeting)]) {
         if (!dominates(header, decider)) {
             continue;
         }
+        const bool isReal =
+            !m_ifDemoted ||
+            std::ranges::count(m_ifDemoted->deciders[vertex(meeting)], decider) != 0;
+        const Weight weight = isReal ? Weight::Plain : Weight::OnPaper;
         if (chooses(decider) && (decider != header || mayBypass(header, meeting))) {
-            influences.add({Influence::Kind::Condition, decider, &someLeave});
+            influences.add(
+                {Influence::Kind::Condition, decider, isReal ? &someLeave : &discardKills, weight});
         }
-        influences.add({Influence::Kind::Control, decider, &sourceRaises});
+        influences.add(
+            {Influence::Kind::Control, decider, isReal ? &sourceRaises : &discardKills, weight});
+    }
+    if (!m_isMerge[vertex(meeting).value] && sources.size() > 1 &&
+        m_control.model.promised != Level::Divergent) {
+        for (const BlockId from : sources) {
+            addBranch(from, continuesApart, Weight::OnPaper);
+        }
     }
     // With one way in nothing meets here, but nor is anything promised unless control was uniform.
     if (sources.size() == 1) {
-        influences.add({Influence::Kind::Control, sources.front(), &follows, false, true});
+        influences.add({Influence::Kind::Control, sources.front(), &follows, Weight::Secondary});
     }
 }
 
@@ -230,19 +257,31 @@ void Reconvergence::describePaths(BlockId to) {
         }
     }
     const Vertex parent = m_dominators.parent(vertex(to));
+    m_control.blocks[to].isPlainLoop = hasOneEntry && sources.size() == 1;
     IndexRange<InfluenceId>& paths = m_control.blocks[to].paths;
     paths = addChoices(sources, hasOneEntry || !parent ? to : block(parent),
                        hasOneEntry ? choosesIteration : choosesPath);
     for (const BlockId from : sources) {
-        m_control.influences.add({Influence::Kind::Control, from, &pathRaises, false, true});
+        m_control.influences.add({Influence::Kind::Control, from, &pathRaises, Weight::Secondary});
     }
     paths.last = m_control.influences.size();
 }
 
-IndexRange<InfluenceId> Reconvergence::addChoices(std::vector<BlockId> sources, BlockId limit,
-                                                  const Rule& rule) {
+IndexRange<InfluenceId> Reconvergence::addChoices(const std::vector<BlockId>& sources,
+                                                  BlockId limit, const Rule& rule) {
     const std::uint32_t first = m_control.influences.size();
-    const bool goesRound = &rule == &choosesIteration;
+    if (m_ifDemoted) {
+        searchChoices(*m_ifDemoted, sources, limit, {Influence::Kind::Condition, {}, &rule});
+    }
+    searchChoices(
+        m_dependence, sources, limit,
+        {Influence::Kind::Condition, {}, &rule, m_ifDemoted ? Weight::OnPaper : Weight::Plain});
+    return {first, m_control.influences.size()};
+}
+
+void Reconvergence::searchChoices(const Dependence& dependence, std::vector<BlockId> sources,
+                                  BlockId limit, Influence choice) {
+    const bool goesRound = choice.rule == &choosesIteration;
     ++m_searches;
     while (!sources.empty()) {
         const BlockId source = sources.back();
@@ -252,35 +291,32 @@ IndexRange<InfluenceId> Reconvergence::addChoices(std::vector<BlockId> sources, 
             continue;
         }
         if (chooses(source)) {
-            m_control.influences.add({Influence::Kind::Condition, source, &rule});
+            choice.block = source;
+            m_control.influences.add(choice);
         }
         if (source != limit || goesRound) {
-            std::ranges::copy(m_deciders[vertex(source)], std::back_inserter(sources));
+            std::ranges::copy(dependence.deciders[vertex(source)], std::back_inserter(sources));
         }
         // Nothing is known of what decides a block that never ends, so any way to it may.
-        if (source != limit && !m_postDominators[vertex(source)]) {
+        if (source != limit && !dependence.postDominators[vertex(source)]) {
             for (const Vertex from : m_graph.predecessors[vertex(source)]) {
                 sources.push_back(block(from));
             }
         }
     }
-    return {first, m_control.influences.size()};
 }
 
 void Reconvergence::describeKills() {
-    auto& kills = m_control.functions[m_function].kills;
-    kills.first = m_control.influences.size();
+    const std::uint32_t first = m_control.influences.size();
     for (const BlockId last : m_control.functions[m_function].order) {
-        using enum ExecutionModel::Ending;
-        if (const auto ending = m_control.model.ending(last);
-            ending == Kill || (ending == Unknown && m_program.blocks[last].successors.empty())) {
+        if (kills(last)) {
             m_control.influences.add({Influence::Kind::Control, last, &killsHere});
         }
         if (m_control.hasKillingCall(m_flow, last)) {
             m_control.influences.add({Influence::Kind::Kills, last, &someAreKilled});
         }
     }
-    kills.last = m_control.influences.size();
+    m_control.functions[m_function].kills = {first, m_control.influences.size()};
 }
 
 } // namespace fixscope::divergence

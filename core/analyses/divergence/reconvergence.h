@@ -4,8 +4,9 @@
 //
 // Invocations that have parted stay apart, so a block is as divergent as each edge into it. The
 // exceptions are the blocks where SPIR-V promises that they meet again: a construct's merge block
-// and a loop's continue target. Such a block is as divergent as control was when the construct
-// began, and as each branch inside by which some invocations may leave without coming to it.
+// and, under maximal reconvergence and in practice, a loop's continue target. Such a block is as
+// divergent as control was when the construct began, and as each branch inside by which some
+// invocations may leave without coming to it.
 //
 //     if (c) {            inside, control is as divergent as c
 //         if (d) return;
@@ -24,6 +25,13 @@ public:
     void describe();
 
 private:
+    /// Control dependence, for one view of which blocks leave the function.
+    struct Dependence {
+        Table<Vertex, Vertex> postDominators;
+        /// The blocks that each is control dependent on.
+        Lists<Vertex, BlockId> deciders;
+    };
+
     Vertex vertex(BlockId block) const { return Vertex(block.value - m_blocks.first); }
     BlockId block(Vertex vertex) const { return m_blocks[vertex.value]; }
     bool dominates(BlockId above, BlockId below) const {
@@ -40,16 +48,19 @@ private:
 
     void findConstructs();
     void findLoops();
-    void findDeciders();
+    bool kills(BlockId block) const;
+    Dependence findDependence(bool killsLeave) const;
     void describeReaching(BlockId block);
     void describeMeeting(BlockId block, BlockId header);
     void describePaths(BlockId block);
     void describeKills();
-    void addBranch(BlockId from, const Rule& controlRule);
+    void addBranch(BlockId from, const Rule& controlRule, Weight weight = Weight::Plain);
     /// Adds the conditions that decide which of `sources` an invocation goes through, going back
     /// no further than `limit`.
-    IndexRange<InfluenceId> addChoices(std::vector<BlockId> sources, BlockId limit,
+    IndexRange<InfluenceId> addChoices(const std::vector<BlockId>& sources, BlockId limit,
                                        const Rule& rule);
+    void searchChoices(const Dependence& dependence, std::vector<BlockId> sources, BlockId limit,
+                       Influence choice);
 
     Control& m_control;
     const sparse::Flow& m_flow;
@@ -62,9 +73,11 @@ private:
     Table<Vertex, BlockId> m_headers;
     /// For a loop's header, where the influences that come round the loop begin.
     Table<Vertex, std::uint32_t> m_entryEnds;
-    /// The blocks that each is control dependent on.
-    Lists<Vertex, BlockId> m_deciders;
-    Table<Vertex, Vertex> m_postDominators;
+    Dependence m_dependence;
+    /// Only where the source meant its kills to demote: the dependence if they had.
+    std::optional<Dependence> m_ifDemoted;
+    /// By vertex.
+    std::vector<bool> m_isMerge;
     /// For each block, the last search of addChoices that met it.
     Table<Vertex, std::uint32_t> m_lastSearch;
     std::uint32_t m_searches = 0;

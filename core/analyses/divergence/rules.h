@@ -25,7 +25,7 @@ inline constexpr Rule notCalled{"not-called", "not evaluated",
                                 "No call that runs has led to {self}, so it stays uniform."};
 inline constexpr Rule switchedOff{
     "switched-off", "switched off",
-    "With the specialization constants that were set, no path leads to {block}."};
+    "The branches on the way to {block} are on constants, and none of them leads to it."};
 inline constexpr Rule notVisited{
     "not-visited", "not evaluated yet",
     "{self} has not been evaluated yet. Everything is uniform until it is shown not to be."};
@@ -34,6 +34,13 @@ inline constexpr Rule neverRuns{
     "No path from the entry leads to {block}, so {self} stays uniform."};
 inline constexpr Rule marker{"marker", "debug information",
                              "{self} only marks a place in the source, and has no value."};
+
+inline constexpr Rule sameArgument{
+    "same-argument", "the same argument for all",
+    "{self} comes from outside the module, and every invocation gets the same."};
+inline constexpr Rule provenConstant{
+    "proven-constant", "a proven constant",
+    "Constant propagation proves that {self} is a constant, so all invocations agree on it."};
 
 // Reads.
 inline constexpr Rule readsShared{
@@ -57,6 +64,12 @@ inline constexpr Rule readsUnknown{
 inline constexpr Rule readsConstant{
     "reads-constant", "read from {about}, which is read-only",
     "No invocation can write to {about}, so all that read the same place get the same value."};
+inline constexpr Rule readsUnwritten{
+    "reads-unwritten", "read from {about}, which is not declared read-only",
+    "This module never writes to {about}, but nothing promises that it stays as it is."};
+inline constexpr Rule readsVolatile{
+    "reads-volatile", "read from {about}, which is volatile",
+    "{about} is volatile, so it may change between one invocation's read and another's."};
 inline constexpr Rule readsSettled{
     "reads-settled", "read from {about}, between barriers",
     "No invocation can write to {about} between the barriers around {self}, so all that read the "
@@ -111,6 +124,9 @@ inline constexpr Rule pathDecides{
 inline constexpr Rule leavesLoop{
     "leaves-loop", "{about} leaves a loop at different times",
     "{self} uses {about} from inside a loop that invocations may leave at different iterations."};
+inline constexpr Rule repacked{"repacked", "{0} is from before a shader call",
+                               "{0} is {0.value}, but a shader call comes between it and {self}, "
+                               "and may regroup the invocations."};
 inline constexpr Rule noResult{"no-result", "returns nothing", "The call {self} has no result."};
 
 // Other values.
@@ -166,6 +182,13 @@ inline constexpr Rule notPromised{
 inline constexpr Rule someLeave{
     "some-leave", "{about} branches on {0}, and some may leave",
     "{about} branches on {0}, which is {0.value}, and one way may leave without coming to {self}."};
+inline constexpr Rule discardKills{
+    "discard-kills", "a discard after {about} was compiled as a kill",
+    "A discard that depends on {about} was compiled as a kill, so only some invocations go on."};
+inline constexpr Rule continuesApart{
+    "continues-apart", "continues from {about}",
+    "Control is {0.value} in {about}, and only maximal reconvergence promises that the invocations "
+    "meet again at the continue target {self}."};
 inline constexpr Rule together{"together", "reached together",
                                "So far, nothing parts the invocations on their way to {self}."};
 inline constexpr Rule calledFrom{"called-from", "called by {about}",

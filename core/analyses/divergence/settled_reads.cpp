@@ -11,22 +11,36 @@ using Written = ExecutionModel::SharedVariables;
 constexpr Written everything = ~Written{0};
 
 /// Cuts the code into *segments* at blocks, calls and barriers. Arcs join the segments that can
-/// follow each other with no barrier between.
+/// follow each other with no barrier between. Each context has its own, so that a helper which
+/// holds a barrier returns only to the call that it came from.
 class Segments {
 public:
     Segments(const sparse::Flow& flow, const ExecutionModel& model)
         : m_program(flow.program), m_flow(flow), m_model(model), m_calls(flow.calls),
-          m_writes(m_program.blocks.size(), 0), m_hasBarrier(m_program.functions.size()),
-          m_returns(m_program.functions.size()) {}
+          m_hasBarrier(m_program.functions.size()) {}
 
-    std::vector<OperationId> findSettled() {
-        const auto isBarrier = [&](OperationId id) { return m_model.isWorkgroupBarrier(id); };
-        if (m_calls.hasBlindCalls || std::ranges::none_of(m_program.operations.ids(), isBarrier)) {
+    std::vector<sparse::SiteId> findSettled() {
+        for (const FunctionId function : m_calls.calleesFirst) {
+            m_hasBarrier[function.value] =
+                std::ranges::any_of(m_program.functions[function].operations, [&](OperationId id) {
+                    const sparse::CallId call = m_calls.find(id);
+                    return call ? m_hasBarrier[m_calls.calls[call].callee.value]
+                                : m_model.isWorkgroupBarrier(id);
+                });
+        }
+        if (m_calls.hasBlindCalls || std::ranges::count(m_hasBarrier, true) == 0) {
             return {};
         }
-        for (const FunctionId function : m_calls.calleesFirst) {
-            for (const BlockId block : m_program.functions[function].blocks) {
-                cut(block);
+        std::uint32_t count = 0;
+        for (const sparse::Context& context : m_flow.contexts) {
+            m_firstSegments.add(std::exchange(
+                count, count + m_program.functions[context.function].blocks.size() + 1));
+        }
+        m_writes = Table<Vertex, Written>(count, 0);
+        for (const sparse::ContextId context : m_flow.contexts.ids()) {
+            for (const BlockId block :
+                 m_program.functions[m_flow.contexts[context].function].blocks) {
+                cut(context, block);
             }
         }
         const Digraph graph(m_writes.size(), m_arcs);
@@ -37,17 +51,13 @@ public:
         for (const Vertex start : m_afterBarriers) {
             racing[start] = m_writes[start];
         }
-        for (const FunctionId id : m_calls.calleesFirst) {
-            const Function& function = m_program.functions[id];
-            if (function.isEntryPoint || m_calls.isOpen(id) || !m_calls.isCalled(id)) {
-                racing[Vertex(function.blocks.first)] = everything;
-            }
+        for (const sparse::ContextId root : m_flow.roots) {
+            racing[entryOf(root)] = everything;
         }
         spread(racing, graph.successors);
-        std::vector<OperationId> settled;
-        for (const auto& [load, segment] : m_loads) {
-            if ((racing[segment] & m_model.sharedVariablesAt(m_program.operands(load).front())) ==
-                0) {
+        std::vector<sparse::SiteId> settled;
+        for (const auto& [load, segment, variables] : m_loads) {
+            if ((racing[segment] & variables) == 0) {
                 settled.push_back(load);
             }
         }
@@ -56,41 +66,51 @@ public:
     }
 
 private:
-    /// A block's first segment has the block's own number.
-    void cut(BlockId block) {
-        const FunctionId function = m_program.blocks[block].function;
-        Vertex segment(block.value);
+    struct Load {
+        sparse::SiteId site;
+        Vertex segment;
+        Written variables = 0;
+    };
+
+    // A context has a segment that follows all its returns, and then one that starts each block.
+    Vertex returnOf(sparse::ContextId context) const { return Vertex(m_firstSegments[context]); }
+    Vertex entryOf(sparse::ContextId context) const { return Vertex(m_firstSegments[context] + 1); }
+    Vertex startOf(sparse::ContextId context, BlockId block) const {
+        return Vertex(entryOf(context).value + block.value -
+                      m_program.functions[m_program.blocks[block].function].blocks.first);
+    }
+
+    void cut(sparse::ContextId context, BlockId block) {
+        Vertex segment = startOf(context, block);
         for (const OperationId operation : m_program.blocks[block].operations) {
-            noteAccesses(operation, segment);
+            noteAccesses({context, operation}, segment);
             if (m_model.isWorkgroupBarrier(operation)) {
                 segment = m_afterBarriers.emplace_back(m_writes.add(0));
-                m_hasBarrier[function.value] = true;
-            } else if (const sparse::CallId call = m_calls.find(operation)) {
-                const FunctionId callee = m_calls.calls[call].callee;
-                m_arcs.push_back({segment, Vertex(m_program.functions[callee].blocks.first)});
-                // Stepping over a callee that has no barrier keeps its callers apart.
-                if (m_hasBarrier[callee.value]) {
-                    m_hasBarrier[function.value] = true;
+            } else if (const sparse::ContextId callee = m_flow.callee({context, operation})) {
+                m_arcs.push_back({segment, entryOf(callee)});
+                // Stepping over a callee that has no barrier keeps apart calls that share a
+                // context.
+                if (m_hasBarrier[m_flow.contexts[callee].function.value]) {
                     segment = m_writes.add(0);
-                    m_arcs.push_back({m_returns[callee], segment});
+                    m_arcs.push_back({returnOf(callee), segment});
                 }
             }
         }
         for (const EdgeId edge : m_program.blocks[block].successors) {
-            m_arcs.push_back({segment, Vertex(m_program.edges[edge].to.value)});
+            m_arcs.push_back({segment, startOf(context, m_program.edges[edge].to)});
         }
-        Vertex& returned = m_returns[function];
-        returned = returned ? returned : m_writes.add(0);
         if (m_program.blocks[block].successors.empty()) {
-            m_arcs.push_back({segment, returned});
+            m_arcs.push_back({segment, returnOf(context)});
         }
     }
 
     /// Whatever is done with a pointer, other than to load from it or go into it, may write.
-    void noteAccesses(OperationId operation, Vertex segment) {
+    void noteAccesses(const sparse::Site& site, Vertex segment) {
+        const OperationId operation = site.operation;
         const Storage::Role role = m_flow.storage->role(operation);
-        if (role == Storage::Role::Member ||
-            m_program.operations[operation].kind == OperationKind::Annotation) {
+        const OperationKind kind = m_program.operations[operation].kind;
+        if (role == Storage::Role::Member || kind == OperationKind::Annotation ||
+            kind == OperationKind::Terminator) {
             return;
         }
         for (const OperationId operand : m_program.operands(operation)) {
@@ -98,7 +118,7 @@ private:
             if (role != Storage::Role::Load) {
                 m_writes[segment] |= variables;
             } else if (variables != 0) {
-                m_loads.emplace_back(operation, segment);
+                m_loads.push_back({m_flow.id(site), segment, variables});
             }
         }
     }
@@ -126,15 +146,14 @@ private:
     Table<Vertex, Written> m_writes;
     std::vector<Digraph::Arc> m_arcs;
     std::vector<Vertex> m_afterBarriers;
-    std::vector<std::pair<OperationId, Vertex>> m_loads;
+    std::vector<Load> m_loads;
     std::vector<bool> m_hasBarrier;
-    /// For each function, a segment that follows all its returns.
-    Table<FunctionId, Vertex> m_returns;
+    Table<sparse::ContextId, std::uint32_t> m_firstSegments;
 };
 
 } // namespace
 
-std::vector<OperationId> settledReads(const sparse::Flow& flow, const ExecutionModel& model) {
+std::vector<sparse::SiteId> settledReads(const sparse::Flow& flow, const ExecutionModel& model) {
     return Segments(flow, model).findSettled();
 }
 

@@ -10,6 +10,6 @@
 namespace fixscope::divergence {
 
 /// The loads of workgroup memory for which that is so, in ascending order.
-std::vector<OperationId> settledReads(const sparse::Flow& flow, const ExecutionModel& model);
+std::vector<sparse::SiteId> settledReads(const sparse::Flow& flow, const ExecutionModel& model);
 
 } // namespace fixscope::divergence

@@ -26,6 +26,10 @@ Outcome evaluateGlsl(Word number, ScalarType type, std::span<const Scalar> opera
 
 /// The result of a binary instruction that one operand decides alone, such as `x * 0`.
 std::optional<Scalar> absorb(Word opcode, ScalarType type, const Scalar& known, bool isLeft);
+/// Whether Vulkan lets devices give results for a core instruction that are far apart.
+bool dependsOnDevice(Word opcode, std::span<const Scalar> operands);
+/// The same for an instruction of GLSL.std.450.
+bool glslDependsOnDevice(Word number, std::span<const Scalar> operands);
 /// Whether an integer instruction breaks the promise of NoSignedWrap or of NoUnsignedWrap.
 bool wraps(Word opcode, bool isSigned, std::span<const Scalar> operands);
 

@@ -20,6 +20,13 @@ bool hasFloatControls(const Module& module) {
     });
 }
 
+bool isKernel(const Module& module) {
+    return std::ranges::any_of(module.globals(), [&](OperationId operation) {
+        return module.opcode(operation) == spv::OpCapability &&
+               module.instruction(operation).arguments[0] == spv::CapabilityKernel;
+    });
+}
+
 } // namespace
 
 Instruction unwrapped(const Module& module, OperationId operation) {
@@ -33,7 +40,8 @@ Instruction unwrapped(const Module& module, OperationId operation) {
 
 Calculator::Calculator(const Module& module, Constants& constants, bool upstream)
     : m_module(module), m_constants(constants), m_upstream(upstream),
-      m_hasFloatControls(hasFloatControls(module)) {}
+      m_hasFloatControls(hasFloatControls(module)),
+      m_followsVulkan(!upstream && !isKernel(module)) {}
 
 Folder::Result Calculator::calculate(OperationId operation, Operands operands) {
     if (std::ranges::count(operands, ConstantId()) != 0) {
@@ -137,16 +145,20 @@ Folder::Result Calculator::computeLanes(OperationId operation, Operands operands
         if (isIn(glsl->value, GLSLstd450Length, GLSLstd450Normalize)) {
             return {geometry(m_constants, glsl->value, operands)};
         }
-        return mapLanes(operands,
-                        [&](auto lane) { return evaluateGlsl(glsl->value, *type, lane); });
+        return mapLanes(operands, [&](auto lane) {
+            return m_followsVulkan && glslDependsOnDevice(glsl->value, lane)
+                       ? Outcome::undefinedResult()
+                       : evaluateGlsl(glsl->value, *type, lane);
+        });
     }
     const bool noSignedWrap = !!m_module.decoration(operation, spv::DecorationNoSignedWrap);
     const bool noUnsignedWrap = !!m_module.decoration(operation, spv::DecorationNoUnsignedWrap);
     return mapLanes(operands, [&](auto lane) {
         const bool breaksPromise = (noSignedWrap && wraps(instruction.opcode, true, lane)) ||
                                    (noUnsignedWrap && wraps(instruction.opcode, false, lane));
-        return breaksPromise ? Outcome::undefinedResult()
-                             : evaluateCore(instruction.opcode, *type, lane);
+        return breaksPromise || (m_followsVulkan && dependsOnDevice(instruction.opcode, lane))
+                   ? Outcome::undefinedResult()
+                   : evaluateCore(instruction.opcode, *type, lane);
     });
 }
 

@@ -29,6 +29,7 @@ private:
     Constants& m_constants;
     bool m_upstream;
     bool m_hasFloatControls;
+    bool m_followsVulkan;
 };
 
 } // namespace fixscope::spirv

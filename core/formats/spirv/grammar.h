@@ -22,7 +22,10 @@ constexpr Word opConstantCompositeReplicate = 4461;
 constexpr Word opCompositeConstructReplicate = 4463;
 constexpr Word opAbort = 5121;
 constexpr Word opPoison = 5158;
+constexpr Word opTypeCooperativeMatrix = 4456;
 constexpr Word maximallyReconverges = 6023;
+constexpr Word quadDerivatives = 5088;
+constexpr Word sourceLanguageSlang = 11;
 } // namespace newer
 
 /// The specification numbers related instructions consecutively.

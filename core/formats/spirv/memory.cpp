@@ -30,6 +30,11 @@ std::optional<Word> storageClassOf(const Module& module, OperationId pointer) {
     return type.arguments.front();
 }
 
+bool isHandle(const Module& module, OperationId type) {
+    return type && (isIn(module.opcode(type), spv::OpTypeImage, spv::OpTypeSampledImage) ||
+                    module.opcode(type) == spv::OpTypeAccelerationStructureKHR);
+}
+
 PointerPath::PointerPath(const Module& module, OperationId pointer) : base(pointer) {
     // No real chain is this long, and one in an invalid module may be a circle.
     constexpr std::size_t mostLinks = 64;
@@ -61,6 +66,20 @@ std::string PointerPath::text(const Module& module) const {
         return text.substr(1);
     }
     return module.names().inSource(base).empty() ? module.id(base) + text : text;
+}
+
+std::optional<Words> PointerPath::decoration(const Module& module, Word decoration) const {
+    if (const auto own = module.decoration(base, decoration)) {
+        return own;
+    }
+    for (const auto& [composite, index, member] : steps) {
+        if (member && module.opcode(composite) == spv::OpTypeStruct) {
+            if (const auto found = module.decoration(composite, decoration, *member)) {
+                return found;
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 OperationId PointerBases::of(OperationId pointer) {

@@ -14,6 +14,9 @@ bool derivesPointer(Word opcode);
 /// None for what is not a pointer.
 std::optional<Word> storageClassOf(const Module& module, OperationId pointer);
 
+/// Whether a type is that of a texture, a sampler or an acceleration structure.
+bool isHandle(const Module& module, OperationId type);
+
 /// The members that a pointer goes through.
 struct PointerPath {
     struct Step {
@@ -26,6 +29,9 @@ struct PointerPath {
     PointerPath(const Module& module, OperationId pointer);
     /// As it would be written in the source: `lights[…].color`.
     std::string text(const Module& module) const;
+
+    /// The operands of a decoration on the variable, or on a member that the path goes through.
+    std::optional<Words> decoration(const Module& module, Word decoration) const;
 
     OperationId base;
     std::vector<Step> steps;

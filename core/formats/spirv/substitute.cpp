@@ -1,23 +1,13 @@
 #include "core/formats/spirv/substitute.h"
 
 #include "core/formats/spirv/decoder.h"
+#include "core/formats/spirv/rewriting.h"
 
 #include <algorithm>
 #include <set>
 
 namespace fixscope::spirv {
 namespace {
-
-/// Whether the instruction's first operand is an id that it only says something about.
-bool describes(Word opcode) {
-    return opcode == spv::OpName || opcode == spv::OpDecorate || opcode == spv::OpDecorateId ||
-           opcode == spv::OpDecorateString;
-}
-
-void append(std::vector<Word>& words, Word opcode, Words operands) {
-    words.push_back(static_cast<Word>(operands.size() + 1) << spv::WordCountShift | opcode);
-    words.insert(words.end(), operands.begin(), operands.end());
-}
 
 class Substitution {
 public:

@@ -1,3 +1,5 @@
+#include "core/debug/why.h"
+#include "tests/support/runs.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
@@ -40,13 +42,13 @@ private slots:
         const std::string module = assembly(onVarying + std::string(R"(OpBranch %head
             %head = OpLabel  OpLoopMerge %end %again None  OpBranchConditional %c %some %again
             %some = OpLabel  OpBranch %again  %again = OpLabel OpBranch %head  %end = OpLabel)"));
-        COMPARE_TEXT(levels(module, {"%some", "%again"}), "DU");
+        COMPARE_TEXT(levels(module, {"%some", "%again"}), "DD");
     }
 
     void aMergeInsidePartiallyUniformControlIsDivergent() {
         const char* body = R"(%f = OpLoad %int %flat  %c = OpIEqual %bool %f %0i
             OpSelectionMerge %outer None  OpBranchConditional %c %then %outer
-            %then = OpLabel  OpSelectionMerge %inner None  OpBranchConditional %true %arm %inner
+            %then = OpLabel  OpSelectionMerge %inner None  OpBranchConditional %c %arm %inner
             %arm = OpLabel OpBranch %inner  %inner = OpLabel OpBranch %outer  %outer = OpLabel)";
         for (const char* rules : {"default", "upstream"}) {
             COMPARE_TEXT(levels(assembly(body), {"%arm", "%inner", "%outer"}, rules), "PDU");
@@ -105,7 +107,17 @@ private slots:
         COMPARE_TEXT(readAfter("%old = OpAtomicIIncrement %int %any %2i %0i"), "D");
     }
 
-    void onlySpecializationPrunes() {
+    void whyFollowsAProvenConstantIntoItsProof() {
+        const test::Solved solved(assembly(onVarying + std::string("%zero = OpIMul %int %x %0i")),
+                                  {"divergence"});
+        const Answer answer =
+            explain(solved.history, {test::cellNamed(solved.history, "zero"),
+                                     solved.history.horizonAt(solved.trace.end())});
+        COMPARE_TEXT(solved.fact("%zero"), "uniform");
+        COMPARE_TEXT(explain(solved.history, answer.causes.at(0)).rule->name, "absorbed");
+    }
+
+    void constantsPrune() {
         const std::string module =
             assembly(onVarying + std::string(R"(
             OpSelectionMerge %a None  OpBranchConditional %clips %maybe %a
@@ -115,7 +127,7 @@ private slots:
             %b = OpLabel)"),
                      "%clips = OpSpecConstantFalse %bool", "OpDecorate %clips SpecId 0");
         COMPARE_TEXT(levels(module, {"%a", "%b"}), "DD");
-        COMPARE_TEXT(levels(module, {"%a", "%b"}, "default", {"0=false"}), "UD");
+        COMPARE_TEXT(levels(module, {"%a", "%b"}, "default", {"0=false"}), "UU");
         COMPARE_TEXT(levels(module, {"%a", "%b"}, "default", {"0=true"}), "DD");
     }
 

@@ -1,6 +1,7 @@
 #include "tests/core/analyses/lock_step.h"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 namespace fixscope::test {
@@ -101,7 +102,10 @@ private:
     }
 
     std::size_t sizeOf(const spirv::Instruction& type) const {
-        return type.opcode == spv::OpTypeStruct ? recordSize : 1;
+        return type.opcode == spv::OpTypeStruct ? recordSize
+               : type.opcode == spv::OpTypeArray
+                   ? m_module.memberCount(m_module.definition(type.result))
+                   : 1;
     }
 
     void declare(Lane& lane, OperationId global, int input, int uniform) const {
@@ -162,6 +166,10 @@ private:
             const auto first = lane.memory.begin() + operand(0);
             return {first, first + static_cast<int>(sizeOf(m_module.typeOf(operation)))};
         }
+        case spv::OpCompositeConstruct:
+        case spv::OpCompositeExtract:
+        case spv::OpCompositeInsert:
+            return rearrange(lane, operation);
         case spv::OpIAdd:
             return {static_cast<int>(static_cast<unsigned>(operand(0)) +
                                      static_cast<unsigned>(operand(1)))};
@@ -188,6 +196,25 @@ private:
         default:
             return {};
         }
+    }
+
+    /// A record's array is its last member, so the indices add up to an offset.
+    Integers rearrange(const Lane& lane, OperationId operation) const {
+        const auto operands = m_module.operands(operation);
+        const auto indices = m_module.instruction(operation).arguments.subspan(operands.size());
+        const auto offset = static_cast<int>(std::accumulate(indices.begin(), indices.end(), 0U));
+        Integers result;
+        if (m_module.opcode(operation) == spv::OpCompositeInsert) {
+            result = valueOf(lane, operands[1]);
+            std::ranges::copy(valueOf(lane, operands[0]), result.begin() + offset);
+            return result;
+        }
+        for (const OperationId operand : operands) {
+            std::ranges::copy(valueOf(lane, operand), std::back_inserter(result));
+        }
+        result.erase(result.begin(), result.begin() + offset);
+        result.resize(sizeOf(m_module.typeOf(operation)));
+        return result;
     }
 
     void advance(Lane& lane, OperationId operation, const Integers& result) {

@@ -22,7 +22,7 @@ private slots:
             std::string module = test::randomShader(seed);
             // Half of them are tried with their variables turned into phis.
             if (seed % 8 >= 4) {
-                module = readProgram({module, {}, {"ssa-rewrite"}})->compiled;
+                module = readProgram({module, {}, {"ssa"}})->compiled;
             }
             observe(module, "default", seed, tally);
             QVERIFY2(tally.wrong.isEmpty(),
@@ -52,6 +52,19 @@ private slots:
                 spirv::bytesOf(foldConstants(*solved.program, solved.trace).words));
             QCOMPARE(outputs(*readProgram({folded, {}, {}}), seed), outputs(*solved.program, seed));
             QVERIFY(test::validates(folded));
+        }
+    }
+
+    void promotingVariablesKeepsTheOutputAndTheModuleValid() {
+        const auto outputs = [](const Program& program, std::uint32_t seed) {
+            return test::runInLockStep(program.require<spirv::Module>(), seed,
+                                       [](auto, const auto&) {});
+        };
+        for (std::uint32_t seed = 0; seed < shaderCount() / 6; ++seed) {
+            const auto plain = readProgram({test::randomShader(seed), {}, {}});
+            const auto promoted = readProgram({test::randomShader(seed), {}, {"ssa"}});
+            QCOMPARE(outputs(*promoted, seed), outputs(*plain, seed));
+            QVERIFY(test::validates(promoted->compiled));
         }
     }
 
@@ -121,10 +134,12 @@ private:
             const auto [constantDomain, constant] = factOf(constants, operation);
             const std::string claimed = constantDomain->detail(constant, ValueStyle::printed());
             const auto [levelDomain, value] = factOf(levels, operation);
-            const std::size_t group =
-                std::array{test::laneCount, test::subgroupSize, test::quadSize,
-                           std::size_t{1}}[static_cast<std::size_t>(
-                    divergence::LevelDomain::levelOf(*levelDomain, value))];
+            // The lanes reconverge maximally, so they must agree even where that is not promised.
+            const Level level = divergence::LevelDomain::read(*levelDomain, value)->actual;
+            const std::size_t group = level == Level::Uniform     ? test::laneCount
+                                      : level == Level::Subgroup  ? test::subgroupSize
+                                      : level == Level::Divergent ? 1
+                                                                  : test::quadSize;
             tally.constantLoads += isLoad && !claimed.empty() ? 1 : 0;
             tally.uniformLoads += isLoad && claimed.empty() && group == test::laneCount ? 1 : 0;
             tally.partial += group != 1 && group != test::laneCount ? 1 : 0;

@@ -28,8 +28,12 @@ Stopped solveUpTo(const Run& whole, Moment moment) {
     Stopped stopped{{trace.finalValues.begin(), trace.finalValues.end()},
                     {},
                     std::vector<std::uint32_t>(trace.worklists.size())};
-    // A cell that is made later has its first value all along.
-    for (CellId cell(trace.cells.size()); cell.value < whole.trace.cells.size(); ++cell.value) {
+    // A cell that is made later has its first value all along. A run that stops within its
+    // foundation goes on to declare cells other than those that the foundation would have.
+    const auto made = std::ranges::mismatch(trace.cells, whole.trace.cells, {},
+                                            &CellRecord::initialRule, &CellRecord::initialRule);
+    stopped.values.resize(static_cast<std::size_t>(made.in1 - trace.cells.begin()));
+    for (CellId cell(stopped.values.size()); cell.value < whole.trace.cells.size(); ++cell.value) {
         stopped.values.push_back(whole.trace.cells[cell].initial);
     }
     for (const Visit& visit : std::span(trace.visits).subspan(moment)) {

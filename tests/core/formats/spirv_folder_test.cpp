@@ -20,9 +20,8 @@ private slots:
                {"IMul %long long:4294967296 long:-3", "-12884901888"},
                {"UDiv %ulong ulong:18446744073709551615 ulong:10", "1844674407370955161"},
                {"SDiv %int int:-7 int:2", "-3"},
-               {"SRem %int int:-7 int:2", "-1"},
-               {"SMod %int int:-7 int:2", "1"},
-               {"SMod %int int:7 int:-2", "-1"},
+               {"SRem %int int:7 int:2", "1"},
+               {"SMod %int int:7 int:4", "3"},
                {"ShiftRightArithmetic %short short:-32768 int:15", "-1"},
                {"ShiftRightLogical %short short:-32768 int:15", "1"},
                {"BitReverse %uint uint:6", "1610612736"},
@@ -127,6 +126,12 @@ private slots:
     void foldsNothingThatDevicesDisagreeOn() {
         check({{"FOrdEqual %bool float:0x1p-140 %0f", ""},
                {"FOrdEqual %bool float:0x1p-126 %0f", "false"},
+               {"SRem %int int:-7 int:2", ""},
+               {"SMod %int int:7 int:-2", ""},
+               {"FMod %float %1f float:0.1", ""},
+               {"FRem %float %3f %3f", ""},
+               {"FDiv %float float:0x1p127 float:0x1p127", ""},
+               {"ExtInst %float %glsl Sin float:1000", ""},
                {"FMul %half half:0x1p-14 half:0.5", ""},
                {"FMul %double double:0x1p-1022 double:0.5", ""},
                {"VectorTimesScalar %v2float %u float:0x1p-127", ""},
@@ -153,7 +158,9 @@ private slots:
             shorts("IMul", x * y);
             shorts("SDiv", x / y);
             shorts("UDiv", static_cast<std::uint16_t>(x) / y);
-            shorts("SMod", (x % y + y) % y);
+            if (x >= 0) {
+                shorts("SMod", x % y);
+            }
             const float left = static_cast<float>(x) / 77;
             const float right = static_cast<float>(y) / 13;
             const auto floats = [&](const char* opcode, float expected) {

@@ -3,7 +3,6 @@
 #include "core/formats/spirv/names.h"
 
 #include <algorithm>
-#include <set>
 
 namespace fixscope::spirv {
 
@@ -12,52 +11,118 @@ std::unique_ptr<ExecutionModel> Module::makeExecutionModel(bool upstream) const 
 }
 
 ShaderModel::ShaderModel(const Module& module, bool upstream)
-    : m_module(module), m_isUpstream(upstream), m_bases(module) {
+    : m_module(module), m_isUpstream(upstream), m_entries(module), m_bases(module) {
     if (upstream) {
         return;
     }
-    isStructured = true;
-    std::set<Word> maximal;
-    std::set<Word> forSubgroups;
     for (const OperationId operation : module.globals()) {
-        const auto [opcode, type, result, words] = module.instruction(operation);
-        isStructured &= opcode != spv::OpCapability || words[0] != spv::CapabilityKernel;
-        const Word mode = opcode == spv::OpExecutionMode ? words[1] : 0;
-        if (mode == newer::maximallyReconverges) {
-            maximal.insert(words[0]);
-        } else if (mode == spv::ExecutionModeSubgroupUniformControlFlowKHR) {
-            forSubgroups.insert(words[0]);
-        } else if (opcode == spv::OpEntryPoint) {
-            readEntryPoint(words);
-        } else if (opcode == spv::OpVariable && words[0] == spv::StorageClassWorkgroup) {
-            m_sharedVariables.push_back(operation);
-            // Blocks in workgroup memory all lie on top of each other.
-            const OperationId content = module.contentType(operation);
-            m_sharedVariablesOverlap |=
-                !content || module.decoration(content, spv::DecorationBlock);
+        const Word opcode = module.opcode(operation);
+        m_hasMatrices |=
+            opcode == spv::OpTypeCooperativeMatrixNV || opcode == newer::opTypeCooperativeMatrix;
+        if (opcode == spv::OpVariable) {
+            noteVariable(operation);
         }
     }
-    std::ranges::sort(m_outsideFragment);
-    // A function may serve several entry points, so a promise counts only if they all have it.
-    const auto entryCount = std::ranges::count(module.functions, true, &Function::isEntryPoint);
-    const auto allHave = [&](const std::set<Word>& mode) {
-        return entryCount > 0 && std::ssize(mode) >= entryCount;
-    };
-    promised = allHave(maximal)        ? Level::Divergent
-               : allHave(forSubgroups) ? Level::Subgroup
-                                       : Level::Uniform;
-    callsReconverge = allHave(maximal) || !isStructured;
+    const bool isMaximal = m_entries.allHave(newer::maximallyReconverges);
+    isStructured = !m_entries.isKernel;
+    callsReconverge = isMaximal || !isStructured;
+    promised = isMaximal ? Level::Divergent
+               : m_entries.allHave(spv::ExecutionModeSubgroupUniformControlFlowKHR)
+                   ? Level::Subgroup
+               : isOnly(spv::ExecutionModelTessellationControl) ? Level::Primitive
+                                                                : Level::Uniform;
+    killsStandForDemotion = m_entries.isHlsl && isOnly(spv::ExecutionModelFragment);
 }
 
-void ShaderModel::readEntryPoint(Words arguments) {
-    const Word stage = arguments[0];
-    m_hasWorkgroups &= isIn(stage, spv::ExecutionModelGLCompute, spv::ExecutionModelMeshNV) ||
-                       isIn(stage, spv::ExecutionModelTaskEXT, spv::ExecutionModelMeshEXT);
-    if (stage != spv::ExecutionModelFragment) {
-        const std::size_t nameWords = stringIn(arguments.subspan(2)).size() / sizeof(Word) + 1;
-        for (const Word variable : arguments.subspan(2 + nameWords)) {
-            m_outsideFragment.push_back(m_module.definition(variable));
+void ShaderModel::noteVariable(OperationId variable) {
+    const Word storage = m_module.instruction(variable).arguments.front();
+    const OperationId type = m_module.contentType(variable);
+    const bool isArray =
+        type && isIn(m_module.opcode(type), spv::OpTypeArray, spv::OpTypeRuntimeArray);
+    m_hasPushConstants |= storage == spv::StorageClassPushConstant;
+    m_hasBufferArrays |= isArray && (storage == spv::StorageClassUniform ||
+                                     storage == spv::StorageClassStorageBuffer);
+    // OpenGL keeps plain uniforms in the same class as textures, and has arrays of arrays.
+    OperationId element = type;
+    for (int depth = 0; depth < 8 && element &&
+                        isIn(m_module.opcode(element), spv::OpTypeArray, spv::OpTypeRuntimeArray);
+         ++depth) {
+        element = m_module.memberType(element, 0);
+    }
+    m_hasHandleArrays |= isArray && isHandle(m_module, element);
+    if (isShared(storage)) {
+        m_sharedVariables.push_back(variable);
+        // Blocks in workgroup memory all lie on top of each other.
+        m_sharedVariablesOverlap |= !type || m_module.decoration(type, spv::DecorationBlock);
+    }
+}
+
+bool ShaderModel::repacks(OperationId operation) const {
+    // Vulkan's "invocation repack instructions", with the older forms of the same.
+    constexpr std::array<Word, 20> opcodes{4445, 4446, 5256, 5260, 5264, 5279, 5280,
+                                           5310, 5311, 5312, 5314, 5315, 5316, 5317,
+                                           5319, 5334, 5337, 5338, 5339, 5344};
+    const Word opcode = m_module.opcode(operation);
+    return opcode >= opcodes.front() && std::ranges::binary_search(opcodes, opcode);
+}
+
+OperationId ShaderModel::memberSource(OperationId value, MemberPath& path) const {
+    const auto operands = m_module.operands(value);
+    const Words literals = m_module.instruction(value).arguments.subspan(
+        std::min(operands.size(), m_module.instruction(value).arguments.size()));
+    const auto widthOf = [&](OperationId operand) {
+        const Instruction type = m_module.typeOf(operand);
+        return type.opcode == spv::OpTypeVector ? type.arguments[1] : 1;
+    };
+    // Finds a component among vectors and scalars that are laid end to end.
+    const auto component = [&](Word position) {
+        for (const OperationId operand : operands) {
+            if (position < widthOf(operand)) {
+                path.assign(widthOf(operand) > 1 ? 1 : 0, position);
+                return operand;
+            }
+            position -= widthOf(operand);
         }
+        return OperationId();
+    };
+    switch (m_isUpstream ? Word{spv::OpNop} : m_module.opcode(value)) {
+    case spv::OpCompositeExtract:
+        path.insert(path.begin(), literals.begin(), literals.end());
+        return operands[0];
+    case spv::OpCopyObject:
+    case spv::OpCopyLogical:
+        return path.empty() ? OperationId() : operands[0];
+    case spv::OpBitcast:
+    case spv::OpUConvert:
+    case spv::OpSConvert:
+    case spv::OpConvertUToF:
+    case spv::OpConvertSToF:
+        // These are no copies, but each component comes from the same one of the operand.
+        return !path.empty() && widthOf(value) == widthOf(operands[0]) ? operands[0]
+                                                                       : OperationId();
+    case spv::OpVectorShuffle:
+        return !path.empty() && path[0] < literals.size() ? component(literals[path[0]])
+                                                          : OperationId();
+    case spv::OpCompositeConstruct:
+        if (path.empty() || widthOf(value) > 1) {
+            return path.empty() ? OperationId() : component(path[0]);
+        }
+        if (path[0] < operands.size()) {
+            const OperationId member = operands[path[0]];
+            path.erase(path.begin());
+            return member;
+        }
+        return {};
+    case spv::OpCompositeInsert: {
+        const auto [rest, inserted] = std::ranges::mismatch(path, literals);
+        if (inserted == literals.end()) {
+            path.erase(path.begin(), rest);
+            return operands[0];
+        }
+        return rest == path.end() ? OperationId() : operands[1];
+    }
+    default:
+        return {};
     }
 }
 
@@ -104,7 +169,7 @@ bool ShaderModel::isWorkgroupBarrier(OperationId operation) const {
 
 ExecutionModel::SharedVariables ShaderModel::sharedVariablesAt(OperationId pointer) const {
     const auto storage = storageClassOf(m_module, pointer);
-    if (storage != spv::StorageClassWorkgroup && storage != spv::StorageClassGeneric) {
+    if (!storage || (!isShared(*storage) && storage != spv::StorageClassGeneric)) {
         return 0;
     }
     const auto found =
@@ -114,23 +179,24 @@ ExecutionModel::SharedVariables ShaderModel::sharedVariablesAt(OperationId point
                : SharedVariables{1} << ((found.begin() - m_sharedVariables.begin()) % 64);
 }
 
+std::string ShaderModel::accessedName(OperationId operation) const {
+    // A texture is loaded, perhaps joined with a sampler or taken from one, and then used.
+    for (int link = 0; link < 6 && !m_module.operands(operation).empty(); ++link) {
+        if (m_module.role(operation) != Storage::Role::Member) {
+            operation = m_module.operands(operation).front();
+        }
+        if (storageClassOf(m_module, operation)) {
+            return PointerPath(m_module, operation).text(m_module);
+        }
+    }
+    return {};
+}
+
 std::string ShaderModel::nameInSource(OperationId operation, OperationId about) const {
     const auto pointerOf = [&](OperationId user) {
         return PointerPath(m_module, m_module.operands(user).front());
     };
     const Storage::Role role = m_module.role(operation);
-    if (!about) {
-        OperationId user = operation;
-        for (int link = 0;
-             link < 2 && role != Storage::Role::Member && m_module.opcode(user) != spv::OpLoad;
-             ++link) {
-            const bool goesOn = link == 0 || m_module.opcode(user) == spv::OpSampledImage;
-            user = goesOn ? m_module.operands(user).front() : user;
-        }
-        return role == Storage::Role::Member || m_module.opcode(user) == spv::OpLoad
-                   ? pointerOf(user).text(m_module)
-                   : "";
-    }
     const std::string name = m_module.names().inSource(about);
     const bool isLocal =
         m_module.role(about) == Storage::Role::Variable || m_module.operations[about].block;

@@ -2,50 +2,68 @@
 
 // SPIR-V's answers to divergence analysis.
 
-#include "core/formats/spirv/memory.h"
+#include "core/formats/spirv/execution/entry_points.h"
+#include "core/formats/spirv/execution/writes.h"
 
 namespace fixscope::spirv {
+
+/// The origin of a result that depends on nothing but its operands or those of other invocations.
+std::optional<Origin> computedOrigin(const Module& module, OperationId operation,
+                                     bool hasWorkgroups);
 
 class ShaderModel final : public ExecutionModel {
 public:
     ShaderModel(const Module& module, bool upstream);
 
     Origin origin(OperationId operation) override;
-    Requirement requirement(OperationId operation) override;
+    bool isUniformArgument(OperationId parameter) const override;
+    OperationId memberSource(OperationId value, MemberPath& path) const override;
+    bool isUniformMember(OperationId value, const MemberPath& path) const override;
+    bool repacks(OperationId operation) const override;
+    Requirement controlRequirement(OperationId operation) const override;
+    Requirement operandRequirement(OperationId operation) const override;
     Ending ending(BlockId block) const override;
     BlockId continueTarget(BlockId header) const override;
     bool isMarker(OperationId annotation) const override;
     bool isWorkgroupBarrier(OperationId operation) const override;
     SharedVariables sharedVariablesAt(OperationId pointer) const override;
+    std::string accessedName(OperationId operation) const override;
     std::string nameInSource(OperationId operation, OperationId about) const override;
 
 private:
-    void readEntryPoint(Words arguments);
+    bool isShared(Word storage) const {
+        return storage == spv::StorageClassWorkgroup ||
+               (storage == spv::StorageClassTaskPayloadWorkgroupEXT &&
+                !isOnly(spv::ExecutionModelMeshEXT));
+    }
+    bool isOnly(Word stage) const { return m_entries.isOnly(stage); }
+    void noteVariable(OperationId variable);
 
     // origins.cpp
     Origin upstreamRead(OperationId pointer);
-    Origin ofLoad(OperationId load) const;
+    Origin ofLoad(OperationId load);
+    Origin ofBuffer(OperationId read, const PointerPath& path, bool isVolatile);
     Origin ofInput(const PointerPath& path) const;
-    Origin ofImageRead(OperationId read) const;
-    std::optional<Origin> ofCollective(OperationId operation) const;
-    bool isPure(OperationId operation) const;
-    /// The operands of a decoration on the variable, or on a member that the path goes through.
-    std::optional<Words> decoration(const PointerPath& path, Word decoration) const;
+    Origin ofImageRead(OperationId read);
 
     // requirements.cpp
-    bool picksDescriptor(OperationId chain) const;
-    bool isMarkedNonUniform(OperationId chain);
+
+    Requirement descriptorRequirement(OperationId access) const;
+    Requirement pushConstantRequirement(OperationId chain) const;
 
     const Module& m_module;
     bool m_isUpstream;
+    EntryPoints m_entries;
     PointerBases m_bases;
-    /// Sorted. The inputs of the entry points that are not fragment shaders.
-    std::vector<OperationId> m_outsideFragment;
-    /// Whether every entry point is of a stage that has them.
-    bool m_hasWorkgroups = true;
+    /// Made when it is first needed.
+    std::optional<MemoryWrites> m_writes;
     std::vector<OperationId> m_sharedVariables;
     bool m_sharedVariablesOverlap = false;
-    std::vector<bool> m_isMarked;
+    // Most modules have none of these, and are spared the search for their uses.
+    bool m_hasHandleArrays = false;
+    bool m_hasBufferArrays = false;
+    bool m_hasPushConstants = false;
+    bool m_hasMatrices = false;
 };
 
 } // namespace fixscope::spirv

@@ -3,47 +3,16 @@
 #include "core/formats/spirv/execution/model.h"
 
 #include <algorithm>
-#include <spirv/unified1/GLSL.std.450.h>
 
 namespace fixscope::spirv {
 namespace {
 
 using enum Origin::Kind;
 
-/// Instructions whose result is a function of their operands, as ranges of opcodes. Sampling is
-/// one of them, since a sampled image cannot change while a shader runs.
-constexpr std::array<std::pair<Word, Word>, 28> pureOpcodes{{
-    {spv::OpUndef, spv::OpUndef},
-    {spv::OpConstantTrue, spv::OpSpecConstantOp},
-    {spv::OpVariable, spv::OpImageTexelPointer},
-    {spv::OpAccessChain, spv::OpInBoundsPtrAccessChain},
-    {spv::OpVectorExtractDynamic, spv::OpImageDrefGather},
-    {spv::OpImage, spv::OpFwidthCoarse},
-    {spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseTexelsResident},
-    {spv::OpSizeOf, spv::OpSizeOf},
-    {spv::OpGroupNonUniformBallotBitExtract, spv::OpGroupNonUniformBallotBitExtract},
-    {spv::OpGroupNonUniformBallotFindLSB, spv::OpGroupNonUniformBallotFindMSB},
-    {spv::OpCopyLogical, spv::OpPtrDiff},
-    {4418, 4420}, // Untyped variables and access chains.
-    {4423, 4427}, // More of those, and FmaKHR.
-    {spv::OpConvertUToAccelerationStructureKHR, spv::OpConvertUToAccelerationStructureKHR},
-    {spv::OpSDot, spv::OpSUDotAccSat},
-    {4460, 4463}, // CooperativeMatrixLengthKHR, and the replicated composites.
-    {4480, 4503}, // Qualcomm's image filters.
-    {spv::OpFragmentMaskFetchAMD, spv::OpFragmentFetchAMD},
-    {5119, 5119}, // BufferPointerEXT.
-    {5158, 5159}, // PoisonKHR and FreezeKHR.
-    {spv::OpCooperativeMatrixLengthNV, spv::OpCooperativeMatrixLengthNV},
-    {5372, 5379}, // Tensor layouts and views.
-    {5382, 5384},
-    {spv::OpConvertUToImageNV, 5398}, // Up to RawAccessChainNV.
-    {spv::OpUCountLeadingZerosINTEL, spv::OpUMul32x16INTEL},
-    {spv::OpExpectKHR, spv::OpExpectKHR},
-    {6145, 6145}, // ArithmeticFenceEXT.
-    {6916, 6918}, // Mixed-precision dot products.
-}};
-
-Level levelOfBuiltIn(Word builtIn, bool isFragment, bool hasWorkgroups) {
+/// `stage` is that of the entry point which reads it.
+Level levelOfBuiltIn(Word builtIn, Word stage, const EntryPoints& entries) {
+    const bool isFragment = stage == spv::ExecutionModelFragment;
+    const bool isPatch = stage == spv::ExecutionModelTessellationControl;
     switch (builtIn) {
     case spv::BuiltInNumWorkgroups:
     case spv::BuiltInWorkgroupSize:
@@ -60,22 +29,52 @@ Level levelOfBuiltIn(Word builtIn, bool isFragment, bool hasWorkgroups) {
     case spv::BuiltInDrawIndex:
     case spv::BuiltInDeviceIndex:
     case spv::BuiltInPatchVertices:
+    case spv::BuiltInMeshViewCountNV:
+    case spv::BuiltInMeshViewIndicesNV:
+    case spv::BuiltInWarpsPerSMNV:
+    case spv::BuiltInSMCountNV:
     case spv::BuiltInLaunchSizeKHR:
         return Level::Uniform;
     case spv::BuiltInSubgroupSize:
-        // It may change within a draw, but never within a dispatch.
-        return hasWorkgroups ? Level::Uniform : Level::Subgroup;
+        // It may change within a draw, and a kernel's last subgroup may be smaller than the others.
+        return entries.hasWorkgroups && !entries.isKernel ? Level::Uniform : Level::Subgroup;
     case spv::BuiltInSubgroupId:
+    case spv::BuiltInWarpIDNV:
+    case spv::BuiltInSMIDNV:
         return Level::Subgroup;
     case spv::BuiltInPrimitiveId:
     case spv::BuiltInFrontFacing:
     case spv::BuiltInLayer:
     case spv::BuiltInViewportIndex:
     case spv::BuiltInViewIndex:
-        return isFragment ? Level::Quad : Level::Divergent;
+        return entries.hasWorkgroups   ? Level::Uniform
+               : isFragment || isPatch ? Level::Primitive
+                                       : Level::Divergent;
+    case spv::BuiltInPosition:
+    case spv::BuiltInPointSize:
+    case spv::BuiltInClipDistance:
+    case spv::BuiltInCullDistance:
+        return isPatch ? Level::Primitive : Level::Divergent;
+    case spv::BuiltInLocalInvocationId:
+    case spv::BuiltInLocalInvocationIndex:
+    case spv::BuiltInGlobalInvocationId:
+    case spv::BuiltInGlobalLinearId:
+        return entries.isFlat(0) && entries.isFlat(1) && entries.isFlat(2) ? Level::Uniform
+                                                                           : Level::Divergent;
     default:
         return Level::Divergent;
     }
+}
+
+bool isInvocationId(const Module& module, OperationId variable) {
+    const auto builtIn = module.decoration(variable, spv::DecorationBuiltIn);
+    return builtIn && (builtIn->front() == spv::BuiltInLocalInvocationId ||
+                       builtIn->front() == spv::BuiltInGlobalInvocationId);
+}
+
+/// Whether the optional mask that follows an instruction's first operands has a bit.
+bool hasMaskBit(const Instruction& instruction, std::size_t position, Word bit) {
+    return instruction.arguments.size() > position && (instruction.arguments[position] & bit) != 0;
 }
 
 bool isAtomic(Word opcode) {
@@ -100,9 +99,8 @@ Origin ShaderModel::origin(OperationId operation) {
     if (m_module.operations[operation].kind == OperationKind::Annotation) {
         return {};
     }
-    if (isPure(operation)) {
-        // Even a coarse derivative: a device may compute it as it does a fine one.
-        return {.operands = operands};
+    if (const auto computed = computedOrigin(m_module, operation, m_entries.hasWorkgroups)) {
+        return *computed;
     }
     if (opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) {
         return ofImageRead(operation);
@@ -110,27 +108,27 @@ Origin ShaderModel::origin(OperationId operation) {
     if (opcode == spv::OpFunctionCall) {
         return {UnknownCall, Level::Divergent, operands.front()};
     }
-    return ofCollective(operation).value_or(
-        Origin{isAtomic(opcode) ? Atomic : OwnResult, Level::Divergent});
+    return {isAtomic(opcode) ? Atomic : OwnResult, Level::Divergent};
 }
 
-bool ShaderModel::isPure(OperationId operation) const {
-    const Extended extended = m_module.extended(operation);
-    if (extended.term == nullptr) {
-        const Word opcode = m_module.opcode(operation);
-        const auto range = std::ranges::lower_bound(pureOpcodes, opcode, {},
-                                                    [](auto opcodes) { return opcodes.second; });
-        return range != pureOpcodes.end() && range->first <= opcode;
-    }
-    if (extended.set == "GLSL.std.450") {
-        return !isIn(extended.term->value, GLSLstd450InterpolateAtCentroid,
-                     GLSLstd450InterpolateAtOffset);
-    }
-    const auto isPointer = [&](OperationId operand) {
-        return storageClassOf(m_module, operand).has_value();
+bool ShaderModel::isUniformArgument(OperationId parameter) const {
+    const OperationId header = m_module.functions[m_module.functionOf(parameter)].header;
+    const auto linkage = m_module.decoration(header, spv::DecorationLinkageAttributes);
+    // LLVM's translator exports each kernel, and gives it an entry point that only calls it.
+    const auto isThisKernel = [&](const EntryPoints::Entry& entry) {
+        return entry.stage == spv::ExecutionModelKernel &&
+               (entry.function == header || (linkage && stringIn(*linkage) == entry.name));
     };
-    return (extended.set == "OpenCL.std" || extended.set == "SPV_AMD_shader_trinary_minmax") &&
-           std::ranges::none_of(m_module.operands(operation), isPointer);
+    // A caller that picks a texture for each invocation must say so itself.
+    return std::ranges::any_of(m_entries.entries, isThisKernel) ||
+           (!m_entries.isKernel &&
+            storageClassOf(m_module, parameter) == spv::StorageClassUniformConstant) ||
+           isHandle(m_module, m_module.definition(m_module.instruction(parameter).type));
+}
+
+bool ShaderModel::isUniformMember(OperationId value, const MemberPath& path) const {
+    return m_module.opcode(value) == spv::OpLoad && path.size() == 1 && m_entries.isFlat(path[0]) &&
+           isInvocationId(m_module, m_module.operands(value).front());
 }
 
 /// Only the storage class of the variable counts.
@@ -142,7 +140,7 @@ Origin ShaderModel::upstreamRead(OperationId pointer) {
     switch (m_module.instruction(base).arguments.front()) {
     case spv::StorageClassInput:
         return m_module.decoration(base, spv::DecorationFlat)
-                   ? Origin{FlatInput, Level::Quad, base}
+                   ? Origin{FlatInput, Level::Primitive, base}
                    : Origin{Origin::Kind::Input, Level::Divergent, base};
     case spv::StorageClassFunction:
     case spv::StorageClassPrivate:
@@ -159,14 +157,15 @@ Origin ShaderModel::upstreamRead(OperationId pointer) {
     }
 }
 
-Origin ShaderModel::ofLoad(OperationId load) const {
+Origin ShaderModel::ofLoad(OperationId load) {
     const auto pointer = m_module.operands(load).first(1);
     const PointerPath path(m_module, pointer.front());
     const Origin readOnly{ReadOnly, Level::Uniform, path.base, pointer};
     const auto isBufferBlock = [&](OperationId type) {
         return type && m_module.decoration(type, spv::DecorationBufferBlock);
     };
-    switch (storageClassOf(m_module, pointer.front()).value_or(spv::StorageClassMax)) {
+    const Word storage = storageClassOf(m_module, pointer.front()).value_or(spv::StorageClassMax);
+    switch (storage) {
     case spv::StorageClassInput: {
         Origin origin = ofInput(path);
         origin.operands = pointer;
@@ -184,17 +183,21 @@ Origin ShaderModel::ofLoad(OperationId load) const {
         [[fallthrough]];
     case spv::StorageClassStorageBuffer:
     case spv::StorageClassPhysicalStorageBuffer:
-        if (decoration(path, spv::DecorationNonWritable) &&
-            !decoration(path, spv::DecorationVolatile)) {
-            return readOnly;
-        }
-        return {Writable, Level::Divergent, path.base};
+    case spv::StorageClassCrossWorkgroup:
+        return ofBuffer(load, path,
+                        hasMaskBit(m_module.instruction(load), 1, spv::MemoryAccessVolatileMask));
     case spv::StorageClassFunction:
     case spv::StorageClassPrivate:
         return {Escaped, Level::Divergent, path.base};
     case spv::StorageClassWorkgroup:
-        return {Workgroup, Level::Divergent, path.base};
-    case spv::StorageClassCrossWorkgroup:
+    case spv::StorageClassTaskPayloadWorkgroupEXT:
+        // A task shader writes the payload, and a workgroup of the mesh shader reads it.
+        return isShared(storage) ? Origin{Workgroup, Level::Divergent, path.base} : readOnly;
+    case spv::StorageClassShaderRecordBufferKHR:
+        // Each ray may hit another record, but a launch has only one for its generation.
+        return isOnly(spv::ExecutionModelRayGenerationKHR)
+                   ? readOnly
+                   : Origin{OwnMemory, Level::Divergent, path.base};
     case spv::StorageClassOutput:
         return {Writable, Level::Divergent, path.base};
     default:
@@ -202,102 +205,66 @@ Origin ShaderModel::ofLoad(OperationId load) const {
     }
 }
 
-Origin ShaderModel::ofInput(const PointerPath& path) const {
-    const bool isFragment = !std::ranges::binary_search(m_outsideFragment, path.base);
-    if (const auto builtIn = decoration(path, spv::DecorationBuiltIn)) {
-        return {Origin::Kind::BuiltIn,
-                levelOfBuiltIn(builtIn->front(), isFragment, m_hasWorkgroups), path.base};
+/// Under the Vulkan memory model, Volatile is on the access rather than on the variable.
+Origin ShaderModel::ofBuffer(OperationId read, const PointerPath& path, bool isVolatile) {
+    const auto address = m_module.operands(read);
+    if (isVolatile || path.decoration(m_module, spv::DecorationVolatile)) {
+        return {Volatile, Level::Divergent, path.base};
     }
-    const bool isFlat = decoration(path, spv::DecorationFlat) ||
-                        decoration(path, spv::DecorationPerPrimitiveEXT) ||
-                        decoration(path, spv::DecorationPerVertexKHR);
-    return isFlat && isFragment ? Origin{FlatInput, Level::Quad, path.base}
-                                : Origin{Origin::Kind::Input, Level::Divergent, path.base};
+    if (path.decoration(m_module, spv::DecorationNonWritable)) {
+        return {ReadOnly, Level::Uniform, path.base, address};
+    }
+    if (!m_writes) {
+        m_writes.emplace(m_module);
+    }
+    return m_writes->mayWrite(path) ? Origin{Writable, Level::Divergent, path.base}
+                                    : Origin{Unwritten, divergentOnPaper, path.base, address};
 }
 
-Origin ShaderModel::ofImageRead(OperationId read) const {
-    const auto operands = m_module.operands(read);
-    const OperationId image = operands.front();
-    if (m_module.opcode(image) != spv::OpLoad) {
-        return {Writable, Level::Divergent, image};
+Origin ShaderModel::ofInput(const PointerPath& path) const {
+    const auto has = [&](Word decoration) { return path.decoration(m_module, decoration); };
+    if (path.steps.size() == 1 && m_entries.isFlat(path.steps[0].member.value_or(3)) &&
+        isInvocationId(m_module, path.base)) {
+        return {Origin::Kind::BuiltIn, Level::Uniform, path.base};
     }
-    const PointerPath path(m_module, m_module.operands(image).front());
+    if (has(spv::DecorationPerTaskNV)) {
+        return {ReadOnly, Level::Uniform, path.base};
+    }
+    const auto builtIn = has(spv::DecorationBuiltIn);
+    const bool isFlat = has(spv::DecorationFlat) || has(spv::DecorationPerPrimitiveEXT) ||
+                        has(spv::DecorationPerVertexKHR);
+    const auto levelIn = [&](Word stage) {
+        if (builtIn) {
+            return levelOfBuiltIn(builtIn->front(), stage, m_entries);
+        }
+        // All the invocations of a patch see the same array of vertices.
+        return stage == spv::ExecutionModelTessellationControl ||
+                       (isFlat && stage == spv::ExecutionModelFragment)
+                   ? Level::Primitive
+                   : Level::Divergent;
+    };
+    const auto listings = std::ranges::equal_range(m_entries.stages, path.base, {},
+                                                   &std::pair<OperationId, Word>::first);
+    Level level = listings.empty() ? levelIn(spv::ExecutionModelFragment) : Level::Uniform;
+    for (const auto& [variable, stage] : listings) {
+        level = level | levelIn(stage);
+    }
+    return {builtIn                     ? Origin::Kind::BuiltIn
+            : level == Level::Divergent ? Origin::Kind::Input
+                                        : FlatInput,
+            level, path.base};
+}
+
+Origin ShaderModel::ofImageRead(OperationId read) {
+    const OperationId image = m_module.operands(read).front();
+    const bool isLoaded = m_module.opcode(image) == spv::OpLoad;
+    const PointerPath path(m_module, isLoaded ? m_module.operands(image).front() : image);
     const Instruction type = m_module.typeOf(image);
     if (type.opcode == spv::OpTypeImage && type.arguments[1] == spv::DimSubpassData) {
         return {Origin::Kind::Input, Level::Divergent, path.base};
     }
-    return decoration(path, spv::DecorationNonWritable)
-               ? Origin{ReadOnly, Level::Uniform, path.base, operands}
-               : Origin{Writable, Level::Divergent, path.base};
-}
-
-std::optional<Origin> ShaderModel::ofCollective(OperationId operation) const {
-    constexpr Word quadAll = 5110;
-    constexpr Word quadAny = 5111;
-    const Word opcode = m_module.opcode(operation);
-    const auto operands = m_module.operands(operation);
-    const auto sharedIn = [&](Level level, std::size_t selectors = 0) {
-        return Origin{Collective, level, {}, operands.last(selectors)};
-    };
-    const auto scope = [&] {
-        return m_module.literalIndex(operands.front()) == spv::ScopeWorkgroup ? Level::Uniform
-                                                                              : Level::Subgroup;
-    };
-    const auto reduces = [&] {
-        return m_module.instruction(operation).arguments[1] == spv::GroupOperationReduce;
-    };
-    switch (opcode) {
-    case spv::OpSubgroupFirstInvocationKHR:
-    case spv::OpGroupNonUniformBroadcastFirst:
-        return Origin{Collective, Level::Uniform, {}, operands.last(1), Level::Subgroup};
-    case spv::OpSubgroupBallotKHR:
-    case spv::OpSubgroupAllKHR:
-    case spv::OpSubgroupAnyKHR:
-    case spv::OpSubgroupAllEqualKHR:
-    case spv::OpGroupNonUniformAll:
-    case spv::OpGroupNonUniformAny:
-    case spv::OpGroupNonUniformAllEqual:
-    case spv::OpGroupNonUniformBallot:
-        return sharedIn(Level::Subgroup);
-    case spv::OpSubgroupReadInvocationKHR:
-    case spv::OpGroupNonUniformBroadcast:
-    case spv::OpGroupNonUniformShuffle:
-        return sharedIn(Level::Subgroup, 1);
-    case spv::OpGroupAll:
-    case spv::OpGroupAny:
-        return sharedIn(scope());
-    case spv::OpGroupBroadcast:
-        return sharedIn(scope(), 1);
-    case spv::OpGroupNonUniformQuadBroadcast:
-        return sharedIn(Level::Quad, 1);
-    case quadAll:
-    case quadAny:
-        return sharedIn(Level::Quad);
-    case spv::OpGroupNonUniformBallotBitCount:
-        return reduces() ? std::optional(Origin{.operands = operands}) : std::nullopt;
-    default: {
-        const bool isArithmetic =
-            isIn(opcode, spv::OpGroupIAdd, spv::OpGroupSMax) ||
-            isIn(opcode, spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformLogicalXor) ||
-            isIn(opcode, spv::OpGroupIAddNonUniformAMD, spv::OpGroupSMaxNonUniformAMD) ||
-            isIn(opcode, spv::OpGroupIMulKHR, spv::OpGroupLogicalXorKHR);
-        return isArithmetic && reduces() ? std::optional(sharedIn(scope())) : std::nullopt;
-    }
-    }
-}
-
-std::optional<Words> ShaderModel::decoration(const PointerPath& path, Word decoration) const {
-    if (const auto own = m_module.decoration(path.base, decoration)) {
-        return own;
-    }
-    for (const auto& [type, index, member] : path.steps) {
-        if (member && m_module.opcode(type) == spv::OpTypeStruct) {
-            if (const auto found = m_module.decoration(type, decoration, *member)) {
-                return found;
-            }
-        }
-    }
-    return std::nullopt;
+    return ofBuffer(read, path,
+                    hasMaskBit(m_module.instruction(read), 2, spv::ImageOperandsVolatileTexelMask));
 }
 
 } // namespace fixscope::spirv

@@ -1,10 +1,12 @@
 #include "app/commands/commands.h"
 
+#include "app/commands/changes_report.h"
 #include "app/commands/open.h"
 #include "core/analyses/registry.h"
 #include "core/debug/comparison.h"
 #include "core/debug/fact_table.h"
 #include "core/debug/keys.h"
+#include "core/formats/hlo/dump/folder.h"
 #include "core/open/open.h"
 #include "core/run/contrast.h"
 #include "core/storage/json_trace/trace_reader.h"
@@ -77,7 +79,7 @@ Input inputOf(const Invocation& invocation) {
 }
 
 std::shared_ptr<const Run> openSecondFile(Invocation second) {
-    second.file = second.files.front();
+    second.file = hlo::fileToOpen(second.files.front());
     return concerning(second.file,
                       [&] { return openCompared(second, inputOf(second)).runs.front(); });
 }
@@ -192,6 +194,31 @@ void printDifferences(const Both<const Run*>& runs, const Both<std::string>& nam
     }
 }
 
+/// Whether the user asks what an edit or a compiler did to a module, and not how two runs of an
+/// analysis differ. Naming an analysis or rules asks the latter.
+bool areVersions(const Invocation& invocation, const Both<const Run*>& runs) {
+    const auto isPlain = [](const Run* run) { return !run->isRecorded && run->trace.converged; };
+    return !invocation.files.empty() && !namesSecondRun(invocation) &&
+           invocation.run == RunOptions() && isPlain(runs.left) && isPlain(runs.right) &&
+           runs.left->program->format().id == runs.right->program->format().id;
+}
+
+ExitStatus compareVersions(const Both<std::shared_ptr<const Run>>& runs,
+                           const Both<std::string>& names) {
+    const Changes changes = findChanges(runs);
+    fmt::print("{} → {}\n", names.left, names.right);
+    printChanges(changes, {runs.left.get(), runs.right.get()});
+    const std::size_t differing =
+        Comparison(runs.left->history, runs.right->history).differences().size();
+    if (changes.empty() && differing == 0) {
+        fmt::print("Nothing has changed. All facts agree.\n");
+    } else if (differing != 0 && (changes.empty() || runs.left->program->hasControlFlow())) {
+        fmt::print("\n{}; `--analysis {}` lists them.\n", factsDiffer(differing),
+                   runs.left->options.analysis);
+    }
+    return changes.empty() && differing == 0 ? ExitStatus::Done : ExitStatus::FoundSomething;
+}
+
 } // namespace
 
 ExitStatus compareCommand(const Invocation& invocation) {
@@ -208,6 +235,9 @@ ExitStatus compareCommand(const Invocation& invocation) {
     const auto opened = openBoth(invocation);
     const Both<const Run*> runs{opened.left.get(), opened.right.get()};
     const Both<std::string> names = contrast(*runs.left, *runs.right);
+    if (areVersions(invocation, runs)) {
+        return compareVersions(opened, names);
+    }
     const Comparison comparison(runs.left->history, runs.right->history);
     for (const Side side : {Side::Left, Side::Right}) {
         const Trace& trace = runs[side]->trace;

@@ -22,6 +22,8 @@ struct Figure {
     /// What follows the number.
     std::string remark = {};
     OperationId operation = {};
+    /// It was read from a report beside the module, so its absence does not mean 0.
+    bool isFromOutside = false;
 };
 
 /// A chip in a table. Its texts must be constants.
@@ -108,6 +110,8 @@ struct Measure {
     Unit unit = Unit::Count;
     Use use = Use::Colour;
     Table<OperationId, std::uint64_t> values;
+    /// Its sum is a cost of the whole program, so `compare` tells how that moved in each scope.
+    bool addsUp = false;
 };
 
 /// Data that travels far between two operations, such as a residual. A graph draws it as an edge.

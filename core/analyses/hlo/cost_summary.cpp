@@ -47,11 +47,11 @@ std::string shapeText(const Module& module, PositionId position) {
 std::uint64_t addCosts(const Module& module, const Costs& costs, Summary& summary) {
     using Type = SummaryTable::Column::Type;
     const Table<OperationId, std::uint64_t> zeros(module.operations.size());
-    const Measure flops{"FLOPs", Unit::Flops, Measure::Use::Colour, costs.flops};
+    const Measure flops{"FLOPs", Unit::Flops, Measure::Use::Colour, costs.flops, true};
     Measure sizes{"Size of the result", Unit::Bytes, Measure::Use::Colour, zeros};
     Measure runs{"Runs", Unit::Count, Measure::Use::Colour, zeros};
-    Measure copied{"Bytes copied", Unit::Bytes, Measure::Use::Colour, zeros};
-    Measure sent{"Bytes in collectives", Unit::Bytes, Measure::Use::Colour, zeros};
+    Measure copied{"Bytes copied", Unit::Bytes, Measure::Use::Colour, zeros, true};
+    Measure sent{"Bytes in collectives", Unit::Bytes, Measure::Use::Colour, zeros, true};
     Measure edges{"Size", Unit::Bytes, Measure::Use::Edges, zeros};
     std::vector<OperationId> steps;
     std::uint64_t copies = 0;

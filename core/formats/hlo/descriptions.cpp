@@ -3,6 +3,7 @@
 #include "core/formats/hlo/costs.h"
 #include "core/formats/hlo/jax_names.h"
 #include "core/formats/hlo/module.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -74,6 +75,32 @@ bool Module::isCommutative(OperationId operation) const {
         {"add", "multiply", "maximum", "minimum", "and", "or", "xor", "after-all", "fusion"});
     // The order of a fusion's operands is an accident of fusing, so it tells a reader nothing.
     return std::ranges::find(names, textOf(instructions[operation].mnemonic)) != names.end();
+}
+
+std::vector<Property> Module::properties(OperationId operation) const {
+    constexpr std::size_t longest = 200;
+    std::vector<Property> known;
+    const auto add = [&](std::string title, std::string_view text) {
+        if (!text.empty()) {
+            known.push_back({std::move(title), oneLine(text, longest)});
+        }
+    };
+    if (opcode(operation) == Opcode::Header) {
+        return known;
+    }
+    const Shape& shape = shapeOf(operation);
+    add("Shape", shapes.text(instructions[operation].shape, false, longest) +
+                     (shape.bytes == 0 ? "" : " · " + bytesText(shape.bytes)));
+    add("Layout", shape.text.substr(std::min(shape.text.find('{'), shape.text.size())));
+    add("With padding", shape.paddedBytes == shape.bytes ? "" : bytesText(shape.paddedBytes));
+    add("Sharding", attribute(operation, "sharding"));
+    add("Scope", scopeTitle(operation));
+    constexpr std::array sweeps{"", "forward", "backward"};
+    add("Pass", sweeps[static_cast<std::size_t>(sweepOf(*this, operation))]);
+    for (const auto& [key, value] : attributesOf(operation)) {
+        add(std::string(key), key == "metadata" || key == "sharding" ? "" : value);
+    }
+    return known;
 }
 
 std::string Module::scopeTitle(OperationId operation) const {

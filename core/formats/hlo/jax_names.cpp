@@ -85,8 +85,9 @@ std::string_view argumentName(const Module& module, OperationId parameter) {
     // XLA makes the id from the name, so a name that it does not begin with is something else.
     const std::string_view name = module.operationName(parameter);
     const std::string_view root = name.substr(0, name.find_first_of("[."));
-    return !root.empty() && module.nameOf(parameter).starts_with(root) ? name
-                                                                       : module.nameOf(parameter);
+    return !root.empty() && !mentions(name, "/") && module.nameOf(parameter).starts_with(root)
+               ? name
+               : module.nameOf(parameter);
 }
 
 std::string_view functionName(std::string_view qualified) {

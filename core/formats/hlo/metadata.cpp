@@ -2,7 +2,20 @@
 
 #include "core/formats/hlo/scanner.h"
 
+#include <algorithm>
+
 namespace fixscope::hlo {
+
+namespace {
+
+/// Python qualifies a name by the functions round it, as in "train.<locals>.loss".
+std::string_view shortName(std::string_view qualified) {
+    constexpr std::string_view locals = "<locals>.";
+    const std::size_t last = qualified.rfind(locals);
+    return last == std::string_view::npos ? qualified : qualified.substr(last + locals.size());
+}
+
+} // namespace
 
 void Metadata::readTables(Scanner& scanner) {
 
@@ -84,26 +97,25 @@ SourcePosition Metadata::source(std::uint32_t offset) const {
     return positionOf(offsetOf(m_frames, numberField(offset, "stack_frame_id")));
 }
 
-std::vector<Frame> Metadata::stack(std::uint32_t offset) const {
+std::vector<StackFrame> Metadata::stack(std::uint32_t offset) const {
     // Some versions of XLA print each parent one too high. The first frame has none, so it tells.
     const std::uint32_t excess = numberField(offsetOf(m_frames, 1), "parent_frame_id");
-    std::vector<Frame> frames;
+    std::vector<StackFrame> frames;
     for (std::uint32_t number = numberField(offset, "stack_frame_id"); m_frames.contains(number);) {
         const std::uint32_t frame = offsetOf(m_frames, number);
         const std::uint32_t location =
             offsetOf(m_locations, numberField(frame, "file_location_id"));
         const auto name = m_functions.find(numberField(location, "function_name_id"));
         frames.push_back(
-            {positionOf(frame), name == m_functions.end() ? "" : unquoted(name->second)});
+            {std::string(name == m_functions.end() ? "" : shortName(unquoted(name->second))),
+             positionOf(frame)});
         const std::uint32_t parent = numberField(frame, "parent_frame_id") - excess;
         if (parent >= number) {
             break; // A parent is listed before its children, so this could be a cycle.
         }
         number = parent;
     }
-    if (frames.empty() && source(offset)) {
-        frames.push_back({source(offset), {}});
-    }
+    std::ranges::reverse(frames);
     return frames;
 }
 

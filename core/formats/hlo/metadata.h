@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/described.h"
 #include "core/ir/program.h"
 
 #include <map>
@@ -8,13 +9,6 @@
 namespace fixscope::hlo {
 
 class Scanner;
-
-/// One call on the way to an instruction.
-struct Frame {
-    SourcePosition position;
-    /// As Python qualifies it, such as "Block.__call__". Older files do not say.
-    std::string_view function;
-};
 
 /// Where instructions came from. An instruction's `metadata={...}` is read only when it is asked
 /// about; `offset` is that of its brace, or 0 if it has none.
@@ -26,8 +20,8 @@ public:
     void readTables(Scanner& scanner);
 
     SourcePosition source(std::uint32_t offset) const;
-    /// The innermost frame is first.
-    std::vector<Frame> stack(std::uint32_t offset) const;
+    /// The outermost frame is first. Older files have no stacks.
+    std::vector<StackFrame> stack(std::uint32_t offset) const;
     std::string_view operationName(std::uint32_t offset) const;
     /// `op_name`, without the name of the operation itself at its end.
     std::string_view nameScope(std::uint32_t offset) const;

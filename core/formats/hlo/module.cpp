@@ -1,6 +1,8 @@
 #include "core/formats/hlo/module.h"
 
+#include "core/formats/hlo/jax_names.h"
 #include "core/formats/hlo/scanner.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -25,6 +27,15 @@ std::string Module::id(OperationId operation) const {
 }
 
 std::string Module::name(OperationId operation) const {
+    if (opcode(operation) == Opcode::Parameter &&
+        functions[computationOf(operation)].isEntryPoint) {
+        // XLA's id for a leaf of a tree of arguments is hard to read:
+        // `params__Dense_0____kernel__.1`.
+        const std::string_view spelled = argumentName(*this, operation);
+        if (spelled != nameOf(operation) && spelled.find_first_of("[.") != std::string_view::npos) {
+            return oneLine(spelled);
+        }
+    }
     return '%' + id(operation);
 }
 
@@ -171,7 +182,7 @@ std::string_view Module::attribute(OperationId operation, std::string_view key) 
     return found == all.end() ? std::string_view() : found->value;
 }
 
-std::vector<Frame> Module::stack(OperationId operation) const {
+std::vector<StackFrame> Module::sourceStack(OperationId operation) const {
     return m_metadata.stack(instructions[operation].metadata);
 }
 

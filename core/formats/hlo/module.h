@@ -3,6 +3,7 @@
 #include "core/formats/hlo/metadata.h"
 #include "core/formats/hlo/opcode.h"
 #include "core/formats/hlo/shapes.h"
+#include "core/ir/described.h"
 #include "core/ir/program.h"
 #include "core/ir/scope_titles.h"
 #include "core/support/error.h"
@@ -104,7 +105,7 @@ struct Use {
 };
 
 /// An HLO module. Each computation is a Function of one Block, whose label is its header.
-class Module : public Program, public ScopeTitles {
+class Module : public Program, public Described, public ScopeTitles {
 public:
     /// The slots of a while's callees. Those of a conditional are its branches, true first.
     static constexpr std::uint32_t conditionSlot = 0;
@@ -146,6 +147,8 @@ public:
     bool hasControlFlow() const override { return false; }
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string_view nameScope(OperationId operation) const override;
+    std::vector<Property> properties(OperationId operation) const override;
+    std::vector<StackFrame> sourceStack(OperationId operation) const override;
     std::string scopeTitle(OperationId operation) const override;
     Category category(OperationId operation) const override;
     bool isCommutative(OperationId operation) const override;
@@ -218,8 +221,6 @@ public:
     /// The value of one attribute, or nothing.
     std::string_view attribute(OperationId operation, std::string_view key) const;
 
-    /// The calls in the source that led to it, the innermost first.
-    std::vector<Frame> stack(OperationId operation) const;
     /// The position of an operand that a tuple's element, or a get-tuple-element, stands for. None
     /// for any other position.
     PositionId forwardedFrom(PositionId position) const;

@@ -51,11 +51,15 @@ private:
         m_tokens.push_back({kind, std::move(text), target});
     }
 
+    void addName(OperationId named) {
+        add(TokenKind::Name, m_isBrief ? m_module.name(named) : '%' + m_module.id(named), named);
+    }
+
     void addMarkedName(bool isMarked, const char* mark) {
         if (isMarked) {
             add(TokenKind::Faint, mark);
         }
-        add(TokenKind::Name, m_module.name(m_operation), m_operation);
+        addName(m_operation);
     }
 
     std::string shortened(std::string_view text) const {
@@ -82,7 +86,7 @@ private:
             if (m_isBrief && !literal.empty() && literal.find_first_of("{(") == literal.npos) {
                 add(TokenKind::Literal, shortened(literal), operand);
             } else {
-                add(TokenKind::Name, m_module.name(operand), operand);
+                addName(operand);
             }
         }
     }

@@ -103,7 +103,13 @@ void addDumps(Workbench& bench) {
                      [&bench, &model] { model.takeRun(bench.request().path); });
     QObject::connect(&document, &Document::selectionChanged, &model, &DumpModel::takeSelection);
     QObject::connect(&model, &DumpModel::directoryChanged, panel, [&model, &dock, panel] {
-        model.directory() != nullptr ? Docks::raise(*panel) : dock.hide();
+        // A module that runs opens on its memory, beside its source. The passes wait behind that.
+        const auto* module = panel->document().program().as<hlo::Module>();
+        if (model.directory() != nullptr && module != nullptr && !module->isScheduled) {
+            Docks::raise(*panel);
+        } else {
+            dock.setVisible(model.directory() != nullptr);
+        }
     });
     QObject::connect(panel, &PassesPanel::moduleChosen, panel,
                      [&bench, &model](std::size_t module) {

@@ -15,13 +15,15 @@ namespace {
 constexpr std::uint64_t leastPartOfPeak = 20;
 
 /// The deepest named function in which nearly all these bytes are computed.
-std::string_view commonFunction(const Usage& usage, std::span<const StayId> stays) {
-    std::map<std::pair<std::size_t, std::string_view>, std::uint64_t> bytesAtDepth;
+std::string commonFunction(const Usage& usage, std::span<const StayId> stays) {
+    std::map<std::pair<std::size_t, std::string>, std::uint64_t> bytesAtDepth;
     std::uint64_t total = 0;
     for (const StayId id : stays) {
-        const std::vector<hlo::Frame> frames = usage.values.module.stack(usage.stays[id].author);
-        for (std::size_t depth = 0; const hlo::Frame& frame : std::views::reverse(frames)) {
-            bytesAtDepth[{depth++, hlo::functionName(frame.function)}] += usage.stays[id].bytes;
+        const std::vector<StackFrame> frames =
+            usage.values.module.sourceStack(usage.stays[id].author);
+        for (std::size_t depth = 0; const StackFrame& frame : frames) {
+            bytesAtDepth[{depth++, std::string(hlo::functionName(frame.function))}] +=
+                usage.stays[id].bytes;
         }
         total += frames.empty() ? 0 : usage.stays[id].bytes;
     }
@@ -60,16 +62,16 @@ void checkScan(const Usage& usage, OperationId loop, std::vector<StayId> stays,
     }
     const std::uint64_t carry = kept - usage.bytesAtPeak(stays);
     // A function that the scan itself is in would be the wrong one to recompute.
-    std::string_view body = commonFunction(usage, stays);
-    for (const hlo::Frame& frame : module.stack(loop)) {
-        body = hlo::functionName(frame.function) == body ? std::string_view() : body;
+    std::string body = commonFunction(usage, stays);
+    for (const StackFrame& frame : module.sourceStack(loop)) {
+        body = hlo::functionName(frame.function) == body ? "" : body;
     }
     addIfWorthIt(usage, stays, std::max<std::uint64_t>(tripCount(module, loop).value_or(2), 1),
                  fmt::format("{} keeps {} for the gradient{}", loopText(module, loop),
                              sizeText(kept),
                              carry == 0 ? "" : ", of which its carry is " + sizeText(carry)),
                  fmt::format("Recompute {} with `jax.checkpoint`.",
-                             body.empty() ? "the scan's body" : '`' + std::string(body) + '`'),
+                             body.empty() ? "the scan's body" : '`' + body + '`'),
                  findings);
 }
 
@@ -102,13 +104,14 @@ void checkLayers(const Usage& usage, std::span<const StayId> stays,
         return;
     }
     const std::uint64_t kept = usage.bytesAtPeak(repeated);
-    const std::string_view function = commonFunction(usage, repeated);
+    const std::string function = commonFunction(usage, repeated);
     addIfWorthIt(
         usage, repeated, kept / once,
         fmt::format("the layers of the forward pass keep {} for the gradient", sizeText(kept)),
-        fmt::format("Recompute each layer with `jax.checkpoint`{}.",
-                    function.empty() ? ""
-                                     : fmt::format(": the residuals come from `{}`", function)),
+        // Outside a loop, XLA's scheduler for the CPU does all the recomputing at once.
+        fmt::format("Recompute each layer{} with `jax.checkpoint`, and run the layers in a "
+                    "`lax.scan`, so that XLA recomputes one at a time.",
+                    function.empty() ? "" : fmt::format(" (in `{}`)", function)),
         findings);
 }
 

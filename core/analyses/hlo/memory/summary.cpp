@@ -105,13 +105,14 @@ private:
         }
         if (!m_module.isScheduled) {
             m_summary.footnote =
-                "The module has no schedule. This takes the order of its text and no fusion, "
-                "so XLA's own peak is usually lower. Open the module after optimisation for that.";
+                "The module has no schedule, so this takes the order of its text. XLA's "
+                "peak may be well above or below: open the module after optimisation.";
         } else if (const auto allocated = allocatedBytes(m_module)) {
             const std::uint64_t gap = *allocated - std::min(*allocated, m_usage.peak());
             m_summary.figures.push_back(
-                {"allocated-bytes", "Allocated by XLA", *allocated, Unit::Bytes});
-            m_summary.figures.push_back({"gap-bytes", "Lost in gaps", gap, Unit::Bytes});
+                {"allocated-bytes", "Allocated by XLA", *allocated, Unit::Bytes, {}, {}, true});
+            m_summary.figures.push_back(
+                {"gap-bytes", "Lost in gaps", gap, Unit::Bytes, {}, {}, true});
             m_summary.footnote =
                 fmt::format("XLA allocates {} for it, of which {} is padding and gaps.",
                             sizeText(*allocated), sizeText(gap));
@@ -206,7 +207,7 @@ private:
 
     void addWeights() {
         Measure atPeak{"Bytes at the peak", Unit::Bytes, Measure::Use::Colour,
-                       Table<OperationId, std::uint64_t>(m_module.operations.size())};
+                       Table<OperationId, std::uint64_t>(m_module.operations.size()), true};
         for (const StayId id : m_order) {
             const Stay& stay = m_usage.stays[id];
             atPeak.values[stay.author] += m_usage.isAtPeak(stay) ? stay.bytes : 0;

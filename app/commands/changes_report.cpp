@@ -1,0 +1,113 @@
+#include "app/commands/changes_report.h"
+
+#include "core/results/table_text.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
+#include <ranges>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t changesListed = 4;
+constexpr std::size_t findingsListed = 10;
+constexpr std::size_t curveWidth = 60;
+constexpr std::size_t operationWidth = 100;
+
+void printAmount(const Changes::Amount& amount) {
+    fmt::print("  {:<32} {:<26} {}\n", oneLine(amount.title, 60), amount.text(),
+               amount.deltaText());
+}
+
+/// Both curves are drawn to one height, each over the whole width.
+void printCurves(const Changes& changes) {
+    constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    if (changes.curves.left.empty() || changes.curves.right.empty() ||
+        changes.curves.left == changes.curves.right) {
+        return;
+    }
+    const auto top =
+        static_cast<double>(std::max({std::ranges::max(changes.curves.left),
+                                      std::ranges::max(changes.curves.right), std::uint64_t{1}}));
+    fmt::print("\n{}\n", changes.chartTitle);
+    for (const Side side : {Side::Left, Side::Right}) {
+        const std::span curve(changes.curves[side]);
+        std::string line;
+        for (std::size_t column = 0; column < curveWidth; ++column) {
+            const std::size_t first = column * curve.size() / curveWidth;
+            const std::size_t last = std::max((column + 1) * curve.size() / curveWidth, first + 1);
+            const auto height =
+                static_cast<double>(std::ranges::max(curve.subspan(first, last - first)));
+            line += bars[static_cast<std::size_t>(std::lround(height / top * (bars.size() - 1)))];
+        }
+        fmt::print("  {:<7}{} {}\n", side == Side::Left ? "before" : "after", line,
+                   amountText(std::ranges::max(curve), changes.chartUnit));
+    }
+}
+
+std::string placeIn(const Run& run, OperationId operation) {
+    return placeText(*run.program, operation, run.input->path);
+}
+
+void printFindings(const std::vector<Finding>& findings, const Run& run, const char* verdict) {
+    if (!findings.empty()) {
+        fmt::print("\n{} {}\n", countOf(findings.size(), "finding is", "findings are"), verdict);
+    }
+    for (const Finding& finding : findings | std::views::take(findingsListed)) {
+        fmt::print("  {}: {} [{}]\n", placeIn(run, finding.operation), oneLine(finding.message),
+                   finding.kind);
+    }
+}
+
+void printOperation(char sign, const Run& run, OperationId operation, const std::string& remark) {
+    fmt::print("  {} {}: {}{}{}\n", sign, placeIn(run, operation),
+               oneLine(run.program->text(operation, Verbosity::Brief), operationWidth),
+               remark.empty() ? "" : "  ", oneLine(remark));
+}
+
+void printOperations(const Changes& changes, const Both<const Run*>& runs) {
+    const auto& [removed, added] = changes.operations;
+    if (removed.empty() && added.empty() && changes.changed.empty()) {
+        return;
+    }
+    fmt::print("\nInstructions: {} added, {} removed, {} changed\n", amountText(added.size()),
+               amountText(removed.size()), amountText(changes.changed.size()));
+    for (const Side side : {Side::Right, Side::Left}) {
+        for (const OperationId operation :
+             changes.operations[side] | std::views::take(changesListed)) {
+            printOperation(side == Side::Left ? '-' : '+', *runs[side], operation,
+                           runs[side]->program->caption(operation));
+        }
+    }
+    for (const auto& [old, now] : changes.changed | std::views::take(changesListed)) {
+        const Both<std::string> captions{runs.left->program->caption(old),
+                                         runs.right->program->caption(now)};
+        printOperation('~', *runs.right, now,
+                       captions.left == captions.right ? captions.left
+                                                       : captions.left + " → " + captions.right);
+    }
+}
+
+} // namespace
+
+void printChanges(const Changes& changes, const Both<const Run*>& runs) {
+    for (const Changes::Amount& figure : changes.figures) {
+        printAmount(figure);
+    }
+    printCurves(changes);
+    printFindings(changes.findings.left, *runs.left, "gone");
+    printFindings(changes.findings.right, *runs.right, "new");
+    for (const auto& [title, scopes] : changes.breakdowns) {
+        if (scopes.size() > 1 || scopes.front().title != Changes::noScope) {
+            fmt::print("\n{}, by scope\n", title);
+            for (const Changes::Amount& scope : scopes | std::views::take(changesListed)) {
+                printAmount(scope);
+            }
+        }
+    }
+    printOperations(changes, runs);
+}
+
+} // namespace fixscope

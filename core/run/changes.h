@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/debug/pairing.h"
+#include "core/run/results.h"
+
+namespace fixscope {
+
+/// What changed between two versions of a module, in the terms of their summaries and findings. The
+/// left is the earlier.
+struct Changes {
+    /// A figure, or the part of a measure that falls to one scope.
+    struct Amount {
+        std::string title;
+        Unit unit = Unit::Count;
+        Both<std::uint64_t> values;
+        /// The heaviest operation that it is about, on the sides that have one.
+        Both<OperationId> operations = {};
+
+        std::uint64_t distance() const;
+        /// "12.8 GiB → 1.77 GiB"
+        std::string text() const;
+        /// "−11.0 GiB, −86%"
+        std::string deltaText() const;
+    };
+    struct Breakdown {
+        std::string title;
+        /// The scopes whose amounts differ, the most changed first.
+        std::vector<Amount> scopes;
+    };
+
+    static constexpr const char* noScope = "no scope";
+
+    /// Those that differ, in the order of the summaries.
+    std::vector<Amount> figures;
+    std::vector<Breakdown> breakdowns;
+    /// The findings that only that side has.
+    Both<std::vector<Finding>> findings;
+    /// The operations that only that side has, the heaviest first.
+    Both<std::vector<OperationId>> operations;
+    /// Pairs whose shapes, literals or operands differ.
+    std::vector<Both<OperationId>> changed;
+    /// The title of the first chart, and its total at each position. Empty if there is none.
+    std::string chartTitle;
+    Unit chartUnit = Unit::Count;
+    Both<std::vector<std::uint64_t>> curves;
+
+    bool empty() const {
+        return figures.empty() && findings.left.empty() && findings.right.empty() &&
+               operations.left.empty() && operations.right.empty() && changed.empty();
+    }
+};
+
+/// Compares what the leading analysis and every check say of the two modules, which must be of one
+/// format. Both are judged by the default rules.
+Changes findChanges(const Both<std::shared_ptr<const Run>>& runs, const std::stop_token& stop = {});
+
+} // namespace fixscope

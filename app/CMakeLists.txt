@@ -1,7 +1,7 @@
-add_layer(cli USES analyses LINKS CLI11::CLI11)
+add_layer(cli USES lint LINKS CLI11::CLI11)
 target_compile_definitions(fixscope_cli PUBLIC FIXSCOPE_VERSION="${PROJECT_VERSION}")
 
-add_layer(commands USES cli graph open LINKS nlohmann_json::nlohmann_json)
+add_layer(commands USES cli graph lint LINKS nlohmann_json::nlohmann_json)
 add_executable(fixscope main.cpp)
 target_link_libraries(fixscope PRIVATE fixscope_commands)
 

@@ -1,6 +1,7 @@
 #include "app/cli/invocation.h"
 
 #include "core/formats/hlo/dump/folder.h"
+#include "core/lint/lint.h"
 #include "core/support/output.h"
 
 #include <CLI/CLI.hpp>
@@ -43,6 +44,11 @@ void addReadOptions(CLI::App& app, ReadOptions& read) {
     app.add_option("--stage", read.stage, "A shader source's stage: vert, frag, comp, ...")
         ->type_name("STAGE");
     app.add_option("--entry", read.entry, "A shader source's entry point")->type_name("NAME");
+    app.add_option("--language", read.language,
+                   "A shader source's language: glsl, hlsl, slang, wgsl")
+        ->type_name("NAME");
+    app.add_option("--compiler", read.compiler, "built-in, glslang, glslc, dxc, slangc or naga")
+        ->type_name("NAME");
     addRepeated(app, "-D,--define", read.defines, "Define a macro for a shader source")
         ->type_name("NAME[=VALUE]");
     addRepeated(app, "-I,--include", read.includeFolders, "Look here for a shader's includes")
@@ -151,6 +157,12 @@ void describeLint(CLI::App& app, Invocation& invocation) {
     app.add_option("FILE", invocation.files, "Modules, or folders of them")->required();
     app.add_option("--rules", invocation.run.rules, "default or upstream")->type_name("NAME");
     addFormat(app, invocation, {"text", "tsv", "sarif"});
+    app.add_option("--baseline", invocation.baseline, "Leave out the findings that this lists")
+        ->type_name("FILE");
+    app.add_option("--write-baseline", invocation.newBaseline, "List the present findings in this")
+        ->type_name("FILE")
+        ->excludes("--baseline");
+    addForce(app, invocation);
     app.add_option("--fail-on", invocation.failOn,
                    "The mildest level of finding that gives status 1")
         ->check(CLI::IsMember({"warning", "portability"}));
@@ -289,7 +301,10 @@ int runProgram(int count, char** arguments, ExitStatus (*run)(const Invocation&,
         if (invocation.command != Command::Window) {
             exitWhenMemoryEnds(displayName(invocation));
         }
-        if (invocation.command != Command::Passes) {
+        // The window takes a folder of shaders whole.
+        const bool opensFolder =
+            invocation.command == Command::Window && isShaderFolder(invocation.file);
+        if (invocation.command != Command::Passes && !opensFolder) {
             chooseFileOfFolder(invocation);
         }
         const ExitStatus status = run(invocation, arguments);

@@ -49,6 +49,8 @@ struct Invocation {
 
     // lint, and compare's second file
     std::vector<std::string> files;
+    std::string baseline;
+    std::string newBaseline;
     std::string failOn = "portability";
 
     // compare

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 namespace fixscope {
 namespace {
@@ -73,20 +74,18 @@ Sarif resultOf(const LintReport::Entry& entry) {
 
 } // namespace
 
-void LintReport::append(LintReport&& later) {
-    std::ranges::move(later.entries, std::back_inserter(entries));
-    std::ranges::move(later.failures, std::back_inserter(failures));
-    subjects.merge(later.subjects);
-    moduleCount += later.moduleCount;
-}
-
-void LintReport::printText() const {
-    for (const Entry& entry : entries) {
+void printFindings(const LintReport& report) {
+    const std::size_t moduleCount = report.checkedFiles.size();
+    for (const LintReport::Entry& entry : report.entries) {
         // One source file may be compiled into many modules.
         const bool namesModule = moduleCount > 1 && entry.remark.file != entry.module;
-        fmt::print("{}: {}: {}{} [{}]\n", placeOf(entry.remark), severityName(entry.severity),
+        fmt::print("{}: {}: {}{}{} [{}]\n", placeOf(entry.remark), severityName(entry.severity),
                    oneLine(entry.remark.text),
-                   namesModule ? fmt::format(" (in {})", oneLine(entry.module)) : "", entry.kind);
+                   namesModule ? fmt::format(" (in {})", oneLine(entry.module)) : "",
+                   entry.permutation.empty()
+                       ? ""
+                       : oneLine(fmt::format(" (with {})", fmt::join(entry.permutation, " "))),
+                   entry.kind);
         for (const LintReport::Remark& cause : entry.causes) {
             fmt::print("{}: note: {}\n", placeOf(cause), oneLine(cause.text));
         }
@@ -94,43 +93,64 @@ void LintReport::printText() const {
             fmt::print("{}: note: fix: {}\n", placeOf(entry.remark), oneLine(entry.advice));
         }
     }
-    if (!entries.empty()) {
-        fmt::print("{} in {}.\n", counted(entries.size(), "finding"), counted(moduleCount, "file"));
+    if (!report.entries.empty()) {
+        fmt::print("{} in {}.\n", counted(report.entries.size(), "finding"),
+                   counted(moduleCount, "file"));
     } else if (moduleCount != 0) {
         fmt::print("No findings in {}. Checked for {}.\n", counted(moduleCount, "file"),
-                   fmt::join(subjects, "; "));
+                   fmt::join(report.subjects, "; "));
+    }
+    std::vector<std::string> others;
+    for (const auto& [count, noun, what] :
+         {std::tuple(report.allowedCount, "finding", "allowed by comments"),
+          std::tuple(report.baselinedCount, "finding", "in the baseline"),
+          std::tuple(report.skippedCount, "other file", "skipped")}) {
+        if (count != 0) {
+            others.push_back(fmt::format("{} {}", counted(count, noun), what));
+        }
+    }
+    if (!others.empty()) {
+        fmt::print("{}.\n", fmt::join(others, "; "));
     }
 }
 
-void LintReport::printTsv() const {
-    for (const Entry& entry : entries) {
+void printFindingsAsTsv(const LintReport& report) {
+    for (const LintReport::Entry& entry : report.entries) {
         // Among several modules, the place is all that tells which one a row is about.
-        const bool hasPlace = entry.remark.isInSource || moduleCount > 1;
+        const bool hasPlace = entry.remark.isInSource || report.checkedFiles.size() > 1;
         fmt::print("{}\t{}\t{}\t{}\n", entry.scope, entry.id, entry.kind,
                    hasPlace ? fmt::format("{}:{}", oneLine(entry.remark.file), entry.remark.line)
                             : "");
     }
 }
 
-void LintReport::printSarif() const {
+void printSarif(const LintReport& report) {
     Sarif rules = Sarif::array();
     Sarif results = Sarif::array();
     std::set<std::string_view> kinds;
-    for (const Entry& entry : entries) {
+    std::map<std::pair<std::string, std::string>, std::size_t> counts;
+    for (const LintReport::Entry& entry : report.entries) {
         if (kinds.insert(entry.kind).second) {
             rules.push_back({{"id", entry.kind}, {"help", {{"text", entry.advice}}}});
         }
         results.push_back(resultOf(entry));
+        // Equal findings in one file are numbered, so that a viewer does not take them for one.
+        results.back()["partialFingerprints"]["fixscope/v1"] = fmt::format(
+            "{}:{}", entry.fingerprint, ++counts[{entry.remark.file, entry.fingerprint}]);
     }
-    Sarif invocation{{"executionSuccessful", failures.empty()}};
-    for (const std::string& failure : failures) {
+    Sarif invocation{{"executionSuccessful", report.failures.empty()}};
+    for (const LintReport::Failure& failure : report.failures) {
         invocation["toolExecutionNotifications"].push_back(
-            {{"level", "error"}, {"message", messageOf(failure)}});
+            {{"level", "error"}, {"message", messageOf(failure.message)}});
     }
     const Sarif run{{"tool", {{"driver", {{"name", "Fixscope"}, {"rules", rules}}}}},
                     {"invocations", Sarif::array({invocation})},
                     {"results", results},
-                    {"properties", {{"checkedFor", subjects}}}};
+                    {"properties",
+                     {{"checkedFor", report.subjects},
+                      {"allowed", report.allowedCount},
+                      {"inBaseline", report.baselinedCount},
+                      {"skippedFiles", report.skippedCount}}}};
     const Sarif log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                     {"version", "2.1.0"},
                     {"runs", Sarif::array({run})}};

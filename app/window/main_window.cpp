@@ -2,6 +2,7 @@
 
 #include "views/debugger/feature.h"
 #include "views/extensions/hlo/feature.h"
+#include "views/extensions/shader/folder_panel.h"
 #include "views/extensions/tensorflow/feature.h"
 #include "views/shell/features/features.h"
 #include "views/source/feature.h"
@@ -22,6 +23,7 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addOutline(*bench);
     addDebugger(*bench, arranger, texts);
     addDumps(*bench);
+    addShaderFolders(*bench);
     addEffects(*bench);
     addTeaching(*bench);
     addExporting(*bench);

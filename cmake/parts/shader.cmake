@@ -2,10 +2,13 @@
 find_package(SPIRV-Tools CONFIG QUIET)
 find_package(SPIRV-Tools-opt CONFIG QUIET)
 find_package(glslang CONFIG QUIET)
+# Only its headers are used, so that `fixscope` has one library fewer to load.
+find_path(TOML_HEADERS toml++/toml.h REQUIRED)
+target_include_directories(fixscope_formats SYSTEM PRIVATE ${TOML_HEADERS})
 
 add_executable(fixscope-shader app/helpers/shader/main.cpp app/helpers/shader/optimise.cpp)
 if(glslang_FOUND)
-    target_sources(fixscope-shader PRIVATE app/helpers/shader/compile.cpp app/helpers/shader/source_files.cpp)
+    target_sources(fixscope-shader PRIVATE app/helpers/shader/compile.cpp app/helpers/shader/scaffolding.cpp)
     # Later versions neither need this nor publish the syntax tree.
     if(glslang_VERSION VERSION_LESS 14)
         target_sources(fixscope-shader PRIVATE app/helpers/shader/conditions.cpp)

@@ -22,8 +22,9 @@ constexpr std::array allFormats{
     Format{"hlo", "XLA HLO text", hlo::recognises, hlo::read},
     Format{"mlir", "MLIR", mlir::recognises, mlir::read},
     Format{"llvm", "LLVM IR", llvm::recognises, llvm::read},
+    Format{"wgsl", "WGSL", shader::isWgsl, shader::read},
     Format{"bril", "Bril", bril::recognises, bril::read},
-    Format{"shader", "GLSL and HLSL", shader::recognises, shader::read},
+    Format{"shader", "GLSL, HLSL and Slang", shader::recognises, shader::read},
 };
 
 /// Null if there is none.
@@ -37,6 +38,7 @@ const Format* formatOf(std::string_view bytes) {
     if (bytes.find_first_not_of(" \t\r\n") == std::string::npos) {
         throw InputError({1, 1}, "the file is empty");
     }
+
     std::string titles;
     for (const Format& format : allFormats) {
         titles += (titles.empty() ? "" : ", ") + std::string(format.title);
@@ -60,6 +62,9 @@ std::span<const Format> formats() {
 /// A text is unwrapped only if it cannot be read as it is, so no module is ever changed by that.
 std::unique_ptr<Program> readProgram(Input input) {
     const Format* format = formatOf(input.bytes);
+    if (format == nullptr && !input.options.language.empty()) {
+        return shader::read(std::move(input));
+    }
     if (format != nullptr && !mayBeWrapped(input.bytes)) {
         return format->read(std::move(input));
     }

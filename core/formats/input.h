@@ -19,6 +19,8 @@ struct ReadOptions {
     std::string entry;
     std::vector<std::string> defines;
     std::vector<std::string> includeFolders;
+    std::string language = {};
+    std::string compiler = {};
 
     bool operator==(const ReadOptions&) const = default;
 };

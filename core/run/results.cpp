@@ -6,6 +6,7 @@
 #include "core/results/causes.h"
 #include "core/results/causes_by_line.h"
 #include "core/results/plain_summary.h"
+#include "core/run/open_findings.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -78,7 +79,7 @@ Summary summarise(const Run& run) {
     const Check* check = analysis == nullptr ? nullptr : analysis->check;
     Summary summary;
     if (check != nullptr) {
-        summary.findings = check->find(run.history);
+        summary.findings = openFindings(run, *check);
         std::ranges::stable_sort(summary.findings, {}, [&](const Finding& finding) {
             return importanceOf(*run.program, finding);
         });
@@ -138,7 +139,7 @@ Findings findAll(const std::shared_ptr<const Run>& run, const std::stop_token& s
             options == run->options && !run->isRecorded ? run : solveAgain(*run, options, stop);
         if (checked->trace.converged) {
             findings.checked.push_back(analysis->check->subject);
-            for (Finding& finding : analysis->check->find(checked->history)) {
+            for (Finding& finding : openFindings(*checked, *analysis->check)) {
                 findings.found.push_back({std::move(finding), checked});
             }
         }

@@ -1,6 +1,7 @@
 #include "core/teaching/lesson.h"
 
 #include "core/support/error.h"
+#include "core/support/lines.h"
 #include "core/support/system/file.h"
 
 #include <charconv>
@@ -9,12 +10,6 @@
 
 namespace fixscope {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 class LessonParser {
 public:
@@ -28,13 +23,14 @@ public:
             if (line.starts_with("```")) {
                 readFence(line);
             } else if (line.starts_with("# ") && m_lesson.title.empty()) {
-                m_lesson.title = trimmed(line.substr(1));
+                m_lesson.title = withoutBlanks(line.substr(1));
             } else if (line.starts_with("## ")) {
                 finishPage();
-                m_page = {std::string(trimmed(line.substr(2))), {}, m_page.program, m_page.options};
+                m_page = {
+                    std::string(withoutBlanks(line.substr(2))), {}, m_page.program, m_page.options};
                 m_pageLine = m_line;
                 m_isInAnswer = false;
-            } else if (trimmed(line) == "### Answer" && m_pageLine != 0) {
+            } else if (withoutBlanks(line) == "### Answer" && m_pageLine != 0) {
                 m_isInAnswer = true;
             } else {
                 prose().append(line) += '\n';
@@ -44,7 +40,7 @@ public:
         if (m_lesson.title.empty() || m_lesson.pages.empty()) {
             fail(1, "a lesson has a `# Title`, and a `## Heading` for each page");
         }
-        m_lesson.summary = std::string(trimmed(m_lesson.summary));
+        m_lesson.summary = std::string(withoutBlanks(m_lesson.summary));
         return std::move(m_lesson);
     }
 
@@ -68,8 +64,8 @@ private:
         if (!m_page.program) {
             fail(m_pageLine, "no program has been given for this page");
         }
-        m_page.text = std::string(trimmed(m_page.text));
-        m_page.answer = std::string(trimmed(m_page.answer));
+        m_page.text = std::string(withoutBlanks(m_page.text));
+        m_page.answer = std::string(withoutBlanks(m_page.answer));
         m_lesson.pages.push_back(m_page);
     }
 
@@ -77,7 +73,7 @@ private:
         const std::size_t openingLine = m_line;
         const std::string_view fence = opening.substr(0, opening.find_first_not_of('`'));
         // The word may follow a language, for other viewers to highlight: ```js script
-        const std::string_view info = trimmed(opening.substr(fence.size()));
+        const std::string_view info = withoutBlanks(opening.substr(fence.size()));
         const std::string_view role = info.substr(info.rfind(' ') + 1);
         std::string body;
         while (true) {
@@ -88,7 +84,7 @@ private:
             if (line.starts_with(fence)) {
                 break;
             }
-            if (role == "fixscope" && !trimmed(line).empty()) {
+            if (role == "fixscope" && !withoutBlanks(line).empty()) {
                 readSetting(line);
             }
             body.append(line) += '\n';
@@ -105,8 +101,8 @@ private:
 
     void readSetting(std::string_view line) {
         const std::size_t colon = std::min(line.find(':'), line.size() - 1);
-        const std::string_view key = trimmed(line.substr(0, colon));
-        const std::string value(trimmed(line.substr(colon + 1)));
+        const std::string_view key = withoutBlanks(line.substr(0, colon));
+        const std::string value(withoutBlanks(line.substr(colon + 1)));
         try {
             apply(key, value);
         } catch (const InputError& error) {

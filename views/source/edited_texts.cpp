@@ -6,6 +6,9 @@
 #include <QDataStream>
 #include <QFileInfo>
 #include <QKeyEvent>
+#include <QRegularExpression>
+#include <QTextBlock>
+#include <QTextCursor>
 #include <algorithm>
 #include <set>
 
@@ -152,7 +155,11 @@ EditedTexts::Entry* EditedTexts::versionFor(const SourceFile& file) {
 
 void EditedTexts::follow(std::span<const SourceFile> files) {
     std::set<const Entry*> inRun;
+    m_editable.clear();
     for (const SourceFile& file : files) {
+        if (EditedText::isEditable(file)) {
+            m_editable.push_back({file.path, file.kind, file.text});
+        }
         if (Entry* entry = versionFor(file)) {
             inRun.insert(entry);
             entry->analysed = file.text;
@@ -169,6 +176,17 @@ void EditedTexts::follow(std::span<const SourceFile> files) {
         entry.isInRun = inRun.contains(&entry);
     }
     emit changed();
+}
+
+const SourceFile* EditedTexts::editable(const std::string& path) const {
+    const auto found = std::ranges::find(m_editable, path, &SourceFile::path);
+    return found == m_editable.end() ? nullptr : &*found;
+}
+
+void EditedTexts::insertLine(const SourceFile& file, std::uint32_t above, const QString& text) {
+    static const QRegularExpression indent("^[ \t]*");
+    const QTextBlock block = textOf(file).findBlockByNumber(static_cast<int>(above) - 1);
+    QTextCursor(block).insertText(indent.match(block.text()).captured() + text + '\n');
 }
 
 void EditedTexts::analyse(const ReadOptions& options) {
@@ -299,6 +317,7 @@ void EditedTexts::close() {
     m_pause.stop();
     emit closing();
     m_entries.clear();
+    m_editable.clear();
     m_bench.setWindowModified(false);
 }
 

@@ -30,6 +30,10 @@ public:
 
     /// Has the editor show the texts of a new run, with any unsaved edits to them.
     void follow(std::span<const SourceFile> files);
+    /// The text of the present run that has this path and can be edited. Null if there is none.
+    const SourceFile* editable(const std::string& path) const;
+    /// Adds a line above another, as far in as that one, as if the user had typed it.
+    void insertLine(const SourceFile& file, std::uint32_t above, const QString& text);
     /// Analyses the texts as they stand, read with these options.
     void analyse(const ReadOptions& options);
     /// Saves the edited texts of the present run. Returns false if some remain unsaved.
@@ -77,6 +81,8 @@ private:
 
     Workbench& m_bench;
     std::list<Entry> m_entries;
+    /// The texts of the present run that can be edited, without their operations.
+    std::vector<SourceFile> m_editable;
     QTimer m_pause;
 };
 

@@ -17,6 +17,7 @@ EditedTexts& addSource(Workbench& bench) {
     QObject::connect(&bench.addPanel(panel, Workbench::Side::LeftTab),
                      &QDockWidget::visibilityChanged, panel, &SourcePanel::setInSight);
     addErrorEditor(bench);
+    addAllowing(bench, *texts);
 
     // The key is only named here. EditedTexts takes it while there is something to save.
     QAction* save = bench.addCommand(

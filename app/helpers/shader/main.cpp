@@ -12,20 +12,17 @@ namespace {
 constexpr std::size_t mostBytes = std::size_t{4} << 30U;
 
 shader::Outcome perform(const shader::Job& job) {
-    shader::Outcome outcome;
     try {
-        std::vector<spirv::Word> words = job.isSource ? shader::compile(job.input, outcome.includes)
-                                                      : spirv::wordsIn(job.input.bytes);
-        if (!job.input.options.prepare.empty()) {
-            words = shader::optimise(words, job.input.options.prepare);
+        if (job.isSource) {
+            return shader::compileWithGlslang(job.input);
         }
-        outcome.module = spirv::bytesOf(words);
+        return {std::string(spirv::bytesOf(
+            shader::optimise(spirv::wordsIn(job.input.bytes), job.input.options.prepare)))};
     } catch (const InputError& error) {
-        outcome = {{}, {}, error.what(), error.file(), error.place()};
+        return shader::failure(error);
     } catch (const std::bad_alloc&) {
-        outcome = {{}, {}, "compiling this needs more than 4 GB of memory"};
+        return shader::failure(InputError("compiling this needs more than 4 GB of memory"));
     }
-    return outcome;
 }
 
 } // namespace

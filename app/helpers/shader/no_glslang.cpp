@@ -4,8 +4,7 @@
 
 namespace fixscope::shader {
 
-std::vector<std::uint32_t> compile(const Input& /*input*/,
-                                   std::map<std::string, std::string>& /*includes*/) {
+Outcome compileWithGlslang(const Input& /*input*/) {
     throw InputError("this build cannot read GLSL or HLSL; install glslang-dev and glslang-tools, "
                      "and build again");
 }

@@ -9,9 +9,8 @@
 
 namespace fixscope::shader {
 
-/// Adds each file that the source includes to `includes`.
-std::vector<std::uint32_t> compile(const Input& input,
-                                   std::map<std::string, std::string>& includes);
+/// The options must give the language and the stage.
+Outcome compileWithGlslang(const Input& input);
 
 /// `passes` are spirv-opt's flags, with or without their dashes, between commas or spaces.
 std::vector<std::uint32_t> optimise(std::span<const std::uint32_t> module, std::string_view passes);

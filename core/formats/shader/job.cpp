@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <memory>
+#include <mutex>
 
 namespace fixscope::shader {
 namespace {
 
-/// A macro can expand without end. Real shaders need seconds.
-constexpr std::chrono::minutes longestCompile{2};
+/// glslang does not free all that a compilation allocates.
+constexpr std::size_t jobsForOneWorker = 1000;
 
 /// Writes numbers as they lie in memory, and each text or list after its length.
 struct Packer {
@@ -70,15 +72,50 @@ Archive transfer(Archive archive, auto&... fields) {
 }
 
 auto transferAll(auto archive, Job& job) {
-    auto& [prepare, stage, entry, defines, includeFolders] = job.input.options;
+    auto& [prepare, stage, entry, defines, includeFolders, language, compiler] = job.input.options;
     return transfer(archive, job.isSource, job.input.bytes, job.input.path, job.input.includes,
-                    job.input.confinedTo, prepare, stage, entry, defines, includeFolders);
+                    job.input.confinedTo, prepare, stage, entry, defines, includeFolders, language);
 }
 
 auto transferAll(auto archive, Outcome& outcome) {
     return transfer(archive, outcome.module, outcome.includes, outcome.error, outcome.errorFile,
-                    outcome.errorPlace.line, outcome.errorPlace.column);
+                    outcome.errorPlace.line, outcome.errorPlace.column, outcome.needsNewerCompiler,
+                    outcome.lacksEntryPoint);
 }
+
+/// Keeps workers running between jobs. glslang takes some 90 ms to set up its built-in functions
+/// for each version of the language, and then only a few for each shader.
+class WorkerPool {
+public:
+    struct Worker {
+        std::unique_ptr<Process> process;
+        std::size_t jobsDone = 0;
+    };
+
+    static Worker start() { return {std::make_unique<Process>(companionPath("fixscope-shader"))}; }
+
+    Worker take() {
+        std::unique_lock lock(m_mutex);
+        if (m_idle.empty()) {
+            lock.unlock();
+            return start();
+        }
+        Worker worker = std::move(m_idle.back());
+        m_idle.pop_back();
+        return worker;
+    }
+
+    void giveBack(Worker worker) {
+        if (++worker.jobsDone < jobsForOneWorker) {
+            const std::scoped_lock lock(m_mutex);
+            m_idle.push_back(std::move(worker));
+        }
+    }
+
+private:
+    std::mutex m_mutex;
+    std::vector<Worker> m_idle;
+};
 
 } // namespace
 
@@ -91,25 +128,45 @@ void serveJobs(Outcome (*perform)(const Job&)) {
     });
 }
 
+Outcome failure(const InputError& error, std::string_view log) {
+    const auto says = [log](std::string_view words) {
+        return log.find(words) != std::string_view::npos;
+    };
+    return {{},
+            {},
+            error.what(),
+            error.file(),
+            error.place(),
+            says("extension not supported") || says("version not supported") ||
+                says("unrecognized command-line option")};
+}
+
 Outcome run(Job job) {
-    Process worker(companionPath("fixscope-shader"));
-    if (!worker.isRunning()) {
+    static WorkerPool pool;
+    WorkerPool::Worker worker = pool.take();
+    if (!worker.process->isRunning()) {
         throw InputError("cannot start " + companionPath("fixscope-shader"));
     }
     const WaitLimit limit(job.input.stop, longestCompile);
-    const auto reply = worker.ask(transferAll(Packer(), job).message, limit);
+    const std::string request = transferAll(Packer(), job).message;
+    std::optional<std::string> reply = worker.process->ask(request, limit);
+    // A worker that has done other jobs may have died of one of those, or of something else.
+    if (!reply && worker.jobsDone > 0 && !limit.isOverdue() && !limit.stop.stop_requested()) {
+        worker = WorkerPool::start();
+        reply = worker.process->ask(request, limit);
+    }
     if (!reply && limit.isOverdue()) {
         throw InputError("compiling this takes more than two minutes");
     }
-    if (!reply) {
-        throw InputError(fmt::format("{} {} on this input",
-                                     job.isSource ? "glslang" : "the SPIR-V optimiser",
-                                     limit.stop.stop_requested() ? "was stopped" : "crashed"));
+    const std::string_view tool = job.isSource ? "glslang" : "the SPIR-V optimiser";
+    if (limit.stop.stop_requested() && !reply) {
+        throw InputError(fmt::format("{} was stopped on this input", tool));
     }
-    Outcome outcome;
-    transferAll(Unpacker{*reply}, outcome);
-    if (outcome.module.empty()) {
-        throw InputError(outcome.errorFile, outcome.errorPlace, outcome.error);
+    Outcome outcome{.error = fmt::format("{} crashed on this input", tool),
+                    .needsNewerCompiler = true};
+    if (reply) {
+        transferAll(Unpacker{*reply}, outcome);
+        pool.giveBack(std::move(worker));
     }
     return outcome;
 }

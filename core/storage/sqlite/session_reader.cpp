@@ -25,6 +25,12 @@ RestoredModule restoreModule(Database& database, std::uint32_t id) {
                 row.text(),
                 {row.text(), row.text(), row.text(), unpackList(database, id, "defines"),
                  unpackList(database, id, "include-folders")}};
+    for (const auto& [name, option] : {std::pair("language", &input.options.language),
+                                       std::pair("compiler", &input.options.compiler)}) {
+        for (const std::string& item : unpackList(database, id, name)) {
+            *option = item;
+        }
+    }
     for (Statement file = database.query("SELECT name, bytes FROM includes WHERE module = ?", id);
          file.next();) {
         std::string name = file.text();

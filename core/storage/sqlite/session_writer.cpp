@@ -26,6 +26,8 @@ void storeModule(Database& database, std::uint32_t id, const Input& input, const
                     input.options.entry, Blob{scopes.packed()}, Blob{ids.packed()});
     packList(database, id, "defines", input.options.defines);
     packList(database, id, "include-folders", input.options.includeFolders);
+    packList(database, id, "language", std::vector{input.options.language});
+    packList(database, id, "compiler", std::vector{input.options.compiler});
     for (const auto& [name, text] : allIncludes(input, program)) {
         database.insert("includes", id, name, Blob{compress(text)});
     }

@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <poll.h>
 #include <spawn.h>
@@ -30,6 +31,20 @@ std::string companionPath(std::string_view name) {
     return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name).string();
 }
 
+std::optional<std::string> findOnPath(std::string_view name) {
+    const char* variable = std::getenv("PATH");
+    for (std::string_view folders = variable == nullptr ? "" : variable; !folders.empty();) {
+        const auto path = std::filesystem::path(folders.substr(0, folders.find(':'))) / name;
+        folders.remove_prefix(std::min(folders.find(':'), folders.size() - 1) + 1);
+        if (std::error_code absent; path.is_absolute() &&
+                                    std::filesystem::is_regular_file(path, absent) &&
+                                    access(path.c_str(), X_OK) == 0) {
+            return path;
+        }
+    }
+    return {};
+}
+
 void handOver(std::string_view name, char** arguments) {
     const std::string path = companionPath(name);
     execv(path.c_str(), arguments);
@@ -43,7 +58,7 @@ void limitMemory([[maybe_unused]] std::size_t bytes) {
 #endif
 }
 
-Process::Process(std::string path, std::vector<std::string> arguments) {
+Process::Process(std::string path, std::vector<std::string> arguments, Errors errors) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         return;
@@ -52,6 +67,9 @@ Process::Process(std::string path, std::vector<std::string> arguments) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    if (errors == Errors::WithOutput) {
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    }
     std::vector<char*> words{path.data()};
     for (std::string& argument : arguments) {
         words.push_back(argument.data());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -11,6 +12,8 @@ namespace fixscope {
 
 /// The path of one of Fixscope's other programs or plugins, which all stand in one folder.
 std::string companionPath(std::string_view name);
+/// Looks for a program in the absolute folders of the PATH.
+std::optional<std::string> findOnPath(std::string_view name);
 /// Replaces this process with one of Fixscope's other programs.
 [[noreturn]] void handOver(std::string_view name, char** arguments);
 /// Makes allocation fail once this process holds that much memory.
@@ -32,7 +35,11 @@ struct WaitLimit {
 /// and when a wait for it reaches its limit.
 class Process {
 public:
-    explicit Process(std::string path, std::vector<std::string> arguments = {});
+    /// Where the program's standard error goes.
+    enum class Errors : std::uint8_t { WithOurs, WithOutput };
+
+    explicit Process(std::string path, std::vector<std::string> arguments = {},
+                     Errors errors = Errors::WithOurs);
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();

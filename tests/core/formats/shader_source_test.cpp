@@ -56,6 +56,60 @@ private slots:
         }
     }
 
+    void sourcesThatNeedScaffoldingOpenWithTheirOwnFunctions_data() {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<int>("functions");
+        QTest::newRow("Shadertoy")
+            << "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p) * iTime; }" << 2;
+        QTest::newRow("Shadertoy with inputs") << "uniform float iTime;\nvoid mainImage(out vec4 "
+                                                  "c, vec2 p) { c = vec4(iTime); } // end"
+                                               << 2;
+        QTest::newRow("GLSL chunk")
+            << "float a(float x) { return x; }\nvec2 a(vec2 x) { return x; }" << 2;
+        QTest::newRow("newer chunk")
+            << "vec4 at(sampler2D t, uint i) { return texelFetch(t, ivec2(i), 0); }" << 1;
+        QTest::newRow("HLSL chunk") << "float3 half_of(float3 x) { return saturate(x / 2); }" << 1;
+        QTest::newRow("no version")
+            << "layout(push_constant) uniform P { vec4 k; }; void main() { gl_Position = k; }" << 1;
+        QTest::newRow("no target") << "void main(float2 uv : TEXCOORD0) { clip(uv.x); }" << 2;
+        QTest::newRow("sections")
+            << "#type vertex\n#version 330\nvoid main() { gl_Position = vec4(0); }\n#type "
+               "fragment\n#version 300 es\nvoid main() { discard; }"
+            << 1;
+        QTest::newRow("NonUniformResourceIndex")
+            << "Texture2D t[4]; float4 main(float x : A, nointerpolation int i : B) : SV_Target {\n"
+               "return t[NonUniformResourceIndex(i)].Load(0) + "
+               "t[NonUniformResourceIndex(x)].Load(0); }"
+            << 2;
+    }
+    void sourcesThatNeedScaffoldingOpenWithTheirOwnFunctions() {
+        QFETCH(const QString, text);
+        QFETCH(const int, functions);
+        const Input input{text.toStdString(), "-", {}};
+        COMPARE_TEXT(test::refusal(input), "");
+        const auto program = readProgram(input);
+        QCOMPARE(static_cast<int>(program->functions.size()), functions);
+        QCOMPARE(program->sourceText("<stdin>"), input.bytes);
+        QVERIFY(test::validates(program->compiled));
+        for (const OperationId operation : program->operations.ids()) {
+            QVERIFY(program->source(operation).line <= text.count('\n') + 1);
+        }
+    }
+
+    void aModuleThatIsNewerThanTheValidatorIsNotCalledInvalid() {
+        const auto validate = [](const QString& from, const QString& to) {
+            return test::runFixscope(
+                {"validate", "-"}, QString::fromStdString(test::assembly("", {}, "OpSource GLSL 1"))
+                                       .replace(from, to)
+                                       .toUtf8());
+        };
+        QCOMPARE(validate("OpSource GLSL", "OpSource Slang").status, 0);
+        const test::Exit newer = validate(
+            "OpCapability Shader", "OpCapability Shader OpCapability ReplicatedCompositesEXT");
+        QVERIFY2(newer.status != 1 || !newer.output.contains("Invalid"), qPrintable(newer.output));
+        QCOMPARE(validate("OpCapability Shader", "").status, 1);
+    }
+
     void errorsAreInPlace() {
         COMPARE_TEXT(
             test::refusal({"#version 450\nvoid main() {\n  float x = typo;\n}", "a.frag", {}}),
@@ -65,9 +119,9 @@ private slots:
             "3:3: `a`: undeclared identifier\n"
             "a.frag:5:3: error: `b`: undeclared identifier");
         const char* hlsl = "float4 shade() : SV_Target { return 1; }";
-        COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {}}),
+        COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {.entry = "main"}}),
                      "0:0: there is no function `main`; name the entry point with --entry");
-        COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {.entry = "shade"}}), "");
+        COMPARE_TEXT(test::refusal({hlsl, "a.hlsl", {}}), "");
     }
 
     void includesAndDefinesReachTheCompiler() {

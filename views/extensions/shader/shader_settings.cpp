@@ -1,6 +1,7 @@
 #include "views/extensions/shader/shader_settings.h"
 
 #include "core/formats/shader/dialect.h"
+#include "core/formats/shader/external.h"
 #include "core/formats/spirv/names.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
@@ -44,19 +45,29 @@ void fill(QLineEdit& field, const QString& text) {
 
 } // namespace
 
-ShaderSettings::ShaderSettings() : m_form(new QFormLayout(this)), m_stage(new QComboBox) {
-    m_stage->setAccessibleName("Stage");
-    m_stage->addItem("From the name or the text");
-    for (const std::string_view stage : shader::stageNames) {
-        m_stage->addItem(toQt(stage));
-    }
-    m_stage->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(m_stage, &QComboBox::activated, this, [this] { readOptionsEdited(); });
-    m_form->addRow(makeLabel("Stage", "muted"), m_stage);
+ShaderSettings::ShaderSettings()
+    : m_form(new QFormLayout(this)),
+      m_stage(addChoice("Stage", "From the name or the text", shader::stageNames)),
+      m_language(addChoice("Language", "From the text", shader::languageNames)),
+      m_compiler(addChoice("Compiler", "Whichever can do it", shader::compilerNames)) {
     m_entry = addField("Entry point", "main", readOptionsEdited);
     m_defines = addField("Defines", "such as SHADOWS TAPS=8", readOptionsEdited);
     m_folders = addField("Include folders", "besides the file's own", readOptionsEdited);
     m_prepare = addField("Prepare", "passes, such as inline,ssa or O", readOptionsEdited);
+}
+
+QComboBox* ShaderSettings::addChoice(const QString& name, const QString& unset,
+                                     std::span<const std::string_view> choices) {
+    auto* box = new QComboBox;
+    box->setAccessibleName(name);
+    box->addItem(unset, QString());
+    for (const std::string_view choice : choices) {
+        box->addItem(toQt(choice), toQt(choice));
+    }
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(box, &QComboBox::activated, this, [this] { readOptionsEdited(); });
+    m_form->addRow(makeLabel(name, "muted"), box);
+    return box;
 }
 
 QLineEdit* ShaderSettings::addField(const QString& name, const QString& hint,
@@ -76,11 +87,16 @@ QLineEdit* ShaderSettings::addField(const QString& name, const QString& hint,
 
 void ShaderSettings::present(bool isSource, const ReadOptions& options, const spirv::Module* module,
                              std::span<const std::string> specializations) {
-    for (QWidget* field : std::initializer_list<QWidget*>{m_stage, m_entry, m_defines, m_folders}) {
+    for (QWidget* field : std::initializer_list<QWidget*>{m_stage, m_language, m_compiler, m_entry,
+                                                          m_defines, m_folders}) {
         m_form->setRowVisible(field, isSource);
     }
-    m_stage->setCurrentIndex(
-        std::max(0, m_stage->findText(toQt(shader::Dialect::stageNamed(options.stage)))));
+    for (const auto& [box, choice] :
+         {std::pair(m_stage, toQt(shader::Dialect::stageNamed(options.stage))),
+          {m_language, toQt(options.language)},
+          {m_compiler, toQt(options.compiler)}}) {
+        box->setCurrentIndex(std::max(0, box->findText(choice)));
+    }
     fill(*m_entry, toQt(options.entry));
     fill(*m_defines, joinWords(options.defines));
     fill(*m_folders, joinWords(options.includeFolders));
@@ -123,10 +139,16 @@ void ShaderSettings::present(bool isSource, const ReadOptions& options, const sp
 }
 
 ReadOptions ShaderSettings::readOptions() const {
+    const auto chosen = [](const QComboBox* box) {
+        return box->currentData().toString().toStdString();
+    };
     return {m_prepare->text().trimmed().toStdString(),
-            m_stage->currentIndex() == 0 ? "" : m_stage->currentText().toStdString(),
-            m_entry->text().trimmed().toStdString(), splitWords(m_defines->text()),
-            splitWords(m_folders->text())};
+            chosen(m_stage),
+            m_entry->text().trimmed().toStdString(),
+            splitWords(m_defines->text()),
+            splitWords(m_folders->text()),
+            chosen(m_language),
+            chosen(m_compiler)};
 }
 
 std::vector<std::string> ShaderSettings::specializations() const {

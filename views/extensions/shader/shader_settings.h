@@ -29,11 +29,15 @@ public:
     std::function<void()> specializationsEdited = [] {};
 
 private:
+    QComboBox* addChoice(const QString& name, const QString& unset,
+                         std::span<const std::string_view> choices);
     QLineEdit* addField(const QString& name, const QString& hint,
                         const std::function<void()>& edited);
 
     QFormLayout* m_form;
     QComboBox* m_stage;
+    QComboBox* m_language;
+    QComboBox* m_compiler;
     QLineEdit* m_entry;
     QLineEdit* m_defines;
     QLineEdit* m_folders;

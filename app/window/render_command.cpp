@@ -1,6 +1,7 @@
 #include "app/commands/open.h"
 #include "app/window/commands.h"
 #include "core/open/open.h"
+#include "core/run/results.h"
 #include "views/export/export.h"
 #include "views/shell/document.h"
 #include "views/widgets/text.h"
@@ -26,10 +27,17 @@ ExitStatus renderCommand(const Invocation& invocation, Arranger& arranger) {
     if (isTable) {
         exportTable(*run, moments, path, policy);
     } else {
-        SceneRequest request{
-            run, {findGraphKind(run->history, invocation.graph), startingFunction(*run)}};
+        // As in the window, the result speaks of source lines, and steps of instructions.
+        const bool isResult = moments.first == run->trace.end();
+        const bool isPlain = !isResult || invocation.showsInstructions;
+        SceneRequest request{run, {findGraphKind(run->history, invocation.graph)}};
+        request.summary = isResult ? std::make_shared<const Summary>(summarise(*run)) : nullptr;
+        request.options.function = startingFunction(*run);
+        request.options.showsSource =
+            !isPlain && speaksOfLines(*run) && hasSourceLines(*run, request.options.function);
+        request.options.hidesPlumbing = !isPlain;
         request.opensAll = invocation.expandAll;
-        request.showsEveryLine = invocation.expandAll;
+        request.isWhole = true;
         const Theme theme(invocation.theme == "dark");
         exportPictures(Scene(request, nullptr, theme.characterWidth, arranger), theme, moments,
                        path, policy);

@@ -10,10 +10,23 @@ namespace {
 /// A function with fewer blocks may be only a wrapper, so what it calls is drawn below it.
 constexpr std::size_t fewestBlocksShown = 6;
 
-Table<Vertex, NodeId> addFunction(GraphBuilder& builder, const Program& program, GraphKind kind,
-                                  FunctionId function, NodeId parent) {
+Table<Vertex, NodeId> addFunction(GraphBuilder& builder, const Program& program,
+                                  const GraphOptions& options, FunctionId function, NodeId parent) {
     const ControlFlow flow(program, function);
     auto nodes = addBlocks(builder, program, flow, parent, Node::Kind::Block);
+    const GraphKind kind = options.kind;
+    std::vector<bool> endsNode(nodes.size(), true);
+    if (options.showsSource && kind == GraphKind::ControlFlow) {
+        endsNode = joinBlocks(builder, program, flow, nodes);
+    }
+    for (const BlockId block : flow.reversePostorder()) {
+        builder.blocks.emplace_back(block, nodes[flow.vertex(block)]);
+    }
+    for (const BlockId block : program.functions[function].blocks) {
+        if (!flow.isReachable(block)) {
+            builder.blocks.emplace_back(block, nodes[flow.vertex(block)]);
+        }
+    }
     const auto addArc = [&](EdgeId edge, BlockId to) {
         builder.arcs.push_back({nodes[flow.vertex(program.edges[edge].from)],
                                 nodes[flow.vertex(to)], edge,
@@ -22,7 +35,9 @@ Table<Vertex, NodeId> addFunction(GraphBuilder& builder, const Program& program,
     if (kind == GraphKind::ControlFlow) {
         for (const BlockId block : program.functions[function].blocks) {
             for (const EdgeId edge : program.blocks[block].successors) {
-                addArc(edge, program.edges[edge].to);
+                if (endsNode[flow.vertex(block).value]) {
+                    addArc(edge, program.edges[edge].to);
+                }
             }
         }
     } else if (kind == GraphKind::ControlDependence) {
@@ -56,7 +71,7 @@ void addBlockGraph(GraphBuilder& builder, const Program& program, const GraphOpt
             caller ? builder.add({Node::Kind::Function, function.header, Graph::root},
                                  static_cast<double>(blockCount))
                    : Graph::root;
-        const auto nodes = addFunction(builder, program, options.kind, id, region);
+        const auto nodes = addFunction(builder, program, options, id, region);
         if (caller) {
             builder.arcs.push_back({caller, region, {}, builder.intern("calls")});
         }

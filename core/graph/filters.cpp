@@ -27,6 +27,23 @@ Table<Vertex, std::uint32_t> distances(const Lists<Vertex, Vertex>& next, std::u
     return found;
 }
 
+NodeId nodeShowing(const GraphBuilder& builder, const Program& program, OperationId operation) {
+    const auto block = std::ranges::find(builder.blocks, program.operations[operation].block,
+                                         &std::pair<BlockId, NodeId>::first);
+    if (block != builder.blocks.end()) {
+        return block->second;
+    }
+    for (const NodeId id : builder.entries.ids()) {
+        if (const Node& node = builder.entries[id].node;
+            node.isLeafKind() && node.operation == operation) {
+            return id;
+        }
+    }
+    const auto absorbed =
+        std::ranges::find(builder.absorbed, operation, &std::pair<OperationId, NodeId>::first);
+    return absorbed == builder.absorbed.end() ? NodeId() : absorbed->second;
+}
+
 void keepFocus(GraphBuilder& builder, const Program& program, std::span<const OperationId> focus) {
     std::vector<Digraph::Arc> arcs;
     arcs.reserve(builder.arcs.size());
@@ -37,18 +54,11 @@ void keepFocus(GraphBuilder& builder, const Program& program, std::span<const Op
     std::vector<Table<Vertex, std::uint32_t>> from;
     std::vector<Table<Vertex, std::uint32_t>> to;
     for (const OperationId operation : focus) {
-        const auto found =
-            std::ranges::find_if(builder.entries, [&](const GraphBuilder::Entry& entry) {
-                const Node& node = entry.node;
-                return node.kind == Node::Kind::Block
-                           ? program.operations[node.operation].block ==
-                                 program.operations[operation].block
-                           : node.isLeafKind() && node.operation == operation;
-            });
-        if (found == builder.entries.end()) {
+        const NodeId node = nodeShowing(builder, program, operation);
+        if (!node) {
             return;
         }
-        const Vertex vertex(static_cast<std::size_t>(found - builder.entries.begin()));
+        const Vertex vertex(node.value);
         from.push_back(distances(graph.successors, graph.size, vertex));
         to.push_back(distances(graph.predecessors, graph.size, vertex));
     }

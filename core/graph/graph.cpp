@@ -1,6 +1,7 @@
 #include "core/graph/graph.h"
 
 #include "core/graph/graph_builder.h"
+#include "core/results/summary.h"
 #include "core/support/error.h"
 
 #include <algorithm>
@@ -19,6 +20,22 @@ constexpr std::array<GraphKindInfo, 5> allGraphKinds{{
     {GraphKind::Dominators, "dominators", "Dominators"},
 }};
 
+constexpr std::size_t mostTransfers = 64;
+/// A transfer is drawn only if the largest is at most this many times its size.
+constexpr std::uint64_t transferRange = 50;
+
+void addTransfers(Graph& graph, std::span<const Transfer> transfers) {
+    std::vector<Transfer> largest(std::min(transfers.size(), mostTransfers));
+    std::ranges::partial_sort_copy(transfers, largest, std::greater(), &Transfer::bytes,
+                                   &Transfer::bytes);
+    for (const auto [from, to, bytes] : largest) {
+        if (bytes > largest.front().bytes / transferRange && graph.nodeOf[from] &&
+            graph.nodeOf[to] && graph.nodeOf[from] != graph.nodeOf[to]) {
+            graph.arcs.add({graph.nodeOf[from], graph.nodeOf[to], {}, 0, 0, bytes});
+        }
+    }
+}
+
 } // namespace
 
 std::vector<NodeId> Graph::children(NodeId region) const {
@@ -34,9 +51,10 @@ std::vector<IndexRange<OperationId>> Graph::operations(const Program& program, N
     std::vector<IndexRange<OperationId>> ranges;
     for (const NodeId inside : subtree(node)) {
         const OperationId operation = nodes[inside].operation;
-        if (nodes[inside].kind == Node::Kind::Block) {
-            ranges.push_back(program.blocks[program.operations[operation].block].operations);
-        } else if (nodes[inside].kind == Node::Kind::Operation) {
+        for (const BlockId block : blocksOf[inside]) {
+            ranges.push_back(program.blocks[block].operations);
+        }
+        if (nodes[inside].kind == Node::Kind::Operation) {
             ranges.push_back({operation.value, operation.value + 1});
         }
     }
@@ -74,9 +92,10 @@ GraphKind findGraphKind(const History& history, std::string_view name) {
                                  fmt::join(names, ", ")));
 }
 
-Graph buildGraph(const History& history, const GraphOptions& options) {
+Graph buildGraph(const History& history, const GraphOptions& options,
+                 std::span<const Transfer> transfers) {
     const Program& program = history.program();
-    GraphBuilder builder(program, options.function);
+    GraphBuilder builder(program, options);
     if (options.kind == GraphKind::DataFlow || options.kind == GraphKind::Order) {
         addOperationGraph(builder, history, options);
     } else {
@@ -85,6 +104,11 @@ Graph buildGraph(const History& history, const GraphOptions& options) {
     applyFilters(builder, history, options);
     Graph graph = std::move(builder).finish();
     graph.keepsEveryArc = options.keepsEveryArc || graph.showsBlocks;
+    graph.hasControlFlow = program.hasControlFlow();
+    graph.showsSource = options.showsSource && graph.showsBlocks;
+    if (options.kind == GraphKind::DataFlow) {
+        addTransfers(graph, transfers);
+    }
     return graph;
 }
 

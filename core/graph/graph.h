@@ -4,6 +4,8 @@
 
 namespace fixscope {
 
+struct Transfer;
+
 using NodeId = Index<struct NodeTag>;
 using ArcId = Index<struct ArcTag>;
 
@@ -42,6 +44,15 @@ struct Arc {
     /// These are positions in Graph::labels, where 0 is the empty text.
     std::uint32_t label = 0;
     std::uint32_t group = 0;
+    /// An arc that stands for a Transfer, and not for an operand, has its bytes here.
+    std::uint64_t bytes = 0;
+};
+
+/// Some of the operations in a region, all with one mnemonic.
+struct Work {
+    std::string mnemonic;
+    std::size_t count = 0;
+    OperationId example;
 };
 
 /// A directed graph whose nodes are grouped into a tree of regions, none with many children.
@@ -56,8 +67,14 @@ struct Graph {
     std::vector<std::uint32_t> groups;
     /// The first node that shows each operation.
     Table<OperationId, NodeId> nodeOf;
+    /// The blocks that each node of blocks shows. There are several only in a graph of source
+    /// lines.
+    Lists<NodeId, BlockId> blocksOf;
     /// Whether the leaves are blocks or operations.
     bool showsBlocks = false;
+    bool showsSource = false;
+    /// Whether an arc that leads back means a loop, and not just a cycle among groups.
+    bool hasControlFlow = false;
     bool keepsEveryArc = false;
 
     bool isRegion(NodeId node) const { return nodes[node].end > node.value + 1; }
@@ -67,8 +84,9 @@ struct Graph {
     std::vector<IndexRange<OperationId>> operations(const Program& program, NodeId node) const;
     /// A region's name, such as "loop %header".
     std::string title(const Program& program, NodeId node) const;
-    /// "dot, add, reshape". Empty for a region of blocks.
-    std::string commonestOperations(const Program& program, NodeId region) const;
+    /// Up to three kinds of operation that say most about a region: its dots and collectives before
+    /// its broadcasts. A region of blocks has none.
+    std::vector<Work> mainWork(const Program& program, NodeId region) const;
 };
 
 enum class GraphKind : std::uint8_t { ControlFlow, Order, DataFlow, ControlDependence, Dominators };
@@ -88,6 +106,10 @@ GraphKind findGraphKind(const History& history, std::string_view name);
 struct GraphOptions {
     GraphKind kind = GraphKind::ControlFlow;
     FunctionId function;
+    /// Shows source lines in place of instructions, in a graph of blocks.
+    bool showsSource = false;
+    /// Draws what only makes tuples or takes them apart as wires.
+    bool hidesPlumbing = false;
     bool hidesConstants = false;
     /// Leaves out what the run never reached or found dead.
     bool hidesAbsent = false;
@@ -103,6 +125,13 @@ struct GraphOptions {
     bool operator==(const GraphOptions&) const = default;
 };
 
-Graph buildGraph(const History& history, const GraphOptions& options);
+/// A data-flow graph gets an arc for each of the largest `transfers`.
+Graph buildGraph(const History& history, const GraphOptions& options,
+                 std::span<const Transfer> transfers = {});
+
+/// Whether an operation does the work of a source line, as a label, a phi or a plain jump does not.
+bool isStatement(const Program& program, OperationId operation);
+/// The line of the branch that ends a block or, for the header of a loop, of its test.
+SourcePosition lineOfBlock(const Program& program, BlockId block);
 
 } // namespace fixscope

@@ -1,24 +1,22 @@
 #include "core/graph/graph_builder.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace fixscope {
 namespace {
 
-/// Up to this many boxes are quick to lay out, and to take in.
-constexpr std::size_t mostChildren = 32;
-/// A small region may have more children, since slicing would hide it for little gain.
-constexpr std::size_t mostInSmallRegion = 56;
-constexpr std::size_t smallRegion = 200;
 constexpr std::uint32_t smallestRegion = 4;
+/// In a callee of more operations than this, frames are kept only where they set things apart.
+constexpr std::uint32_t largeCallee = 48;
 /// Deeper frames would take more room than what is in them.
 constexpr std::uint32_t deepestFrame = 12;
 
 } // namespace
 
-GraphBuilder::GraphBuilder(const Program& program, FunctionId function) : m_program(program) {
-    entries.add({{Node::Kind::Function, program.functions[function].header, {}}});
+GraphBuilder::GraphBuilder(const Program& program, const GraphOptions& options)
+    : m_program(program),
+      m_followsData(options.kind == GraphKind::DataFlow && !program.hasControlFlow()) {
+    entries.add({{Node::Kind::Function, program.functions[options.function].header, {}}});
 }
 
 NodeId GraphBuilder::add(Node node, double position) {
@@ -50,9 +48,18 @@ void GraphBuilder::computeWeights() {
 /// Afterwards the nodes that stay are those that are kept, and each has a parent that stays.
 void GraphBuilder::dissolveSmallRegions() {
     Table<NodeId, std::uint32_t> childCounts(entries.size());
+    Table<NodeId, std::uint32_t> largeScopes(entries.size());
+    Table<NodeId, std::uint32_t> largestCallers(entries.size());
     for (const Entry& entry : entries) {
         if (entry.node.parent && entry.node.weight > 0) {
             ++childCounts[entry.node.parent];
+            std::uint32_t& largest = largestCallers[entry.node.parent];
+            largest = std::max(largest, entry.node.isLeafKind() ? entry.node.weight : 0);
+            largeScopes[entry.node.parent] +=
+                entry.node.kind == Node::Kind::Group &&
+                        10 * entry.node.weight > entries[entry.node.parent].node.weight
+                    ? 1U
+                    : 0U;
         }
     }
     for (const NodeId id : IndexRange<NodeId>{1, entries.size()}) {
@@ -60,6 +67,15 @@ void GraphBuilder::dissolveSmallRegions() {
         Node& node = entry.node;
         const Entry& parent = entries[node.parent];
         const bool isOnlyChild = childCounts[node.parent] == 1;
+        // These say little that their parent or their child does not: the body of a loop, the only
+        // large scope among its siblings if it has scopes of its own, and a scope round one loop.
+        const bool isRepetition =
+            m_followsData && node.weight > largeCallee &&
+            (node.kind == Node::Kind::Function
+                 ? 5 * node.weight > 4 * parent.node.weight
+                 : node.kind == Node::Kind::Group &&
+                       ((largeScopes[node.parent] == 1 && largeScopes[id] > 0) ||
+                        3 * largestCallers[id] > 2 * node.weight));
         if (!parent.isKept) {
             if (isOnlyChild && !parent.node.title.empty() && !node.title.empty()) {
                 node.title = parent.node.title + "/" + node.title;
@@ -75,68 +91,43 @@ void GraphBuilder::dissolveSmallRegions() {
         const double share = 1.0 * node.weight / std::max(1U, entries[node.parent].node.weight);
         const bool isNeedless = node.weight < smallestRegion || childCounts[id] == 1 ||
                                 share > (isControl ? 0.6 : 0.95) || entry.depth > deepestFrame;
-        entry.isKept = node.weight > 0 && !(mayDissolve && isNeedless);
+        entry.isKept = node.weight > 0 && !(mayDissolve && isNeedless) && !isRepetition;
     }
 }
 
-NodeId GraphBuilder::addSlice(std::span<const NodeId> members) {
-    if (members.size() == 1) {
-        return members.front();
-    }
-    Node node{Node::Kind::Slice, entries[members.front()].node.operation, {}};
-    for (const NodeId member : members) {
-        node.weight += entries[member].node.weight;
-    }
-    m_children.add({members.begin(), members.end()});
-    return entries.add({std::move(node)});
-}
-
-/// Groups siblings into slices of about equal length, and those again, until few are left.
-std::vector<NodeId> GraphBuilder::sliceEvenly(std::vector<NodeId> siblings) {
-    while (siblings.size() > mostChildren) {
-        const auto count = static_cast<double>(siblings.size());
-        const double levels = std::ceil(std::log(count) / std::log(mostChildren));
-        const double length = std::max(12.0, std::pow(count, 1 / levels));
-        const auto sliceCount = static_cast<std::size_t>(std::ceil(count / length));
-        std::vector<NodeId> slices;
-        for (std::size_t number = 0; number < sliceCount; ++number) {
-            const std::size_t first = siblings.size() * number / sliceCount;
-            const std::size_t last = siblings.size() * (number + 1) / sliceCount;
-            slices.push_back(addSlice(std::span(siblings).subspan(first, last - first)));
-        }
-        siblings = std::move(slices);
-    }
-    return siblings;
-}
-
-/// Where there are too many siblings, the large ones stay and each run between them becomes a
-/// slice.
-std::vector<NodeId> GraphBuilder::limitChildren(std::vector<NodeId> siblings) {
-    std::size_t total = 0;
-    for (const NodeId sibling : siblings) {
-        total += entries[sibling].node.weight;
-    }
-    if (siblings.size() <= (total <= smallRegion ? mostInSmallRegion : mostChildren)) {
-        return siblings;
-    }
-    const auto isLarge = [&](NodeId sibling) {
-        return entries[sibling].node.weight * std::size_t{16} > total;
+void GraphBuilder::indexOperations(const Table<NodeId, NodeId>& numbers) {
+    m_graph.nodeOf = Table<OperationId, NodeId>(m_program.operations.size());
+    const auto show = [&](OperationId operation, NodeId node) {
+        m_graph.nodeOf[operation] = std::min(m_graph.nodeOf[operation], node);
     };
-    if (std::ranges::none_of(siblings, isLarge)) {
-        return sliceEvenly(std::move(siblings));
+    for (const NodeId id : m_graph.nodes.ids()) {
+        if (m_graph.nodes[id].kind == Node::Kind::Operation) {
+            show(m_graph.nodes[id].operation, id);
+        }
     }
-    std::vector<NodeId> limited;
-    for (auto start = siblings.begin(); start != siblings.end();) {
-        const auto end = isLarge(*start) ? start + 1 : std::find_if(start, siblings.end(), isLarge);
-        limited.push_back(addSlice(sliceEvenly({start, end})));
-        start = end;
+    for (const auto& [operation, node] : absorbed) {
+        show(operation, numbers[node]);
     }
-    return limited;
+    std::erase_if(blocks, [&](const auto& shown) { return !numbers[shown.second]; });
+    m_graph.showsBlocks = !blocks.empty();
+    m_graph.blocksOf = Lists<NodeId, BlockId>(m_graph.nodes.size(), [&](auto add) {
+        for (const auto& [block, node] : blocks) {
+            add(numbers[node], block);
+        }
+    });
+    for (const auto& [block, node] : blocks) {
+        for (const OperationId operation : m_program.blocks[block].operations) {
+            show(operation, numbers[node]);
+        }
+    }
 }
 
 Graph GraphBuilder::finish() && {
     computeWeights();
     dissolveSmallRegions();
+    if (m_followsData) {
+        m_users = siblingUsers();
+    }
     const IndexRange<NodeId> added = entries.ids();
     m_children = Table<NodeId, std::vector<NodeId>>(entries.size());
     for (const NodeId id : added) {
@@ -148,7 +139,7 @@ Graph GraphBuilder::finish() && {
         std::vector<NodeId> siblings = std::move(m_children[id]);
         std::ranges::sort(siblings, {},
                           [&](NodeId child) { return std::pair(entries[child].position, child); });
-        siblings = limitChildren(std::move(siblings));
+        siblings = limitChildren(id, std::move(siblings));
         m_children[id] = std::move(siblings);
     }
 
@@ -164,23 +155,12 @@ Graph GraphBuilder::finish() && {
             pending.emplace_back(*child, numbers[id]);
         }
     }
-    m_graph.nodeOf = Table<OperationId, NodeId>(m_program.operations.size());
+
     for (std::uint32_t index = m_graph.nodes.size() - 1; index > 0; --index) {
         const Node& node = m_graph.nodes[NodeId(index)];
         m_graph.nodes[node.parent].end = std::max(m_graph.nodes[node.parent].end, node.end);
-        if (node.kind == Node::Kind::Block) {
-            m_graph.showsBlocks = true;
-            const BlockId block = m_program.operations[node.operation].block;
-            for (const OperationId operation : m_program.blocks[block].operations) {
-                m_graph.nodeOf[operation] = NodeId(index);
-            }
-        } else if (node.kind == Node::Kind::Operation) {
-            m_graph.nodeOf[node.operation] = NodeId(index);
-        }
     }
-    for (const auto& [operation, node] : absorbed) {
-        m_graph.nodeOf[operation] = std::min(m_graph.nodeOf[operation], numbers[node]);
-    }
+    indexOperations(numbers);
     for (Arc arc : arcs) {
         arc.from = numbers[arc.from];
         arc.to = numbers[arc.to];

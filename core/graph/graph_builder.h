@@ -24,7 +24,7 @@ public:
         bool staysWhenSmall = false;
     };
 
-    GraphBuilder(const Program& program, FunctionId function);
+    GraphBuilder(const Program& program, const GraphOptions& options);
 
     NodeId add(Node node, double position = -1);
     /// Returns the position of `text` in Graph::labels, adding it there if it is new.
@@ -39,14 +39,27 @@ public:
     /// Operations that have no node of their own, and the node that stands for each.
     std::vector<std::pair<OperationId, NodeId>> absorbed;
 
+    /// Each block with the node that shows it. Those of one node are in the order in which they
+    /// run.
+    std::vector<std::pair<BlockId, NodeId>> blocks;
+
 private:
     void computeWeights();
     void dissolveSmallRegions();
-    std::vector<NodeId> limitChildren(std::vector<NodeId> siblings);
+    std::vector<NodeId> limitChildren(NodeId region, std::vector<NodeId> siblings);
+    bool moveIntoScope(std::span<const NodeId> members, NodeId scope);
     std::vector<NodeId> sliceEvenly(std::vector<NodeId> siblings);
-    NodeId addSlice(std::span<const NodeId> members);
+    NodeId addSlice(std::span<const NodeId> members, std::string title = {});
+    Lists<NodeId, NodeId> siblingUsers() const;
+    std::vector<std::size_t> sliceNumbers(NodeId region, std::span<const NodeId> siblings,
+                                          const std::vector<bool>& isLarge) const;
+    std::string sliceTitle(std::span<const NodeId> members, NodeId large, bool isBefore) const;
+    void indexOperations(const Table<NodeId, NodeId>& numbers);
 
     const Program& m_program;
+    /// Whether the nodes are operations that only their data puts in order.
+    bool m_followsData;
+    Lists<NodeId, NodeId> m_users;
     Graph m_graph;
     Table<NodeId, std::vector<NodeId>> m_children;
     std::map<std::string, std::uint32_t> m_labels{{"", 0}};
@@ -56,6 +69,10 @@ private:
 /// large, its branches. Returns the nodes by vertex.
 Table<Vertex, NodeId> addBlocks(GraphBuilder& builder, const Program& program,
                                 const ControlFlow& flow, NodeId parent, Node::Kind kind);
+/// For a graph of source lines, makes the blocks that always run together share one of `nodes`, and
+/// gives those that only jump the node of their target. Returns whether each vertex ends a node.
+std::vector<bool> joinBlocks(GraphBuilder& builder, const Program& program, const ControlFlow& flow,
+                             Table<Vertex, NodeId>& nodes);
 void addBlockGraph(GraphBuilder& builder, const Program& program, const GraphOptions& options);
 void addOperationGraph(GraphBuilder& builder, const History& history, const GraphOptions& options);
 /// Whether the operation's facts all end as they would if nothing had ever reached it.

@@ -2,6 +2,7 @@
 
 #include "core/graph/effect_chains.h"
 #include "core/graph/graph_builder.h"
+#include "core/graph/placement.h"
 
 #include <algorithm>
 #include <deque>
@@ -15,6 +16,9 @@ namespace {
 constexpr std::size_t copiedOperations = 50'000;
 /// A function with fewer operations needs no boxes round its blocks or name scopes.
 constexpr std::uint32_t operationsShownFlat = 32;
+
+/// The numbers of more operands than this would crowd each other.
+constexpr std::size_t mostNumberedOperands = 6;
 
 class OperationGraphBuilder {
 public:
@@ -45,7 +49,9 @@ public:
             }
             for (const auto& [inner, node] :
                  std::span(m_builder.absorbed).subspan(absorbedBefore)) {
-                addArcsInto(inner);
+                if (!m_program.functions[function].operations.contains(inner)) {
+                    addArcsInto(inner);
+                }
             }
         }
         std::ranges::sort(m_builder.groups);
@@ -105,53 +111,16 @@ private:
         }
     }
 
-    /// Where each operation of a flat function belongs: at its own place or, for a parameter, a
-    /// constant or anything else that no author placed, with the first operation that needs it.
-    struct Placement {
-        std::string_view scope;
-        double position = 0;
-        bool isSource = true;
-        bool isScoped = false;
-    };
-
-    std::vector<Placement> place(IndexRange<OperationId> operations) const {
-        std::vector<Placement> placements;
-        const auto placementOf = [&](OperationId operation) -> Placement& {
-            return placements[operation.value - operations.first];
-        };
-        for (const OperationId operation : operations) {
-            Placement placement{m_program.nameScope(operation), 1.0 * operation.value};
-            const auto operands = m_program.operands(operation);
-            placement.isSource = operands.empty();
-            placement.isScoped = !placement.scope.empty() && !placement.isSource;
-            if (placement.scope.empty() && operands.size() == 1 && operands[0] < operation &&
-                operations.contains(operands[0])) {
-                placement.scope = placementOf(operands[0]).scope;
-            }
-            placements.push_back(placement);
-        }
-        for (std::uint32_t offset = operations.size(); offset-- > 0;) {
-            const Placement user = placements[offset];
-            for (const OperationId operand : m_program.operands(operations[offset])) {
-                if (!operations.contains(operand) || placementOf(operand).isScoped) {
-                    continue;
-                }
-                Placement& placement = placementOf(operand);
-                placement.scope =
-                    user.scope.empty() && !placement.isSource ? placement.scope : user.scope;
-                if (placement.isSource && m_options.kind == GraphKind::DataFlow) {
-                    placement.position = user.position - 0.5;
-                }
-            }
-        }
-        return placements;
-    }
-
     void addByScope(FunctionId function, NodeId parent) {
         const auto operations = m_program.functions[function].operations;
         std::vector<OperationId> shown;
-        std::ranges::copy_if(operations, std::back_inserter(shown),
-                             [&](OperationId operation) { return isShown(operation); });
+        const std::map<OperationId, OperationId> plumbing =
+            m_options.hidesPlumbing && m_options.kind == GraphKind::DataFlow
+                ? findPlumbing(m_history, function)
+                : std::map<OperationId, OperationId>();
+        std::ranges::copy_if(operations, std::back_inserter(shown), [&](OperationId operation) {
+            return isShown(operation) && !plumbing.contains(operation);
+        });
         // A frame round the whole picture, as a tf_executor.graph would be, tells nothing.
         if (const FunctionId region = shown.size() == 1 ? soleRegion(shown.front()) : FunctionId();
             region && parent == Graph::root && !isWrapping(region)) {
@@ -161,7 +130,8 @@ private:
         const bool isLarge = shown.size() > operationsShownFlat;
         const auto chains = isLarge && m_showsEffectsAlone ? addEffectChains(shown, parent)
                                                            : std::map<OperationId, NodeId>();
-        const std::vector<Placement> placements = place(operations);
+        const std::vector<Placement> placements =
+            placeOperations(m_program, operations, m_options.kind);
         m_scopes.clear();
         for (const OperationId operation : shown) {
             const Placement& placement = placements[operation.value - operations.first];
@@ -175,6 +145,12 @@ private:
                 absorb(inside, m_nodes[operation]);
             } else {
                 queueCallees(operation);
+            }
+        }
+        for (const auto& [operation, standIn] : plumbing) {
+            m_nodes[operation] = m_nodes[standIn];
+            if (m_nodes[standIn]) {
+                m_builder.absorbed.emplace_back(operation, m_nodes[standIn]);
             }
         }
     }
@@ -257,6 +233,14 @@ private:
         }
     }
 
+    bool orderMatters(OperationId operation) const {
+        const OperationKind kind = m_program.operations[operation].kind;
+        return m_options.kind == GraphKind::DataFlow && m_program.operands(operation).size() > 1 &&
+               m_program.operands(operation).size() <= mostNumberedOperands &&
+               kind != OperationKind::Phi && kind != OperationKind::Terminator &&
+               !m_program.isCommutative(operation);
+    }
+
     void addArcsInto(OperationId operation) {
         // Among absorbed operations there is nothing to draw, but one may depend on itself.
         const auto leadsHere = [&](OperationId source) {
@@ -264,9 +248,15 @@ private:
                    (source == operation || m_nodes[source] != m_nodes[operation]);
         };
         if (m_options.kind == GraphKind::DataFlow || m_options.addsData) {
-            for (const OperationId operand : m_program.operands(operation)) {
-                if (leadsHere(operand)) {
-                    m_builder.arcs.push_back({m_nodes[operand], m_nodes[operation]});
+            const auto operands = m_program.operands(operation);
+            const bool isNumbered = orderMatters(operation);
+            for (std::size_t number = 0; number < operands.size(); ++number) {
+                if (leadsHere(operands[number])) {
+                    m_builder.arcs.push_back(
+                        {m_nodes[operands[number]],
+                         m_nodes[operation],
+                         {},
+                         isNumbered ? m_builder.intern(std::to_string(number)) : 0});
                 }
             }
         }

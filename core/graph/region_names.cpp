@@ -5,13 +5,14 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace fixscope {
 namespace {
 
 constexpr std::size_t longestEndName = 20;
-constexpr std::size_t commonestListed = 3;
+constexpr std::size_t kindsListed = 3;
 
 /// "Block_0_Dense … Block_7_Norm" for params__Block_0__Dense and params__Block_7__Norm.
 std::string rangeOfNames(std::string first, std::string last) {
@@ -40,6 +41,31 @@ std::string shownMnemonic(const Program& program, OperationId operation) {
     const std::vector<Token> tokens = program.tokens(operation, Verbosity::Brief);
     const auto found = std::ranges::find(tokens, TokenKind::Opcode, &Token::kind);
     return found == tokens.end() ? program.mnemonic(operation) : found->text;
+}
+
+int importance(Category category) {
+    switch (category) {
+    case Category::Contraction:
+    case Category::Communication:
+        return 4;
+    case Category::Reduction:
+        return 3;
+    case Category::Rearrangement:
+        return 1;
+    case Category::Plumbing:
+        return 0;
+    default:
+        return 2;
+    }
+}
+
+/// A fusion or a call does only what is inside it, but a reduction does more than it calls.
+bool doesMoreThanItsCallee(const Graph& graph, const Program& program, NodeId caller) {
+    const Category own = program.category(graph.nodes[caller].operation);
+    return own != Category::Other &&
+           std::ranges::none_of(
+               IndexRange<NodeId>{caller.value + 1, graph.nodes[caller].end},
+               [&](NodeId inner) { return program.category(graph.nodes[inner].operation) == own; });
 }
 
 std::string ownName(const Program& program, const Node& node) {
@@ -95,6 +121,13 @@ std::vector<const Node*> membersOf(const Graph& graph, NodeId slice) {
     return members;
 }
 
+/// A name such as p5 or Arg_5.6 says nothing of what it stands for.
+bool isOnlyANumber(std::string_view name) {
+    name = withoutSigil(name.substr(0, name.find('.')));
+    const std::string_view word = name.substr(0, name.find_last_not_of("0123456789_") + 1);
+    return word.size() <= 3 || word == "param" || word == "parameter";
+}
+
 /// The names of the parameters that the members read, each once, in the order of first reading.
 std::vector<std::string> parametersReadBy(const Program& program,
                                           std::span<const Node* const> members) {
@@ -103,7 +136,7 @@ std::vector<std::string> parametersReadBy(const Program& program,
     for (const Node* member : members) {
         for (const OperationId operand : program.operands(member->operation)) {
             if (program.operations[operand].kind == OperationKind::Parameter &&
-                seen.insert(operand).second) {
+                seen.insert(operand).second && !isOnlyANumber(program.name(operand))) {
                 names.push_back(program.name(operand));
             }
         }
@@ -112,7 +145,8 @@ std::vector<std::string> parametersReadBy(const Program& program,
 }
 
 /// A slice is named after its ends. The names that a person chose say the most, so it goes by its
-/// larger scopes if it has any, or else by the parameters that it reads or holds.
+/// larger scopes if it has any, or else by the layers whose weights it reads, or else by the
+/// operations that do most.
 std::string sliceName(const Graph& graph, const Program& program, NodeId slice) {
     std::vector<const Node*> members = membersOf(graph, slice);
     std::uint32_t largestScope = 0;
@@ -128,10 +162,13 @@ std::string sliceName(const Graph& graph, const Program& program, NodeId slice) 
     }
     const auto meaning = [&](const Node* node) {
         const Operation& operation = program.operations[node->operation];
-        return !node->title.empty() && 2 * node->weight >= largestScope ? 3
-               : operation.kind == OperationKind::Parameter             ? 2
-               : operation.hasResult                                    ? 1
-                                                                        : 0;
+        if (!node->title.empty() && 2 * node->weight >= largestScope) {
+            return 10;
+        }
+        return !operation.hasResult ? -2
+               : program.operands(node->operation).empty()
+                   ? -1
+                   : importance(program.category(node->operation));
     };
     if (members.empty()) {
         return {};
@@ -154,40 +191,46 @@ std::string Graph::title(const Program& program, NodeId node) const {
     case Node::Kind::Arm:
         return "from " + ownName(program, nodes[node]);
     case Node::Kind::Slice:
-        return sliceName(*this, program, node);
+        return nodes[node].title.empty() ? sliceName(*this, program, node) : nodes[node].title;
     default:
         return ownName(program, nodes[node]);
     }
 }
 
-std::string Graph::commonestOperations(const Program& program, NodeId region) const {
+std::vector<Work> Graph::mainWork(const Program& program, NodeId region) const {
     // A format may give one opcode to all that its analyses treat alike, or one mnemonic to all
     // that wrap another operation.
-    std::map<std::pair<std::uint16_t, std::string>, std::pair<std::size_t, OperationId>> counts;
+    std::map<std::pair<std::uint16_t, std::string>, Work> byMnemonic;
     for (const NodeId id : IndexRange<NodeId>{region.value + 1, nodes[region].end}) {
-        const Operation& operation = program.operations[nodes[id].operation];
-        const bool doesWork = operation.kind != OperationKind::Parameter &&
-                              operation.kind != OperationKind::Constant &&
-                              operation.kind != OperationKind::Terminator;
-        if (nodes[id].kind == Node::Kind::Operation && !isRegion(id) && doesWork) {
-            auto& [count, example] =
-                counts[{operation.opcode, program.mnemonic(nodes[id].operation)}];
-            ++count;
-            example = nodes[id].operation;
+        const OperationId operation = nodes[id].operation;
+        const OperationKind kind = program.operations[operation].kind;
+
+        if (nodes[id].kind == Node::Kind::Operation && kind != OperationKind::Parameter &&
+            kind != OperationKind::Constant && kind != OperationKind::Terminator &&
+            (!isRegion(id) || doesMoreThanItsCallee(*this, program, id))) {
+            Work& work =
+                byMnemonic[{program.operations[operation].opcode, program.mnemonic(operation)}];
+            ++work.count;
+            work.example = operation;
         }
     }
-    std::vector<std::pair<std::size_t, OperationId>> ranked;
-    ranked.reserve(counts.size());
-    for (const auto& [kind, tally] : counts) {
-        ranked.push_back(tally);
+    std::vector<Work> ranked;
+    std::ranges::copy(std::views::values(byMnemonic), std::back_inserter(ranked));
+    const auto rank = [&](const Work& work) {
+        return std::tuple(importance(program.category(work.example)), work.count, work.example);
+    };
+    std::ranges::sort(ranked, std::greater(), rank);
+    ranked.resize(std::min(ranked.size(), kindsListed));
+    // What only moves data about is named only where nothing else is done.
+    while (ranked.size() > 1 &&
+           std::get<0>(rank(ranked.back())) <
+               std::min(std::get<0>(rank(ranked.front())), importance(Category::Other))) {
+        ranked.pop_back();
     }
-    std::ranges::sort(ranked, std::greater());
-    std::string text;
-    for (const auto& [count, example] :
-         std::span(ranked).first(std::min(ranked.size(), commonestListed))) {
-        text += (text.empty() ? "" : ", ") + shownMnemonic(program, example);
+    for (Work& work : ranked) {
+        work.mnemonic = oneLine(shownMnemonic(program, work.example));
     }
-    return text;
+    return ranked;
 }
 
 } // namespace fixscope

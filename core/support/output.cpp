@@ -1,7 +1,6 @@
 #include "core/support/output.h"
 
 #include "core/support/system/file.h"
-#include "core/support/system/replace_file.h"
 
 #include <algorithm>
 #include <array>
@@ -71,14 +70,25 @@ void OutputPolicy::refuseInput(const std::string& path) const {
 }
 
 void writeOutput(const std::string& path, std::string_view bytes, const OutputPolicy& policy) {
+    writeOutput(
+        path,
+        [bytes](const ByteSink& sink) {
+            sink(bytes);
+            return true;
+        },
+        bytes, policy);
+}
+
+void writeOutput(const std::string& path, const ByteSource& source, std::string_view sample,
+                 const OutputPolicy& policy) {
     policy.refuseInput(path);
     std::error_code hasNoSize;
     const bool holdsSomething =
         path != "-" && std::filesystem::file_size(path, hasNoSize) > 0 && !hasNoSize;
-    if (holdsSomething && !policy.replacesOtherKinds && !isOfSameKind(path, bytes)) {
+    if (holdsSomething && !policy.replacesOtherKinds && !isOfSameKind(path, sample)) {
         throw OtherKindOfFile(path);
     }
-    replaceFile(path, bytes);
+    replaceFile(path, source);
 }
 
 } // namespace fixscope

@@ -4,6 +4,7 @@
 // under any name, and replaces a file of another kind only if the user insists.
 
 #include "core/support/error.h"
+#include "core/support/system/replace_file.h"
 
 #include <string_view>
 #include <vector>
@@ -29,5 +30,8 @@ public:
 
 /// Writes a file, or standard output for `-`, if the policy allows. Throws InputError.
 void writeOutput(const std::string& path, std::string_view bytes, const OutputPolicy& policy);
+/// The same for a file that need never be in memory. `sample` is a short file of the same kind.
+void writeOutput(const std::string& path, const ByteSource& source, std::string_view sample,
+                 const OutputPolicy& policy);
 
 } // namespace fixscope

@@ -86,24 +86,24 @@ void timeWaits(const Workbench& bench, const char* name, std::size_t count,
     fmt::print("{0}-wait {1:.1f} {0}-stall {2:.1f}\n", name, waits[count / 2], stall);
 }
 
-/// The boxes that are laid out, and of those wholly in sight, the boxes and their lines with facts.
+/// The boxes that are laid out, and of those wholly in sight, the boxes and their lines.
 void countFirstPicture(const GraphView& view) {
     const Scene& scene = *view.model().scene();
     const QRectF sight(view.camera().origin, QSizeF(view.size()) / view.camera().zoom);
     std::size_t boxes = 0;
     std::size_t boxesInSight = 0;
-    std::size_t facts = 0;
+    std::size_t lines = 0;
     for (const BoxId box : scene.drawing.boxes.ids()) {
         if (scene.drawing.boxes[box].isFrame) {
             continue;
         }
         ++boxes;
         boxesInSight += sight.contains(scene.bounds(box)) ? 1U : 0U;
-        for (const QRectF& area : scene.factAreas(box)) {
-            facts += sight.contains(area) ? 1U : 0U;
+        for (std::size_t line = 0; line < scene.contents[box].lines.size(); ++line) {
+            lines += sight.contains(scene.lineArea(box, line)) ? 1U : 0U;
         }
     }
-    fmt::print("boxes {} boxes-in-sight {} facts-in-sight {}\n", boxes, boxesInSight, facts);
+    fmt::print("boxes {} boxes-in-sight {} lines-in-sight {}\n", boxes, boxesInSight, lines);
 }
 
 void timeBackgroundWork(Workbench& bench) {

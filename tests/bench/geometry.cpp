@@ -20,7 +20,7 @@ nlohmann::json describe(const Drawing& drawing) {
         all["boxes"].push_back({left, top, right - left, bottom - top, box.isFrame});
     }
     for (const Drawing::Route& route : drawing.routes) {
-        if (!route.wires.empty()) {
+        if (route.wire) {
             all["edges"].push_back({route.from.value, route.to.value});
         }
     }
@@ -45,6 +45,7 @@ int main(int count, char** arguments) try {
     const auto run = openFile(arguments[1], {}, {}).runs.front();
     SceneRequest request{run,
                          {findGraphKind(run->history, {}), run->program->firstShownFunction()}};
+    request.options.hidesPlumbing = true;
     request.opensAll = true;
     Arranger arranger(companionPath("fixscope-layout"), std::chrono::minutes(1));
     const Scene scene(request, nullptr, Theme().characterWidth, arranger);

@@ -61,7 +61,7 @@ def dump_folder(bench: Bench) -> Path:
 
 def waits(bench: Bench) -> None:
     actions = ("open", "unfold", "search", "pass")
-    counts = ("boxes", "boxes-in-sight", "facts-in-sight")
+    counts = ("boxes", "boxes-in-sight", "lines-in-sight")
     print_table("Background work: ms to wait, and the longest stall", "module", *actions, *counts)
     driver = bench.program.with_name("fixscope-frames")
     paths = [bench.ladder("spirv")[1], bench.ladder("hlo")[0]]

@@ -1,7 +1,6 @@
 // A scene as a Graphviz file for people to edit: the same boxes, with open regions as clusters.
 
 #include "views/export/export.h"
-#include "views/graph/box_contents.h"
 #include "views/graph/scene_painter.h"
 #include "views/widgets/text.h"
 
@@ -19,30 +18,21 @@ std::string dotColour(const QColor& colour) {
     return '"' + colour.name().toStdString() + '"';
 }
 
-std::string dotLabel(const Scene& scene, BoxId box, Moment moment) {
-    const History& history = scene.run->history;
-    const BoxContents& contents = scene.contents[box];
+std::string dotLabel(const Scene& scene, BoxId box, const Reading& reading) {
     std::string label;
-    for (const Line& line : contents.lines) {
-        if (line.kind == Line::Kind::Title || line.kind == Line::Kind::Share) {
-            label +=
-                dotText(line.kind == Line::Kind::Title ? toQt(line.text.text) : contents.extent);
-        } else if (line.kind != Line::Kind::More) {
-            label += dotText(
-                rowForLine(history, line, rowOf(history, line.operation, moment), moment).text());
-        } else if (contents.hiddenLines > 0) {
-            label += fmt::format("… {} more", contents.hiddenLines);
-        } else {
-            continue;
-        }
-        label += "\\l";
+    for (const Line& line : scene.contents[box].lines) {
+        const QString text = line.kind == Line::Kind::More && line.number > 0
+                                 ? QString("… %1 more").arg(line.number)
+                                 : rowForLine(scene, line, reading).text();
+        label += text.isEmpty() ? "" : dotText(text) + "\\l";
     }
     return '"' + label + '"';
 }
 
 } // namespace
 
-std::string writeDot(const Scene& scene, const Theme& theme, Moment moment) {
+std::string writeDot(const Scene& scene, const Theme& theme, const Reading& reading) {
+    const Moment moment = reading.moment;
     const Drawing& drawing = scene.drawing;
     std::string text = fmt::format(
         "digraph {{\n  graph [bgcolor={0}, color={1}, fontcolor={2}, fontname=monospace, "
@@ -59,7 +49,7 @@ std::string writeDot(const Scene& scene, const Theme& theme, Moment moment) {
     };
     for (const BoxId box : IndexRange<BoxId>{1, drawing.boxes.size()}) {
         closeUpTo(drawing.boxes[box].parent);
-        const std::string label = dotLabel(scene, box, moment);
+        const std::string label = dotLabel(scene, box, reading);
         const bool isOperation = scene.node(box).isLeafKind();
         if (drawing.boxes[box].isFrame) {
             text += fmt::format("{:{}}subgraph cluster_{} {{ label={};\n", "", 2 * frames.size(),
@@ -78,10 +68,9 @@ std::string writeDot(const Scene& scene, const Theme& theme, Moment moment) {
     }
     closeUpTo(BoxId(0));
     for (const Drawing::Route& route : drawing.routes) {
+        const QString own = labelOf(scene, route);
         const QString label =
-            route.arcs.size() > 1
-                ? "×" + grouped(route.arcs.size())
-                : toQt(scene.graph->labels[scene.graph->arcs[route.arcs.front()].label]);
+            own.isEmpty() && route.arcs.size() > 1 ? "×" + grouped(route.arcs.size()) : own;
         text += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", route.from.value, route.to.value,
                             dotText(label),
                             isUntaken(scene, route.arcs, moment) ? ", style=dashed" : "");

@@ -2,7 +2,7 @@
 
 #include "core/debug/waiting.h"
 #include "core/support/output.h"
-#include "views/graph/scene.h"
+#include "views/graph/line_rows.h"
 #include "views/widgets/theme.h"
 
 namespace fixscope {
@@ -28,6 +28,6 @@ void exportTable(const Run& run, Moments steps, const QString& path, const Outpu
 
 /// The first tasks on the worklists, between commas.
 QString waitingNames(const Run& run, const Waiting& waiting, Moment moment, std::size_t most);
-std::string writeDot(const Scene& scene, const Theme& theme, Moment moment);
+std::string writeDot(const Scene& scene, const Theme& theme, const Reading& reading);
 
 } // namespace fixscope

@@ -1,6 +1,7 @@
 #include "core/debug/narrator.h"
 #include "core/support/error.h"
 #include "views/export/export.h"
+#include "views/export/svg_device.h"
 #include "views/graph/scene_painter.h"
 #include "views/widgets/text.h"
 
@@ -9,7 +10,6 @@
 #include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSvgGenerator>
 #include <cmath>
 
 namespace fixscope {
@@ -38,6 +38,8 @@ public:
         }
     }
 
+    Reading readingAt(Moment moment) const { return {moment, !m_hasCaption}; }
+
     QByteArray png(Moment moment) const {
         const double scale =
             std::min({2.0, longestImageSide / longestSide(),
@@ -51,17 +53,12 @@ public:
         return buffer.data();
     }
 
-    QByteArray svg(Moment moment) const {
-        QBuffer buffer;
-        QSvgGenerator generator;
-        generator.setOutputDevice(&buffer);
-        generator.setSize(m_size.toSize());
-        generator.setViewBox(QRectF({}, m_size));
-        generator.setTitle("Fixscope");
-        QPainter painter(&generator);
+    void svg(Moment moment, const ByteSink& sink) const {
+        SvgDevice device(m_size.toSize(), sink);
+        QPainter painter(&device);
         paint(painter, moment, 1, 1);
         painter.end();
-        return buffer.data();
+        device.finish();
     }
 
     QByteArray pdf(Moments moments, const std::stop_token& stop) const {
@@ -94,8 +91,9 @@ private:
         if (m_hasCaption) {
             paintCaption(painter, moment);
         }
-        PaintOptions options{m_theme, moment, m_scene.bounds(), detail};
-        options.marksStep = m_hasCaption;
+        const PaintOptions options{m_theme, readingAt(moment), m_scene.bounds(), detail,
+                                   m_hasCaption ? std::nullopt
+                                                : firstColourMeasure(*m_scene.summary)};
         paintScene(painter, m_scene, options);
     }
 
@@ -163,12 +161,20 @@ void exportPictures(const Scene& scene, const Theme& theme, Moments moments, con
          ++moment) {
         const QString number =
             QString::number(moment).rightJustified(QString::number(moments.last).size(), '0');
-        write(moments.first == moments.last
-                  ? path
-                  : path.chopped(suffix.size() + 1) + '-' + number + '.' + suffix,
-              kind == "png"   ? writer.png(moment)
-              : kind == "svg" ? writer.svg(moment)
-                              : QByteArray::fromStdString(writeDot(scene, theme, moment)));
+        const QString name = moments.first == moments.last
+                                 ? path
+                                 : path.chopped(suffix.size() + 1) + '-' + number + '.' + suffix;
+        if (kind == "svg") {
+            const auto source = [&](const ByteSink& sink) {
+                writer.svg(moment, sink);
+                return !stop.stop_requested();
+            };
+            writeOutput(name.toStdString(), source, "<svg/>", policy);
+        } else {
+            write(name, kind == "png" ? writer.png(moment)
+                                      : QByteArray::fromStdString(
+                                            writeDot(scene, theme, writer.readingAt(moment))));
+        }
     }
 }
 

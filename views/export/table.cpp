@@ -15,27 +15,24 @@ namespace {
 constexpr std::size_t tasksInCell = 8;
 constexpr std::size_t longestValue = 400;
 
-std::vector<QStringList> tabulate(const Run& run, Moments steps, const std::stop_token& stop) {
+/// A step has a row for each change that it makes, and at least one.
+std::vector<QStringList> rowsOfStep(const Run& run, const Waiting& waiting, Moment step) {
     const Trace& trace = run.trace;
     const Narrator narrator(run.history);
-    const Waiting waiting(trace);
-    std::vector<QStringList> rows{{"Step", "Task", "Fact", "Before", "After", "Worklist"}};
-    for (Moment step = steps.first; step <= steps.last && !stop.stop_requested(); ++step) {
-        const std::size_t first = rows.size();
-        for (const UpdateId id : step == 0 ? IndexRange<UpdateId>() : trace.updatesOf(step)) {
-            if (const Update& update = trace.updates[id]; update.changed()) {
-                rows.push_back({"", "", toQt(narrator.name(update.cell)),
-                                toQt(narrator.value(update.cell, update.before, longestValue)),
-                                toQt(narrator.value(update.cell, update.after, longestValue)), ""});
-            }
+    std::vector<QStringList> rows;
+    for (const UpdateId id : step == 0 ? IndexRange<UpdateId>() : trace.updatesOf(step)) {
+        if (const Update& update = trace.updates[id]; update.changed()) {
+            rows.push_back({"", "", toQt(narrator.name(update.cell)),
+                            toQt(narrator.value(update.cell, update.before, longestValue)),
+                            toQt(narrator.value(update.cell, update.after, longestValue)), ""});
         }
-        rows.resize(std::max(rows.size(), first + 1), QStringList(6));
-        for (QStringList& row : std::span(rows).subspan(first)) {
-            row[0] = QString::number(step);
-            row[1] = step == 0 ? "" : toQt(narrator.name(trace.anchorOf(step)));
-        }
-        rows.back().back() = waitingNames(run, waiting, step, tasksInCell);
     }
+    rows.resize(std::max<std::size_t>(rows.size(), 1), QStringList(6));
+    for (QStringList& row : rows) {
+        row[0] = QString::number(step);
+        row[1] = step == 0 ? "" : toQt(narrator.name(trace.anchorOf(step)));
+    }
+    rows.back().back() = waitingNames(run, waiting, step, tasksInCell);
     return rows;
 }
 
@@ -90,24 +87,35 @@ QString waitingNames(const Run& run, const Waiting& waiting, Moment moment, std:
 void exportTable(const Run& run, Moments steps, const QString& path, const OutputPolicy& policy,
                  const std::stop_token& stop) {
     const QString kind = QFileInfo(path).suffix().toLower();
-    QString text = kind == "tex" ? "\\begin{tabular}{rlllll}\n" : "";
-    for (bool isHeading = true; QStringList & row : tabulate(run, steps, stop)) {
-        std::ranges::transform(row, row.begin(), [&](const QString& field) {
-            return kind == "md"    ? markdownText(field)
-                   : kind == "tex" ? latexText(field)
-                                   : csvText(field);
-        });
-        text += kind == "md"    ? "| " + row.join(" | ") + " |\n"
-                : kind == "tex" ? row.join(" & ") + " \\\\\n"
-                                : row.join(',') + "\r\n";
-        if (std::exchange(isHeading, false) && kind != "csv") {
-            text += kind == "md" ? "|--:|---|---|---|---|---|\n" : "\\hline\n";
+    const auto lineOf = [&](QStringList row) {
+        for (QString& field : row) {
+            field = kind == "md"    ? markdownText(field)
+                    : kind == "tex" ? latexText(field)
+                                    : csvText(field);
         }
-    }
-    if (!stop.stop_requested()) {
-        writeOutput(path.toStdString(),
-                    (kind == "tex" ? text + "\\end{tabular}\n" : text).toStdString(), policy);
-    }
+        return (kind == "md"    ? "| " + row.join(" | ") + " |\n"
+                : kind == "tex" ? row.join(" & ") + " \\\\\n"
+                                : row.join(',') + "\r\n")
+            .toStdString();
+    };
+    const std::string heading = lineOf({"Step", "Task", "Fact", "Before", "After", "Worklist"});
+    const std::string opening = kind == "md" ? heading + "|--:|---|---|---|---|---|\n"
+                                : kind == "tex"
+                                    ? "\\begin{tabular}{rlllll}\n" + heading + "\\hline\n"
+                                    : heading;
+    const std::string closing = kind == "tex" ? "\\end{tabular}\n" : "";
+    const auto source = [&](const ByteSink& sink) {
+        const Waiting waiting(run.trace);
+        sink(opening);
+        for (Moment step = steps.first; step <= steps.last && !stop.stop_requested(); ++step) {
+            for (QStringList& row : rowsOfStep(run, waiting, step)) {
+                sink(lineOf(std::move(row)));
+            }
+        }
+        sink(closing);
+        return !stop.stop_requested();
+    };
+    writeOutput(path.toStdString(), source, opening + closing, policy);
 }
 
 } // namespace fixscope

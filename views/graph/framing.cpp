@@ -1,46 +1,62 @@
 #include "views/graph/framing.h"
 
+#include <cmath>
+
 namespace fixscope {
 namespace {
 
-constexpr double smallestWholeZoom = 0.6;
-constexpr double smallestPartZoom = 0.72;
-constexpr double largestPartZoom = 0.9;
-constexpr std::size_t cardsConsidered = 150;
-/// The first look goes on down to this zoom if that brings so many facts into sight.
-constexpr double smallestTellingZoom = 0.55;
-constexpr double zoomStep = 0.02;
-constexpr std::ptrdiff_t factsWanted = 20;
+/// To show a whole graph, its text may shrink to this share of the listing's.
+constexpr double smallestWholeZoom = 0.75;
+constexpr double framingMargin = 24;
+/// The camera is tried at this many places in each direction.
+constexpr int placesTried = 12;
+/// A graph without an entry opens around one of its highest boxes.
+constexpr std::size_t startsTried = 12;
 
-/// Where at the top of a scene a view of this size holds the most cards. They come from the top
-/// down.
-QPointF bestOrigin(const Scene& scene, std::span<const QRectF> cards, QSizeF sight) {
-    const double width = scene.bounds().width();
-    const double top = std::max(0.0, cards.front().top() - sight.height() / 4);
-    if (sight.width() >= width) {
-        return {(width - sight.width()) / 2, top};
+double surface(const QRectF& area) {
+    return area.width() * area.height();
+}
+
+/// How much of the cards a view shows. One that is cut counts for little, since it cannot be read.
+double fullness(std::span<const QRectF> cards, const QRectF& sight) {
+    double sum = 0;
+    for (const QRectF& card : cards) {
+        const QRectF seen = card & sight;
+        sum += surface(seen) * (seen.width() < card.width() - 1 ? 0.2 : 1);
     }
-    // Code is read from its entry, so that counts for more than all the rest.
-    QRectF best;
-    std::size_t bestScore = 0;
-    for (const QRectF& anchor : cards) {
-        const QRectF tried({anchor.left(), top}, sight);
-        QRectF held;
-        std::size_t score =
-            scene.graph->showsBlocks && tried.contains(cards.front()) ? cards.size() : 0;
-        for (const QRectF& card : cards) {
-            if (tried.contains(card)) {
-                held |= card;
-                ++score;
-            }
-        }
-        if (score > bestScore) {
-            bestScore = score;
-            best = held;
+    return sum;
+}
+
+/// Returns the best view and its fullness.
+std::pair<Camera, double> fullestView(const Scene& scene, QSizeF widget, double zoom,
+                                      const QRectF& area) {
+    const QSizeF size = widget / zoom;
+    // The origins from which all of the area is in sight, or else its top left corner.
+    const QPointF last =
+        area.topLeft() - QPointF(std::clamp((size.width() - area.width()) / 2, 0.0, framingMargin),
+                                 size.height() / 6);
+    const QPointF first(std::min(last.x(), area.right() + framingMargin - size.width()),
+                        std::min(last.y(), area.bottom() - size.height() * 5 / 6));
+    const QRectF reach(first, last + QPointF(size.width(), size.height()));
+    std::vector<QRectF> cards;
+    for (const BoxId box : scene.drawing.boxes.ids()) {
+        if (!scene.drawing.boxes[box].isFrame && reach.intersects(scene.bounds(box))) {
+            cards.push_back(scene.bounds(box));
         }
     }
-    const double middle = (bestScore > 0 ? best : cards.front()).center().x();
-    return {std::clamp(middle - sight.width() / 2, 0.0, width - sight.width()), top};
+    std::pair<Camera, double> best{{}, -1};
+    for (int place = 0; place < (placesTried + 1) * (placesTried + 1); ++place) {
+        const std::div_t steps = std::div(place, placesTried + 1);
+        const QPointF share = QPointF(steps.rem, steps.quot) / placesTried;
+        const QPointF origin =
+            first + QPointF(share.x() * (last - first).x(), share.y() * (last - first).y());
+        const Camera camera = clampedToScene(scene, widget, {origin, zoom});
+        // Of two views that are about as full, the one with the area nearer its middle is better.
+        const double offCentre = (share - QPointF(0.5, 0.5)).manhattanLength();
+        const double score = (1 + fullness(cards, camera.visible(widget))) * (1 - 0.25 * offCentre);
+        best = score > best.second ? std::pair(camera, score) : best;
+    }
+    return best;
 }
 
 } // namespace
@@ -62,35 +78,34 @@ Camera clampedToScene(const Scene& scene, QSizeF widget, const Camera& camera) {
             camera.zoom};
 }
 
-Camera initialCamera(const Scene& scene, QSizeF widget, double scale) {
-    std::vector<BoxId> highest;
-    std::ranges::copy_if(scene.drawing.boxes.ids(), std::back_inserter(highest),
+Camera cameraShowing(const Scene& scene, QSizeF widget, double zoom, const QRectF& area) {
+    return fullestView(scene, widget, zoom, area).first;
+}
+
+Camera initialCamera(const Scene& scene, QSizeF widget, double scale, OperationId subject) {
+    std::vector<BoxId> starts;
+    std::ranges::copy_if(scene.drawing.boxes.ids(), std::back_inserter(starts),
                          [&](BoxId box) { return !scene.drawing.boxes[box].isFrame; });
     if (const Camera whole = cameraFittingAll(scene, widget, scale);
-        whole.zoom >= smallestWholeZoom * scale || highest.empty()) {
+        whole.zoom >= smallestWholeZoom * scale || starts.empty()) {
         return whole;
     }
-    std::ranges::sort(highest, {}, [&](BoxId box) { return scene.drawing.boxes[box].bounds.top; });
-    highest.resize(std::min(highest.size(), cardsConsidered));
-    std::vector<QRectF> cards;
-    std::vector<QRectF> facts;
-    for (const BoxId box : highest) {
-        cards.push_back(scene.bounds(box));
-        std::ranges::copy(scene.factAreas(box), std::back_inserter(facts));
+    // A graph that is only a little too wide is better seen across its whole width.
+    const double across = std::min(scale, widget.width() / scene.bounds().width());
+    const double zoom = across >= 0.85 * scale ? across : scale;
+    if (scene.boxOf(subject)) {
+        return cameraShowing(scene, widget, zoom, scene.areaOf(subject));
     }
-
-    const double comfortable = std::clamp(widget.width() / scene.bounds().width(),
-                                          smallestPartZoom * scale, largestPartZoom * scale);
-    const auto steps = static_cast<int>((comfortable / scale - smallestTellingZoom) / zoomStep);
-    for (int step = 0; step <= steps; ++step) {
-        const double zoom = comfortable - step * zoomStep * scale;
-        const QRectF sight(bestOrigin(scene, cards, widget / zoom), widget / zoom);
-        if (std::ranges::count_if(
-                facts, [&](const QRectF& fact) { return sight.contains(fact); }) >= factsWanted) {
-            return {sight.topLeft(), zoom};
-        }
+    std::ranges::stable_sort(starts, {},
+                             [&](BoxId box) { return scene.drawing.boxes[box].bounds.top; });
+    starts.resize(std::min(starts.size(), scene.graph->showsBlocks ? 1 : startsTried));
+    std::pair<Camera, double> best{{}, -1};
+    for (const BoxId box : starts) {
+        const auto view = fullestView(scene, widget, zoom, scene.lineArea(box, 0));
+        // A view further down must be clearly fuller to be preferred.
+        best = view.second > 1.15 * best.second ? view : best;
     }
-    return {bestOrigin(scene, cards, widget / comfortable), comfortable};
+    return best.first;
 }
 
 } // namespace fixscope

@@ -1,14 +1,13 @@
 #include "views/graph/graph_panel.h"
 
 #include "core/support/text.h"
+#include "views/graph/breadcrumbs.h"
 #include "views/graph/minimap.h"
 #include "views/widgets/choice_button.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
-#include <QFileInfo>
-#include <QLabel>
 #include <QMenu>
 #include <QToolButton>
 
@@ -22,33 +21,28 @@ constexpr std::size_t groupsInMenu = 40;
 
 GraphPanel::GraphPanel(Document& document, Arranger& arranger)
     : m_document(document), m_model(document, arranger), m_view(new GraphView(m_model)),
-      m_breadcrumbs(new QHBoxLayout), m_tabs(new QHBoxLayout) {
+      m_controls(new QHBoxLayout) {
     setProperty("role", "canvas");
     setAttribute(Qt::WA_StyledBackground);
     new Minimap(*m_view);
 
-    // The breadcrumbs get what room the tabs leave, and never ask for more.
-    auto* trail = new QWidget;
-    trail->setLayout(m_breadcrumbs);
-    trail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    trail->setMinimumWidth(60);
-    m_breadcrumbs->setContentsMargins({});
-    m_breadcrumbs->setSpacing(2);
-    m_tabs->setSpacing(4);
+    m_controls->setSpacing(6);
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(12, 8, 12, 4);
-    bar->addWidget(trail, 1);
-    bar->addLayout(m_tabs);
+    bar->addWidget(new Breadcrumbs(*m_view), 1);
+    bar->addLayout(m_controls);
+    // The graph stays where it is as controls come and go.
+    bar->addStrut(document.theme().px(29));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    // The tabs give way to a menu, so they must not hold the panel wide.
+    // The drop-downs can be squeezed, so they must not hold the panel wide.
     setMinimumWidth(m_view->minimumWidth());
     layout->addLayout(bar);
     layout->addWidget(m_view, 1);
 
-    connect(&m_model, &GraphModel::optionsChanged, this, &GraphPanel::refreshTabs);
-    connect(&m_model, &GraphModel::sceneChanged, this, &GraphPanel::refreshBreadcrumbs);
+    connect(&m_model, &GraphModel::optionsChanged, this, &GraphPanel::refreshControls);
+    connect(&document, &Document::faceChanged, this, &GraphPanel::refreshControls);
     connect(&document, &Document::runChanged, this, [this] {
         m_earlierSelection = {};
         m_selection = m_document.selection();
@@ -57,7 +51,6 @@ GraphPanel::GraphPanel(Document& document, Arranger& arranger)
         if (m_document.selection() && m_document.selection() != m_selection) {
             m_earlierSelection = std::exchange(m_selection, m_document.selection());
         }
-        refreshBreadcrumbs();
     });
 }
 
@@ -66,125 +59,95 @@ GraphPanel::~GraphPanel() {
     delete m_view;
 }
 
-void GraphPanel::resizeEvent(QResizeEvent* /*event*/) {
-    if (m_document.hasRun() && m_hasRoomForTabs != hasRoomForTabs()) {
-        refreshTabs();
-    }
-    refreshBreadcrumbs();
+void GraphPanel::setFollowAction(QAction& action) {
+    m_follow = &action;
 }
 
-std::vector<GraphKindInfo> GraphPanel::kindsWithTabs() const {
-    // The rarer graphs are in the View menu, and get a tab only while they are shown.
-    std::vector<GraphKindInfo> kinds;
-    std::ranges::copy_if(graphKindsFor(m_document.history()), std::back_inserter(kinds),
-                         [&](const GraphKindInfo& info) {
-                             return info.kind != GraphKind::Dominators ||
-                                    m_model.options().kind == info.kind;
-                         });
-    return kinds;
-}
-
-bool GraphPanel::hasRoomForTabs() const {
-    const Theme& theme = m_document.theme();
-    int needed = theme.px(m_document.program().hasControlFlow() ? 100 : 160);
-    for (const GraphKindInfo& info : kindsWithTabs()) {
-        needed += QFontMetrics(theme.prose).horizontalAdvance(toQt(info.title)) + theme.px(34);
+void GraphPanel::addDropDown(const QString& name, bool showsName,
+                             const std::vector<Choice>& choices) {
+    if (choices.size() < 2) {
+        return;
     }
-    return needed <= width();
-}
-
-void GraphPanel::refreshTabs() {
-    clearLayout(*m_tabs);
-    m_hasRoomForTabs = hasRoomForTabs();
-    ChoiceButton* choice = nullptr;
-    if (!m_hasRoomForTabs) {
-        auto* menu = new QMenu(this);
-        choice = new ChoiceButton(m_document, "Graph", *menu);
-        connect(choice, &QObject::destroyed, menu, &QObject::deleteLater);
-        m_tabs->addWidget(choice);
-    }
-    for (const GraphKindInfo& info : kindsWithTabs()) {
-        const bool isShown = m_model.options().kind == info.kind;
-        const auto choose = [this, kind = info.kind] {
-            m_model.setOptions({kind, m_document.function()});
-            refreshTabs();
-        };
-        if (choice == nullptr) {
-            QToolButton* tab = makeButton(toQt(info.title), "tab", choose);
-            tab->setCheckable(true);
-            tab->setChecked(isShown);
-            m_tabs->addWidget(tab);
-        } else {
-            choice->menu()->addAction(toQt(info.title), this, choose);
-            choice->setChoice(isShown ? toQt(info.title) : choice->accessibleDescription());
+    auto* menu = new QMenu(this);
+    auto* button = new ChoiceButton(m_document, name, *menu, showsName);
+    connect(button, &QObject::destroyed, menu, &QObject::deleteLater);
+    for (const auto& [text, isChosen, choose] : choices) {
+        QAction* action = menu->addAction(plainCaption(text), this, choose);
+        action->setCheckable(isChosen);
+        action->setChecked(isChosen);
+        if (isChosen) {
+            button->setChoice(text);
         }
     }
+    m_controls->addWidget(button);
+}
+
+void GraphPanel::addFilterButton() {
     const GraphOptions& options = m_model.options();
     const bool isFiltered = options.hidesAbsent || options.hidesConstants ||
                             !options.focus.empty() || !options.group.empty();
-    if (isFiltered || !m_document.program().hasControlFlow()) {
-        QToolButton* filter = makeButton(isFiltered ? "Filtered" : "Filter", "tab", {});
-        auto* menu = new QMenu(filter);
-        connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-            menu->clear();
-            addFilterActions(*menu);
-        });
-        filter->setMenu(menu);
-        filter->setPopupMode(QToolButton::InstantPopup);
-        filter->setCheckable(true);
-        filter->setChecked(isFiltered);
-        m_tabs->addWidget(filter);
-    }
-}
-
-void GraphPanel::refreshBreadcrumbs() {
-    clearLayout(*m_breadcrumbs);
-    if (!m_model.isCurrent()) {
+    if (!isFiltered && m_document.program().hasControlFlow()) {
         return;
     }
-    const Scene& scene = *m_model.scene();
-    std::vector<std::pair<QString, std::function<void()>>> crumbs{
-        {QFileInfo(toQt(m_document.run()->input->path)).fileName(),
-         [this] { m_document.goToFunction(m_document.program().entryFunction()); }},
-        {toQt(m_document.program().functionName(scene.options.function)),
-         [this] { m_view->zoomToFit(); }}};
-    const BoxId box = scene.boxOf(m_document.selection());
-    for (BoxId region = box ? scene.drawing.boxes[box].parent : BoxId(0); region.value > 0;
-         region = scene.drawing.boxes[region].parent) {
-        crumbs.emplace(crumbs.begin() + 2, scene.contents[region].title,
-                       [this, corner = scene.bounds(region).topLeft()] {
-                           m_view->setCamera({corner - QPointF(20, 20), m_view->camera().zoom});
-                       });
+    QToolButton* filter = makeButton(isFiltered ? "Filtered" : "Filter", "tab", {});
+    auto* menu = new QMenu(filter);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        addFilterActions(*menu);
+    });
+    filter->setMenu(menu);
+    filter->setPopupMode(QToolButton::InstantPopup);
+    filter->setCheckable(true);
+    filter->setChecked(isFiltered);
+    filter->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    m_controls->addWidget(filter);
+}
+
+void GraphPanel::refreshControls() {
+    // A new face may come just before its run, which the model has yet to hear of.
+    if (!m_model.knowsRun()) {
+        return;
     }
-    // With little room the file's name is cut short. Then the outer regions go, and then the file.
-    const int room = width() - m_tabs->sizeHint().width() - 3 * m_document.theme().padding();
-    const int gap = m_document.theme().px(22);
-    const auto needed = [&] {
-        int total = 0;
-        for (const auto& [text, action] : crumbs) {
-            total += fontMetrics().horizontalAdvance(text) + gap;
+    clearLayout(*m_controls);
+
+    const GraphOptions& options = m_model.options();
+    if (m_follow != nullptr && !m_document.showsResult()) {
+        QToolButton* follow = makeButton("Follow", "tab", [this] { m_follow->trigger(); });
+        follow->setToolTip("Bring each step into view");
+        follow->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+        follow->setCheckable(true);
+        follow->setChecked(m_follow->isChecked());
+        connect(m_follow, &QAction::toggled, follow, &QToolButton::setChecked);
+        m_controls->addWidget(follow);
+    }
+    std::vector<Choice> kinds;
+    for (const GraphKindInfo& info : graphKindsFor(m_document.history())) {
+        kinds.push_back({toQt(info.title), options.kind == info.kind,
+                         [this, kind = info.kind] { m_model.setKind(kind); }});
+    }
+    addDropDown("Kind of graph", false, kinds);
+
+    const bool showsBlocks =
+        options.kind != GraphKind::DataFlow && options.kind != GraphKind::Order;
+    if (showsBlocks && hasSourceLines(*m_document.run(), options.function)) {
+        addDropDown(
+            "Show", true,
+            {{"Source lines", options.showsSource, [this] { m_model.setShowsSource(true); }},
+             {"Instructions", !options.showsSource, [this] { m_model.setShowsSource(false); }}});
+    }
+    std::vector<Choice> colours;
+    const auto& summary = m_model.summary();
+    for (std::size_t number = 0;
+         summary && m_document.showsResult() && number < summary->measures.size(); ++number) {
+        if (summary->measures[number].use == Measure::Use::Colour) {
+            colours.push_back({toQt(summary->measures[number].title), m_model.measure() == number,
+                               [this, number] { m_model.setMeasure(number); }});
         }
-        return total;
-    };
-    const QString file = crumbs.front().first;
-    crumbs.front().first =
-        fontMetrics().elidedText(file, Qt::ElideMiddle,
-                                 std::max(fontMetrics().horizontalAdvance(file) + room - needed(),
-                                          m_document.theme().px(110)));
-    while (crumbs.size() > 1 && needed() > room) {
-        crumbs.erase(crumbs.begin() + (crumbs.size() > 2 ? 2 : 0));
     }
-    for (const auto& [text, action] : crumbs) {
-        if (m_breadcrumbs->count() > 0) {
-            m_breadcrumbs->addWidget(makeLabel("›", "muted"));
-        }
-        QToolButton* crumb =
-            makeButton(fontMetrics().elidedText(text, Qt::ElideMiddle, room - gap), "link", action);
-        crumb->setToolTip(
-            plainToolTip(m_breadcrumbs->count() == 0 && crumbs.size() > 1 ? file : text));
-        m_breadcrumbs->addWidget(crumb);
-    }
-    m_breadcrumbs->addStretch();
+    colours.push_back({showsBlocks ? "None" : "Kind of operation", !m_model.measure(),
+                       [this] { m_model.setMeasure({}); }});
+    addDropDown("Colour", true, colours);
+    addFilterButton();
 }
 
 void GraphPanel::addFilterActions(QMenu& menu) {
@@ -224,6 +187,10 @@ void GraphPanel::addFilterActions(QMenu& menu) {
     if (!m_document.program().hasControlFlow()) {
         add(menu, "Hide Constants", options.hidesConstants,
             [](GraphOptions& changed) { changed.hidesConstants = !changed.hidesConstants; });
+        if (options.kind == GraphKind::DataFlow) {
+            add(menu, "Draw Tuples as Wires", options.hidesPlumbing,
+                [](GraphOptions& changed) { changed.hidesPlumbing = !changed.hidesPlumbing; });
+        }
     }
     if (const State& lowest = m_document.trace().mainDomain().states().front();
         lowest.tone == Tone::Absent && options.kind != GraphKind::Order) {

@@ -6,7 +6,7 @@ class QHBoxLayout;
 
 namespace fixscope {
 
-/// A graph with its breadcrumbs, tabs, filters and minimap.
+/// A graph with its breadcrumbs, drop-downs, filters and minimap.
 class GraphPanel : public QWidget {
 public:
     GraphPanel(Document& document, Arranger& arranger);
@@ -16,25 +16,30 @@ public:
     GraphView& view() { return *m_view; }
     /// Adds the ways to narrow the graph down, as they stand for the present selection.
     void addFilterActions(QMenu& menu);
-
-protected:
-    void resizeEvent(QResizeEvent* event) override;
+    /// Shows a switch for following the step beside the graph, whenever there is a step to follow.
+    void setFollowAction(QAction& action);
 
 private:
-    std::vector<GraphKindInfo> kindsWithTabs() const;
-    bool hasRoomForTabs() const;
-    void refreshTabs();
-    void refreshBreadcrumbs();
+    struct Choice {
+        QString text;
+        bool isChosen = false;
+        std::function<void()> choose;
+    };
+
+    /// Adds nothing if there is only one choice.
+    void addDropDown(const QString& name, bool showsName, const std::vector<Choice>& choices);
+    void addFilterButton();
+    void refreshControls();
 
     Document& m_document;
     GraphModel m_model;
     GraphView* m_view;
-    QHBoxLayout* m_breadcrumbs;
-    QHBoxLayout* m_tabs;
+    QHBoxLayout* m_controls;
+    QAction* m_follow = nullptr;
+
     /// The selection before this one: the other end of "paths between".
     OperationId m_earlierSelection;
     OperationId m_selection;
-    bool m_hasRoomForTabs = true;
 };
 
 } // namespace fixscope

@@ -1,23 +1,18 @@
 #include "views/graph/graph_view.h"
 
 #include "views/graph/framing.h"
+#include "views/graph/graph_accessibility.h"
 #include "views/graph/pointing.h"
 #include "views/graph/scene_painter.h"
 #include "views/widgets/row_painter.h"
 #include "views/widgets/text.h"
 
-#include <QApplication>
-#include <QMenu>
-#include <QMouseEvent>
 #include <QPainter>
-#include <QToolTip>
-#include <cmath>
 
 namespace fixscope {
 namespace {
 
 constexpr double sightMargin = 30;
-constexpr double keyPan = 80;
 
 } // namespace
 
@@ -53,7 +48,34 @@ GraphView::GraphView(GraphModel& model)
                              numbers[2].toDouble()};
         }
     });
+    connect(&m_document, &Document::runChanged, this, [this](Document::Place place) {
+        m_owesStep = place == Document::Place::Fresh && !m_savedCamera;
+    });
     connect(&model, &GraphModel::sceneChanged, this, &GraphView::takeScene);
+    connect(&model, &GraphModel::optionsChanged, this, qOverload<>(&QWidget::update));
+    makeAccessible(*this);
+}
+
+void GraphView::setFollowing(bool isFollowing) {
+    m_isFollowing = isFollowing;
+    if (m_document.hasRun()) {
+        follow();
+    }
+}
+
+OperationId GraphView::subject() const {
+    if (!m_model.isCurrent()) {
+        return {};
+    }
+    const Scene& scene = *m_model.scene();
+    const OperationId step =
+        m_isFollowing ? operationOfStep(*scene.run, m_document.step()) : OperationId();
+    for (const OperationId operation : {m_awaited, step, m_document.selection()}) {
+        if (scene.boxOf(operation)) {
+            return operation;
+        }
+    }
+    return m_document.showsResult() ? scene.summary->focus : OperationId();
 }
 
 void GraphView::save(std::map<std::string, std::string>& view) const {
@@ -92,7 +114,7 @@ void GraphView::zoomToFit() {
 }
 
 void GraphView::resetCamera() {
-    setCamera(initialCamera(*m_model.scene(), size(), m_document.theme().scale));
+    setCamera(initialCamera(*m_model.scene(), size(), m_document.theme().scale, subject()));
     m_isUntouched = true;
 }
 
@@ -101,14 +123,10 @@ void GraphView::takeScene(bool isContinued) {
     const auto held = std::exchange(m_held, {});
     if (m_savedCamera) {
         setCamera(*std::exchange(m_savedCamera, {}));
-    } else if (!isContinued || (m_isUntouched && !held && !m_awaited)) {
+    } else if (!isContinued ||
+               (m_isUntouched && !held && (!m_awaited || m_awaited == scene.summary->focus))) {
         resetCamera();
-        const OperationId current = m_document.cursor() < m_document.trace().end()
-                                        ? m_document.currentOperation()
-                                        : OperationId();
-        m_awaited = m_awaited                ? m_awaited
-                    : m_document.selection() ? m_document.selection()
-                                             : current;
+        m_awaited = {};
     } else if (held && held->node.value < scene.graph->nodes.size()) {
         Camera camera = m_camera;
         camera.hold(scene.bounds(scene.drawing.boxOf[held->node]).topLeft(), held->corner);
@@ -122,27 +140,28 @@ void GraphView::takeScene(bool isContinued) {
     bringIntoSight(std::exchange(m_awaited, {}));
     update();
     emit cameraChanged();
+    if (m_owesStep) {
+        follow();
+    }
 }
 
 void GraphView::follow() {
     update();
-    const OperationId operation = m_document.currentOperation();
-    if (!m_isFollowing || !operation || !m_model.isCurrent()) {
+    const OperationId operation = operationOfStep(*m_document.run(), m_document.step());
+    // Steps may come faster than scenes, so each scene is finished before the latest step is
+    // followed.
+    m_owesStep = m_isFollowing && operation;
+    if (!m_owesStep || !m_model.isCurrent() || m_model.job().isRunning()) {
         return;
     }
-    const Program& program = m_document.program();
-    const bool isShown =
-        m_model.scene()->options == m_model.options() && m_model.scene()->boxOf(operation);
-    if (isShown) {
-        const EdgeId edge = m_document.trace().anchorOf(m_document.cursor()).edge();
-        bringIntoSight(edge && m_model.scene()->graph->showsBlocks
-                           ? program.label(program.edges[edge].to)
-                           : operation);
-    } else if (const FunctionId function = program.functionOf(operation);
-               function && m_model.options().focus.empty() && program.hasControlFlow()) {
-        m_document.showFunction(function);
-        m_awaited = m_model.job().isRunning() ? operation : OperationId();
+    const Scene& scene = *m_model.scene();
+    if (m_model.follow(operation)) {
+        bringIntoSight(operation);
+    } else if (const BoxId folded = scene.boxOf(operation); folded && !m_isUntouched) {
+        m_held = {scene.drawing.boxes[folded].node,
+                  m_camera.toWidget(scene.bounds(folded).topLeft())};
     }
+    m_owesStep = m_model.job().isRunning();
 }
 
 void GraphView::reveal() {
@@ -161,15 +180,12 @@ void GraphView::bringIntoSight(OperationId operation) {
     const QRectF area = m_model.scene()->areaOf(operation);
     const QRectF sight = m_camera.visible(size());
     const double margin = sightMargin / m_camera.zoom / 3;
-    Camera camera = m_camera;
-    if (area.left() < sight.left() || std::min(area.right(), area.left() + 500) > sight.right()) {
-        camera.origin.setX(std::min(area.left() - margin, area.center().x() - sight.width() / 2));
-    }
-    if (area.top() < sight.top() + margin || area.bottom() > sight.bottom() - margin) {
-        camera.origin.setY(area.top() - sight.height() / 3);
-    }
-    if (camera.origin != m_camera.origin) {
-        setCamera(camera);
+    const bool isInSight =
+        area.left() >= sight.left() && area.top() >= sight.top() + margin &&
+        area.bottom() <= sight.bottom() - margin &&
+        std::min(area.right(), area.left() + 0.8 * sight.width()) <= sight.right();
+    if (!isInSight) {
+        setCamera(cameraShowing(*m_model.scene(), size(), m_camera.zoom, area));
     }
 }
 
@@ -183,15 +199,17 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     painter.setTransform(m_camera.transform());
-    PaintOptions options{m_theme, scene->run->trace.end(), m_camera.visible(size()), m_camera.zoom};
+    PaintOptions options{
+        m_theme, {scene->run->trace.end(), true}, m_camera.visible(size()), m_camera.zoom};
     if (m_model.isCurrent()) {
-        options.moment = m_document.cursor();
-        options.marksStep = !m_document.showsResult();
+        options.reading = readingOf(m_document);
+        if (m_document.showsResult() && scene->summary == m_model.summary()) {
+            options.measure = m_model.measure();
+        }
         options.selection = m_document.selection();
         options.isLit = [this](OperationId operation) {
             return receivesSelection(m_document, operation);
         };
-        options.row = [this](OperationId operation) { return m_document.row(operation); };
     }
     paintScene(painter, *scene, options);
     if (const std::size_t omitted = scene->drawing.omittedArcs; omitted > 0) {
@@ -211,173 +229,6 @@ void GraphView::resizeEvent(QResizeEvent* /*event*/) {
         resetCamera();
     }
     emit cameraChanged();
-}
-
-bool GraphView::event(QEvent* event) {
-    if (event->type() == QEvent::ToolTip && m_model.isCurrent()) {
-        const auto* help = static_cast<QHelpEvent*>(event);
-        const Scene& scene = *m_model.scene();
-        const Pointed pointed = pointAt(m_document, scene, m_theme, m_camera.toScene(help->pos()));
-        QToolTip::showText(help->globalPos(), plainToolTip(toolTipFor(m_document, scene, pointed)),
-                           this);
-        return true;
-    }
-    return QWidget::event(event);
-}
-
-void GraphView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() != Qt::RightButton) {
-        m_pressed = event->position();
-        m_isDragging = false;
-    }
-}
-
-void GraphView::mouseMoveEvent(QMouseEvent* event) {
-    if (m_pressed) {
-        const QPointF moved = event->position() - *m_pressed;
-        m_isDragging = m_isDragging || moved.manhattanLength() >= QApplication::startDragDistance();
-        if (m_isDragging) {
-            setCursor(Qt::ClosedHandCursor);
-            setCamera({m_camera.origin - moved / m_camera.zoom, m_camera.zoom});
-            m_pressed = event->position();
-        }
-    } else if (m_model.isCurrent()) {
-        const auto action =
-            pointAt(m_document, *m_model.scene(), m_theme, m_camera.toScene(event->position()))
-                .action;
-        const bool isButton =
-            action == Pointed::Action::Fold || action == Pointed::Action::Lengthen;
-        setCursor(isButton ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    }
-}
-
-void GraphView::mouseReleaseEvent(QMouseEvent* event) {
-    unsetCursor();
-    if (std::exchange(m_pressed, {}) && !m_isDragging && event->button() == Qt::LeftButton) {
-        click(event->position());
-    }
-}
-
-void GraphView::click(QPointF position) {
-    if (!m_model.isCurrent()) {
-        return;
-    }
-    const Pointed pointed =
-        pointAt(m_document, *m_model.scene(), m_theme, m_camera.toScene(position));
-    m_hasJustFolded = pointed.action == Pointed::Action::Fold;
-    if (m_hasJustFolded) {
-        toggleFold(pointed.box, position);
-    } else if (pointed.action == Pointed::Action::Lengthen) {
-        const Scene& scene = *m_model.scene();
-        m_held = {scene.drawing.boxes[pointed.box].node,
-                  m_camera.toWidget(scene.bounds(pointed.box).topLeft())};
-        m_model.toggleLength(pointed.box);
-    } else {
-        m_document.select(pointed.operation, pointed.cell);
-    }
-}
-
-void GraphView::toggleFold(BoxId box, QPointF pointer) {
-    const Scene& scene = *m_model.scene();
-    QPointF corner = m_camera.toWidget(scene.bounds(box).topLeft());
-    // The title is the only part that both shapes have, so that goes under the pointer.
-    corner.setX(std::max(corner.x(), pointer.x() - 100 * m_camera.zoom));
-    corner.setY(std::max(corner.y(), pointer.y() - Scene::lineHeight * m_camera.zoom));
-    m_held = {scene.drawing.boxes[box].node, corner};
-    m_model.toggleFold(box);
-}
-
-void GraphView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (!m_model.isCurrent() || m_hasJustFolded || event->button() != Qt::LeftButton) {
-        return;
-    }
-    const Scene& scene = *m_model.scene();
-    const Pointed pointed =
-        pointAt(m_document, scene, m_theme, m_camera.toScene(event->position()));
-    if (pointed.action != Pointed::Action::Select) {
-        return;
-    }
-    const auto callees = m_document.program().callees(pointed.operation);
-    if (scene.graph->isRegion(scene.drawing.boxes[pointed.box].node)) {
-        toggleFold(pointed.box, event->position());
-    } else if (!callees.empty()) {
-        m_document.goToFunction(callees.front());
-    } else if (pointed.target) {
-        m_document.goTo(pointed.target);
-    }
-}
-
-void GraphView::wheelEvent(QWheelEvent* event) {
-    Camera camera = m_camera;
-    const QPointF delta = event->pixelDelta().isNull() ? event->angleDelta() : event->pixelDelta();
-    if (event->modifiers().testFlag(Qt::ControlModifier)) {
-        camera.zoomAbout(event->position(), std::pow(1.2, event->angleDelta().y() / 120.0));
-    } else {
-        const bool isSideways = event->modifiers().testFlag(Qt::ShiftModifier);
-        camera.origin -= (isSideways ? delta.transposed() : delta) / camera.zoom;
-    }
-    setCamera(camera);
-}
-
-void GraphView::moveSelection(int direction) {
-    const Scene& scene = *m_model.scene();
-    const auto operations = m_document.program().functions[m_document.function()].operations;
-    const OperationId selection = m_document.selection();
-    const auto isShown = [&](OperationId operation) {
-        return scene.boxOf(operation) && isListed(m_document.history(), operation) &&
-               m_document.program().operations[operation].kind != OperationKind::Annotation;
-    };
-    OperationId next = selection
-                           ? OperationId(selection.value + static_cast<std::uint32_t>(direction))
-                           : operations.front();
-    for (; next.value < m_document.program().operations.size();
-         next = OperationId(next.value + static_cast<std::uint32_t>(direction))) {
-        if (isShown(next)) {
-            m_document.select(next);
-            bringIntoSight(next);
-            return;
-        }
-    }
-}
-
-void GraphView::keyPressEvent(QKeyEvent* event) {
-    const int key = event->key();
-    const BoxId box =
-        m_model.isCurrent() ? m_model.scene()->boxOf(m_document.selection()) : BoxId();
-    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
-        zoomBy(key == Qt::Key_Minus ? 0.8 : 1.25);
-    } else if ((key == Qt::Key_Up || key == Qt::Key_Down) && m_model.isCurrent()) {
-        moveSelection(key == Qt::Key_Up ? -1 : 1);
-    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
-        const double distance = key == Qt::Key_Left ? -keyPan : keyPan;
-        setCamera({m_camera.origin + QPointF(distance / m_camera.zoom, 0), m_camera.zoom});
-    } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
-        const double distance = (key == Qt::Key_PageUp ? -0.8 : 0.8) * height();
-        setCamera({m_camera.origin + QPointF(0, distance / m_camera.zoom), m_camera.zoom});
-    } else if ((key == Qt::Key_Return || key == Qt::Key_Backspace) && box) {
-        // Return opens the region that hides the selection, and Backspace folds the one around it.
-        const Scene& scene = *m_model.scene();
-        const BoxId region = key == Qt::Key_Return ? box : scene.drawing.boxes[box].parent;
-        if (region.value > 0 && scene.graph->isRegion(scene.drawing.boxes[region].node)) {
-            toggleFold(region, m_camera.toWidget(scene.bounds(box).topLeft()));
-        }
-    } else {
-        QWidget::keyPressEvent(event);
-    }
-}
-
-void GraphView::contextMenuEvent(QContextMenuEvent* event) {
-    if (!m_model.isCurrent()) {
-        return;
-    }
-    const Pointed pointed =
-        pointAt(m_document, *m_model.scene(), m_theme, m_camera.toScene(event->pos()));
-    if (event->reason() == QContextMenuEvent::Mouse) {
-        m_document.select(pointed.operation, pointed.cell);
-    }
-    QMenu menu(this);
-    emit m_document.menuOpening(menu);
-    menu.exec(event->globalPos());
 }
 
 } // namespace fixscope

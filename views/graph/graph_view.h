@@ -20,7 +20,7 @@ public:
     void zoomBy(double factor);
     void zoomToFit();
     /// Whether stepping brings the step's operation into sight.
-    void setFollowing(bool isFollowing) { m_isFollowing = isFollowing; }
+    void setFollowing(bool isFollowing);
 
     void save(std::map<std::string, std::string>& view) const;
 
@@ -46,6 +46,8 @@ private:
         QPointF corner;
     };
 
+    /// What the view is about: the step if it is followed, or else the selection, or the result.
+    OperationId subject() const;
     void takeScene(bool isContinued);
     void resetCamera();
     void follow();
@@ -65,6 +67,8 @@ private:
     bool m_isFollowing = true;
     /// Whether the camera is still where the view put it, and so may be put again.
     bool m_isUntouched = true;
+    /// Whether a step came that has not been brought into sight yet.
+    bool m_owesStep = false;
     std::optional<Held> m_held;
     OperationId m_awaited;
     std::optional<QPointF> m_pressed;

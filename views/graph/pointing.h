@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/graph/scene.h"
+#include "views/graph/line_rows.h"
 #include "views/shell/document.h"
 
 namespace fixscope {
@@ -15,10 +15,18 @@ struct Pointed {
     CellId cell = {};
     /// The operand whose name is there.
     OperationId target = {};
+    /// A function that the line calls.
+    FunctionId callee = {};
 };
+
+/// The state of the run that the window shows.
+Reading readingOf(const Document& document);
 
 Pointed pointAt(const Document& document, const Scene& scene, const Theme& theme, QPointF point);
 QString toolTipFor(const Document& document, const Scene& scene, const Pointed& pointed);
+
+/// What a folded region holds: "12 live", "Bytes at the peak: 6.50 GiB".
+QStringList statesIn(const Document& document, const Scene& scene, BoxId box);
 
 /// Whether the selected value is an operand of `operation`, or flows into it by its facts.
 bool receivesSelection(const Document& document, OperationId operation);

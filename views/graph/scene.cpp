@@ -1,8 +1,8 @@
 #include "views/graph/scene.h"
 
 #include "core/debug/carrier.h"
-#include "views/graph/box_contents.h"
-#include "views/widgets/row.h"
+#include "core/run/sources.h"
+#include "views/graph/line_rows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +11,7 @@
 namespace fixscope {
 namespace {
 
-constexpr double frameHeading = 34;
+constexpr double frameHeading = 30;
 
 std::string pathSegment(const Program& program, const Graph& graph, NodeId node) {
     return '/' + graph.title(program, node);
@@ -59,17 +59,39 @@ void revealSameBlocks(Folds& folds, const Graph& graph, const Program& program,
 
 } // namespace
 
+bool speaksOfLines(const Run& run) {
+    return run.trace.mainDomain().report() != Domain::Report::PartWithValue;
+}
+
+bool hasSourceLines(const Run& run, FunctionId function) {
+    const Program& program = *run.program;
+    const auto operations = program.functions[function].operations;
+    const auto first = std::ranges::find_if(operations, [&](OperationId operation) {
+        return program.operations[operation].block && isStatement(program, operation);
+    });
+
+    return program.hasControlFlow() && first != operations.end() &&
+           !sourceLinesOf(run).of(*first).empty();
+}
+
 Scene::Scene(const SceneRequest& request, const Scene* earlier, double characterWidth,
              Arranger& arranger, const std::stop_token& stop)
-    : run(request.run), options(request.options) {
-    const History& history = run->history;
-    const Program& program = history.program();
-    const bool isSameGraph =
-        earlier != nullptr && earlier->run == run && earlier->options == options;
-    graph = isSameGraph ? earlier->graph : std::make_shared<Graph>(buildGraph(history, options));
-    Folds folds = request.opensAll ? Folds(*graph, true)
-                  : request.open   ? foldsFromPaths(program, *graph, *request.open)
-                                   : Folds::initial(*graph);
+    : run(request.run), summary(request.summary ? request.summary : std::make_shared<Summary>()),
+      results(run->history, *summary), options(request.options), isWhole(request.isWhole),
+      m_sourceLines(sourceLinesOf(*run)) {
+    const Program& program = *run->program;
+    const bool isSameGraph = earlier != nullptr && earlier->run == run &&
+                             earlier->options == options &&
+                             (earlier->summary == summary || summary->transfers.empty());
+    graph = isSameGraph
+                ? earlier->graph
+                : std::make_shared<Graph>(buildGraph(run->history, options, summary->transfers));
+    indexCallouts();
+    Folds folds =
+        request.opensAll ? Folds(*graph, true)
+        : request.open
+            ? foldsFromPaths(program, *graph, *request.open)
+            : Folds::initial(*graph, summary->focus ? graph->nodeOf[summary->focus] : NodeId());
     if (request.followsEdit && earlier != nullptr) {
         revealSameBlocks(folds, *graph, program, *earlier);
     }
@@ -80,40 +102,61 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
     std::mutex filling;
     std::map<NodeId, BoxContents> filled;
     const auto measure = [&](const Drawing::Box& box) -> Size {
-        const OperationId operation = graph->nodes[box.node].operation;
-        BoxContents inside = fillBox(history, *graph, box,
-                                     request.showsEveryLine                   ? Length::Whole
-                                     : request.unabridged.contains(operation) ? Length::Unabridged
-                                                                              : Length::Abridged);
-        if (graph->isRegion(box.node) && !box.isFrame) {
-            const BoxId before = isSameGraph ? earlier->drawing.boxOf[box.node] : BoxId();
-            if (before && earlier->drawing.boxes[before].node == box.node) {
-                inside.tally = earlier->contents[before].tally;
-            }
-            if (!inside.tally) {
-                inside.tally =
-                    std::make_shared<Tally>(history, graph->operations(program, box.node));
-            }
-        }
+        BoxContents inside = fill(box, request, isSameGraph ? earlier : nullptr);
         const double width =
-            std::ceil(static_cast<double>(charactersAcross(history, inside)) * characterWidth +
+            std::ceil(static_cast<double>(charactersAcross(*this, inside)) * characterWidth +
                       2 * sidePadding);
-        const double height =
-            static_cast<double>(inside.lines.size()) * lineHeight + 2 * endPadding;
+        const bool hasShare = box.parent && inside.lines.back().kind == Line::Kind::Share;
+        const double height = static_cast<double>(inside.lines.size()) * lineHeight +
+                              2 * endPadding - (hasShare ? lineHeight - shareHeight : 0);
         const std::scoped_lock lock(filling);
         filled[box.node] = std::move(inside);
-        return {width, !box.parent ? 16 : box.isFrame ? frameHeading : height};
+        return {width, !box.parent ? 14 : box.isFrame ? frameHeading : height};
     };
     drawing = draw(*graph, folds, measure, arranger, stop);
-    for (const Drawing::Box& box : drawing.boxes) {
-        contents.add(std::move(filled[box.node]));
+    if (drawing.boxes.empty()) {
+        return;
     }
+    for (const Drawing::Box& box : drawing.boxes) {
+        contents.add(std::move(filled.extract(box.node).mapped()));
+    }
+    addAmounts();
+    addEmphasis();
     routesAt = Lists<BoxId, RouteId>(drawing.boxes.size(), [&](auto add) {
         for (const RouteId route : drawing.routes.ids()) {
             add(drawing.routes[route].from, route);
             add(drawing.routes[route].to, route);
         }
     });
+}
+
+BoxContents Scene::fill(const Drawing::Box& box, const SceneRequest& request,
+                        const Scene* sameGraph) const {
+    const bool isUnabridged = request.unabridged.contains(graph->nodes[box.node].operation);
+    BoxContents inside = fillBox(*this, box,
+                                 isWhole        ? Length::Whole
+                                 : isUnabridged ? Length::Unabridged
+                                                : Length::Abridged);
+    if (graph->isRegion(box.node) && !box.isFrame) {
+        const BoxId before = sameGraph != nullptr ? sameGraph->drawing.boxOf[box.node] : BoxId();
+        if (before && sameGraph->drawing.boxes[before].node == box.node) {
+            inside.tally = sameGraph->contents[before].tally;
+        }
+        if (!inside.tally) {
+            inside.tally =
+                std::make_shared<Tally>(run->history, graph->operations(*run->program, box.node));
+        }
+        inside.callout = calloutIn(box.node);
+    }
+    return inside;
+}
+
+std::string_view Scene::sourceLine(SourcePosition position) const {
+    const std::scoped_lock lock(m_mutex);
+    const auto lines =
+        position ? m_sourceLines.of(position.file) : std::span<const std::string_view>();
+    return position && position.line <= lines.size() ? lines[position.line - 1]
+                                                     : std::string_view();
 }
 
 QRectF Scene::bounds(BoxId box) const {
@@ -126,19 +169,6 @@ QRectF Scene::lineArea(BoxId box, std::size_t line) const {
     return {whole.left() + sidePadding,
             whole.top() + endPadding + static_cast<double>(line) * lineHeight,
             whole.width() - 2 * sidePadding, lineHeight};
-}
-
-std::vector<QRectF> Scene::factAreas(BoxId box) const {
-    std::vector<QRectF> areas;
-    for (std::size_t number = 0; number < contents[box].lines.size(); ++number) {
-        const auto& [kind, operation, cell, text] = contents[box].lines[number];
-        const bool isInstruction = kind == Line::Kind::Operation || kind == Line::Kind::Caption;
-        if (kind == Line::Kind::Share || kind == Line::Kind::Part ||
-            (isInstruction && !shownCells(run->history, operation).empty())) {
-            areas.push_back(lineArea(box, number));
-        }
-    }
-    return areas;
 }
 
 std::size_t Scene::lineAt(BoxId box, double y) const {
@@ -161,15 +191,17 @@ BoxId Scene::boxOf(OperationId operation) const {
     return shown ? drawing.boxOf[shown] : BoxId();
 }
 
-QRectF Scene::areaOf(OperationId operation) const {
+bool Scene::shows(OperationId operation) const {
     const BoxId box = boxOf(operation);
-    const std::vector<Line>& lines = contents[box].lines;
-    auto found = std::ranges::find(lines, operation, &Line::operation);
-    if (found == lines.end()) {
-        found = std::ranges::find(lines, Line::Kind::More, &Line::kind);
-    }
-    return lineArea(box,
-                    found == lines.end() ? 0 : static_cast<std::size_t>(found - lines.begin()));
+    return box && drawing.boxes[box].node == graph->nodeOf[operation];
+}
+
+std::size_t Scene::lineOf(OperationId operation) const {
+    const std::vector<Line>& lines = contents[boxOf(operation)].lines;
+    const auto found = std::ranges::find_if(lines, [&](const Line& line) {
+        return line.operation == operation || std::ranges::count(line.operations, operation) > 0;
+    });
+    return found == lines.end() ? 0 : static_cast<std::size_t>(found - lines.begin());
 }
 
 std::string Scene::pathOf(NodeId region) const {

@@ -1,66 +1,54 @@
 #pragma once
 
-#include "core/debug/tally.h"
-#include "core/graph/layout/drawing.h"
+#include "core/debug/source_lines.h"
 #include "core/run/run.h"
+#include "views/graph/box_contents.h"
+#include "views/widgets/result_row.h"
 
 #include <QRectF>
-#include <QString>
+#include <mutex>
 #include <set>
 
 namespace fixscope {
-
-/// One line of a box.
-struct Line {
-    enum class Kind : std::uint8_t {
-        Title,     ///< A region's name, or what it mostly does.
-        Operation, ///< An instruction, or a block's label.
-        Bare,      ///< The same, with its chips left to the lines below.
-        Caption,   ///< What the program says of the result, and the chips.
-        Part,      ///< One cell: a block's in-set, a shape index.
-        More,      ///< Stands for the lines that a long box leaves out, or offers to hide them.
-
-        Share, ///< A bar with the share of each state in a folded region.
-    };
-
-    Kind kind = Kind::Operation;
-    OperationId operation = {};
-    CellId cell = {};
-    /// The text of a line that has no operation.
-    Token text = {};
-};
-
-struct BoxContents {
-    std::vector<Line> lines;
-    /// Of a region: its name, and how much it holds.
-    QString title = {};
-    QString extent = {};
-
-    std::size_t hiddenLines = 0;
-    std::shared_ptr<const Tally> tally = {};
-};
 
 /// What the user has chosen to see.
 struct SceneRequest {
     std::shared_ptr<const Run> run;
     GraphOptions options;
-    /// The open regions, by the names that Scene::pathOf() gives. None for a first look.
+    /// The open regions, by the names that Scene::pathOf() gives. Without it, the scene chooses.
     std::optional<std::set<std::string>> open = {};
+    /// This is null until the run has been summed up.
+    std::shared_ptr<const Summary> summary = {};
     /// The long boxes that show all their lines.
     std::set<OperationId> unabridged = {};
     bool opensAll = false;
-    bool showsEveryLine = false;
+    /// See Length::Whole.
+    bool isWhole = false;
     /// An operation whose regions must be opened.
     OperationId revealed = {};
     /// The module is an edited version of the earlier scene's, whose blocks must stay in sight.
     bool followsEdit = false;
 };
 
+/// Whether the facts of a run can be shown on source lines. Sets at the ends of blocks cannot.
+bool speaksOfLines(const Run& run);
+
+/// Whether the text that a function was compiled from can be found.
+bool hasSourceLines(const Run& run, FunctionId function);
+
 /// A graph that is ready to paint at any moment of its run. It is immutable.
 struct Scene {
-    static constexpr double lineHeight = 22;
+    static constexpr double lineHeight = 20;
+    static constexpr double shareHeight = 16;
     static constexpr double sidePadding = 10;
-    static constexpr double endPadding = 3;
+    static constexpr double endPadding = 4;
+
+    /// What the summary says of a route.
+    struct Emphasis {
+        bool splits = false;
+        /// Its bytes, as a share of those of the route that carries most.
+        double load = 0;
+    };
 
     /// Takes what it can from `earlier`, which may be null. `characterWidth` is the code font's.
     Scene(const SceneRequest& request, const Scene* earlier, double characterWidth,
@@ -70,29 +58,59 @@ struct Scene {
     QRectF bounds() const { return bounds(BoxId(0)); }
     /// The area of a line, without the padding at its sides.
     QRectF lineArea(BoxId box, std::size_t line) const;
-    /// Where a box has lines that show a fact, or the share of each state.
-    std::vector<QRectF> factAreas(BoxId box) const;
     /// The line at `y`, or the nearest.
     std::size_t lineAt(BoxId box, double y) const;
-    /// The innermost box at a point. None outside them all.
+    /// The innermost box at a point, if there is one.
     BoxId boxAt(QPointF point) const;
-    /// The box that shows an operation, or that hides it. None if the graph does not have it.
+    /// The box that shows an operation, or that hides it. There is none if the graph leaves it out.
     BoxId boxOf(OperationId operation) const;
-    /// The operation's own line, or else the first or the More line of its box.
-    QRectF areaOf(OperationId operation) const;
+    /// Whether the operation is in the graph, and no folded region hides it.
+    bool shows(OperationId operation) const;
+    /// The line that shows or hides the operation, or else the first of its box.
+    std::size_t lineOf(OperationId operation) const;
+    QRectF areaOf(OperationId operation) const {
+        return lineArea(boxOf(operation), lineOf(operation));
+    }
     const Node& node(BoxId box) const { return graph->nodes[drawing.boxes[box].node]; }
 
     /// A name for a region that outlasts the graph.
     std::string pathOf(NodeId region) const;
     std::set<std::string> openPaths() const;
 
+    /// The most important callout on any operation of a line.
+    const Callout* calloutOn(const Line& line) const;
+    /// Whether a line has a callout, or is what the summary is about.
+    bool isMarked(const Line& line) const;
+    /// The text of a source line. It is safe on any thread.
+    std::string_view sourceLine(SourcePosition position) const;
+
     std::shared_ptr<const Run> run;
+    /// It is empty, and not null, while the run has not been summed up.
+    std::shared_ptr<const Summary> summary;
+    ResultRows results;
     GraphOptions options;
+    bool isWhole = false;
     std::shared_ptr<const Graph> graph;
     Drawing drawing;
     Table<BoxId, BoxContents> contents;
     /// The routes that start or end at each box.
     Lists<BoxId, RouteId> routesAt;
+    Table<RouteId, Emphasis> emphasis;
+    /// For each measure of the summary, its sum over the graph and its most in any one box.
+    std::vector<std::uint64_t> totals;
+    std::vector<std::uint64_t> largestAmounts;
+
+private:
+    BoxContents fill(const Drawing::Box& box, const SceneRequest& request,
+                     const Scene* sameGraph) const;
+    void indexCallouts();
+    const Callout* calloutIn(NodeId region) const;
+    void addAmounts();
+    void addEmphasis();
+
+    std::multimap<NodeId, const Callout*> m_calloutsByNode;
+    mutable std::mutex m_mutex;
+    mutable SourceLines m_sourceLines;
 };
 
 } // namespace fixscope

@@ -1,6 +1,5 @@
 #include "views/graph/scene_painter.h"
 
-#include "views/graph/box_contents.h"
 #include "views/widgets/row_painter.h"
 #include "views/widgets/text.h"
 
@@ -12,18 +11,36 @@ namespace {
 
 constexpr double cornerRadius = 7;
 
+QColor mixed(const QColor& base, const QColor& tint, double share) {
+    const auto between = [&](int from, int to) { return qRound(from + (to - from) * share); };
+    return {between(base.red(), tint.red()), between(base.green(), tint.green()),
+            between(base.blue(), tint.blue())};
+}
+
+/// The categories that cost most have a colour. The result is invalid for the rest.
+QColor colourOf(const Theme& theme, Category category) {
+    switch (category) {
+    case Category::Contraction:
+        return theme.series[2];
+    case Category::Communication:
+        return theme.series[3];
+    case Category::Reduction:
+        return theme.series[4];
+    case Category::Memory:
+        return theme.series[0];
+    default:
+        return {};
+    }
+}
+
 class BoxPainter {
 public:
     BoxPainter(QPainter& painter, const Scene& scene, const PaintOptions& options)
         : m_painter(painter), m_scene(scene), m_options(options), m_theme(options.theme),
-          m_history(scene.run->history) {
-        if (options.moment > 0 && options.marksStep) {
-            const Anchor& anchor = m_history.trace().anchorOf(options.moment);
-            const Program& program = m_history.program();
-            m_current =
-                anchor.edge() ? program.label(program.edges[anchor.edge()].to) : anchor.operation;
-        }
-    }
+          m_history(scene.run->history), m_moment(options.reading.moment),
+          m_isResult(options.reading.isResult),
+          m_current(m_isResult ? (options.selection ? options.selection : scene.summary->focus)
+                               : operationOfStep(*scene.run, m_moment)) {}
 
     void paintFrame(BoxId box) {
         const bool isCall = m_scene.node(box).isLeafKind();
@@ -43,19 +60,21 @@ public:
         const Node& node = m_scene.node(box);
         const QRectF bounds = m_scene.bounds(box);
         const BlockId block = m_history.program().operations[node.operation].block;
-        const bool isDim = block && node.kind != Node::Kind::Slice &&
-                           isUnreached(m_history, block, m_options.moment);
-        const QColor border = outline(box, isDim ? m_theme.faint : m_theme.border);
+        const bool isDim =
+            block && node.kind != Node::Kind::Slice && isUnreached(m_history, block, m_moment);
+        const auto [fill, edge] = isDim ? std::pair(m_theme.canvas, m_theme.faint) : coloursOf(box);
+        const QColor border = outline(box, edge);
         const bool isMarked = border == m_theme.accent.ink || border == m_theme.text;
-        m_painter.setBrush(isDim ? m_theme.canvas : m_theme.card);
+        m_painter.setBrush(fill);
         if (m_scene.contents[box].tally) {
             m_painter.setPen(QPen(m_theme.border, thinnest(1)));
-            m_painter.drawRoundedRect(bounds.translated(4, 4), cornerRadius, cornerRadius);
+            m_painter.drawRoundedRect(bounds.translated(3, 3), cornerRadius, cornerRadius);
         }
         m_painter.setPen(QPen(border, thinnest(isMarked ? 2 : 1),
                               isDim && !isMarked ? Qt::DashLine : Qt::SolidLine));
         m_painter.drawRoundedRect(bounds, cornerRadius, cornerRadius);
-        if (node.kind == Node::Kind::Block && m_scene.contents[box].lines.size() > 1) {
+        if (node.kind == Node::Kind::Block && !m_scene.graph->showsSource &&
+            m_scene.contents[box].lines.size() > 1) {
             const double y = m_scene.lineArea(box, 0).bottom();
             m_painter.fillRect(QRectF(bounds.left() + 1, y - 1, bounds.width() - 2, 1),
                                m_theme.border);
@@ -87,6 +106,25 @@ private:
     /// A pen's width, or more where that would be under a pixel.
     double thinnest(double width) const { return std::max(width, 0.8 * width / m_options.zoom); }
 
+    /// The fill and the border of a card.
+    std::pair<QColor, QColor> coloursOf(BoxId box) const {
+        const BoxContents& contents = m_scene.contents[box];
+        QColor tint = colourOf(m_theme, contents.category);
+        double strength = 1;
+        if (const auto measure = m_options.measure) {
+            tint = m_theme.solid(Tone::Coarse);
+            strength =
+                std::sqrt(static_cast<double>(contents.amounts[*measure]) /
+                          std::max(1.0, static_cast<double>(m_scene.largestAmounts[*measure])));
+        } else if (contents.category == Category::Rearrangement ||
+                   contents.category == Category::Plumbing) {
+            return {mixed(m_theme.card, m_theme.canvas, 0.7), m_theme.border};
+        }
+        return tint.isValid() ? std::pair(mixed(m_theme.card, tint, 0.13 * strength),
+                                          mixed(m_theme.border, tint, 0.55 * strength))
+                              : std::pair(m_theme.card, m_theme.border);
+    }
+
     QColor outline(BoxId box, const QColor& usual) const {
         if (box == m_scene.boxOf(m_current)) {
             return m_theme.accent.ink;
@@ -97,66 +135,86 @@ private:
         const Node& node = m_scene.node(box);
         return node.kind == Node::Kind::Operation && m_options.isLit &&
                        m_options.isLit(node.operation)
-                   ? m_theme.series[2]
+                   ? m_theme.wire
                    : usual;
     }
 
-    /// A More line shows the hidden operation that matters now, if there is one.
-    Line standIn(BoxId box, std::size_t number) const {
-        const Line& line = m_scene.contents[box].lines[number];
-        if (line.kind == Line::Kind::More) {
-            for (const OperationId operation : {m_current, m_options.selection}) {
-                if (m_scene.boxOf(operation) == box &&
-                    m_scene.areaOf(operation) == m_scene.lineArea(box, number)) {
-                    return {Line::Kind::Operation, operation};
-                }
-            }
+    bool isOn(OperationId operation, BoxId box, std::size_t number) const {
+        return m_scene.boxOf(operation) == box && m_scene.lineOf(operation) == number;
+    }
+
+    void paintHeading(const BoxContents& contents, const Line& line, QRectF area) {
+        if (contents.callout != nullptr && m_isResult) {
+            const Chip chip = chipOf(*contents.callout);
+            area.setRight(area.right() - chipWidth(m_theme, chip));
+            paintChip(m_painter, m_theme, chip, {area.right(), area.center().y() + 1});
         }
-        return line;
+        for (const Token& token : line.tokens) {
+            const QString text = toQt(token.text);
+            paintLabel(m_painter, m_theme.small,
+                       token.kind == TokenKind::Name ? m_theme.text : m_theme.muted,
+                       area.adjusted(0, 0, Scene::sidePadding, 0), text);
+            area.setLeft(area.left() + QFontMetricsF(m_theme.small).horizontalAdvance(text));
+        }
+    }
+
+    /// A More line shows the hidden operation that matters now, between dashes, if there is one.
+    void paintMore(BoxId box, std::size_t number, const QRectF& area) {
+        const Line& line = m_scene.contents[box].lines[number];
+        const OperationId hidden = isOn(m_current, box, number)             ? m_current
+                                   : isOn(m_options.selection, box, number) ? m_options.selection
+                                                                            : OperationId();
+        if (!hidden) {
+            paintLabel(m_painter, m_theme.small,
+                       line.number == 0 ? m_theme.accent.ink : m_theme.faint, area,
+                       line.number == 0 ? "Show fewer" : "⋯ " + grouped(line.number) + " more");
+            return;
+        }
+        m_painter.setPen(QPen(m_theme.accent.ink, 1, Qt::DashLine));
+        for (const double y : {area.top() - 0.5, area.bottom() + 0.5}) {
+            m_painter.drawLine(
+                QLineF(area.left() - Scene::sidePadding, y, area.right() + Scene::sidePadding, y));
+        }
+        Line standIn{Line::Kind::Operation, hidden};
+        if (m_scene.graph->showsSource) {
+            standIn.tokens = sourceTokens(m_scene.sourceLine(m_history.program().source(hidden)));
+        }
+        paintRow(m_painter, m_theme, rowForLine(m_scene, standIn, m_options.reading), area);
     }
 
     void paintLine(BoxId box, std::size_t number, QRectF area) {
         const BoxContents& contents = m_scene.contents[box];
-        const Line line = standIn(box, number);
+        const Line& line = contents.lines[number];
         const QRectF whole = area.adjusted(1 - Scene::sidePadding, 0, Scene::sidePadding - 1, 0);
-        const bool isFrame = m_scene.drawing.boxes[box].isFrame;
+
         if (const double indent = markerIndent(m_scene, box, number); indent > 0) {
-            paintFoldMarker(m_painter, m_theme, {area.left() + 4, area.center().y()}, isFrame);
+            paintFoldMarker(m_painter, m_theme, {area.left() + 4, area.center().y()},
+                            m_scene.drawing.boxes[box].isFrame);
             area.setLeft(area.left() + indent);
         }
-        if (line.kind == Line::Kind::Title) {
-            paintRow(m_painter, m_theme, {{line.text}}, area);
-            return;
-        }
-        if (line.kind == Line::Kind::More) {
-            paintLabel(m_painter, m_theme.small, m_theme.accent.ink, area,
-                       contents.hiddenLines == 0
-                           ? "Show fewer"
-                           : "Show " + grouped(contents.hiddenLines) + " more");
-            return;
-        }
-        const Row row =
-            rowForLine(m_history, line,
-                       m_options.row ? m_options.row(line.operation)
-                                     : rowOf(m_history, line.operation, m_options.moment),
-                       m_options.moment);
-        if (contents.lines[number].kind == Line::Kind::More) {
-            // Dashes show that lines are left out around the one that stands in.
-            m_painter.setPen(QPen(m_theme.accent.ink, 1, Qt::DashLine));
-            m_painter.drawLine(whole.topLeft() - QPointF(0, 0.5),
-                               whole.topRight() - QPointF(0, 0.5));
-            m_painter.drawLine(whole.bottomLeft() + QPointF(0, 0.5),
-                               whole.bottomRight() + QPointF(0, 0.5));
-        }
-        if (m_scene.node(box).kind == Node::Kind::Block && number > 0 && !line.cell) {
-            if (line.operation == m_current) {
+        if (m_scene.node(box).kind == Node::Kind::Block && number > 0) {
+            if (isOn(m_current, box, number)) {
                 m_painter.fillRect(whole, m_theme.accent.fill);
-            } else if (line.operation == m_options.selection) {
+            } else if (isOn(m_options.selection, box, number)) {
                 m_painter.fillRect(whole, m_theme.border);
-            } else if (m_options.isLit && m_options.isLit(line.operation)) {
+            } else if (line.kind == Line::Kind::Operation && m_options.isLit &&
+                       m_options.isLit(line.operation)) {
                 m_painter.fillRect(QRectF(whole.topLeft(), QSizeF(3, whole.height())),
                                    m_theme.series[2]);
             }
+        }
+        if (line.kind == Line::Kind::Heading) {
+            return paintHeading(contents, line, area);
+        }
+        if (line.kind == Line::Kind::More) {
+            return paintMore(box, number, area);
+        }
+        Row row = rowForLine(m_scene, line, m_options.reading);
+        if (line.kind == Line::Kind::Source && !row.chips.empty() &&
+            static_cast<double>(charactersIn(row.tokens)) * m_theme.characterWidth +
+                    chipWidth(m_theme, row.chips.front()) + 4 >
+                area.width()) {
+            row.chips.clear();
         }
         if (row.stripe.isValid()) {
             m_painter.fillRect(QRectF(whole.left(), whole.top() + 2, 3, whole.height() - 4),
@@ -171,39 +229,61 @@ private:
     }
 
     void paintBar(BoxId box, const Line& line, QRectF area) {
-        QColor colour = m_theme.border;
-        if (line.kind == Line::Kind::Title && line.text.kind != TokenKind::Opcode &&
+        const QString& title = m_scene.contents[box].title;
+        if (line.kind == Line::Kind::Heading && !title.isEmpty() &&
             m_options.zoom > readableZoom / 3) {
-            QFont font = m_theme.code;
+            QFont font = m_theme.small;
             font.setPixelSize(qRound(font.pixelSize() * std::min(2.0, 0.7 / m_options.zoom)));
-            paintLabel(m_painter, font, m_theme.muted, area, m_scene.contents[box].title);
+            paintLabel(m_painter, font, m_theme.muted, area, title);
             return;
         }
         const auto cells = line.operation && line.kind != Line::Kind::More
                                ? shownCells(m_history, line.operation)
                                : std::vector<CellId>();
-        if (const CellId cell = line.cell || cells.empty() ? line.cell : cells.front()) {
-            colour = m_theme.solid(
-                m_history.trace().state(cell, m_history.valueAt(cell, m_options.moment)).tone);
-        }
+        const CellId cell = line.cell || cells.empty() ? line.cell : cells.front();
+        const bool isPlain = !cell || (m_isResult && m_scene.results.isCommon(cell));
         if (!m_scene.drawing.boxes[box].isFrame) {
-            m_painter.fillRect(area.adjusted(0, 4, 0, -4), colour);
+            m_painter.fillRect(area.adjusted(0, 4, 0, -4),
+                               isPlain ? m_theme.border
+                                       : m_theme.solid(m_history.toneAt(cell, m_moment)));
         }
     }
 
     void paintShare(const BoxContents& contents, QRectF area) {
-        if (m_options.zoom >= readableZoom) {
-            paintLabel(m_painter, m_theme.small, m_theme.muted, area, contents.extent);
-            area.setLeft(area.left() +
-                         m_theme.characterWidth * static_cast<double>(contents.extent.size()));
-            area.adjust(0, 7, 0, -7);
+        area.setHeight(Scene::shareHeight);
+        std::vector<std::pair<double, QColor>> shares;
+        if (const auto measure = m_options.measure) {
+            const std::uint64_t amount = contents.amounts[*measure];
+            shares.emplace_back(static_cast<double>(amount) /
+                                    std::max(1.0, static_cast<double>(m_scene.totals[*measure])),
+                                m_theme.solid(Tone::Coarse));
+            if (amount > 0 && m_options.zoom >= readableZoom) {
+                const QString text =
+                    toQt(amountText(amount, m_scene.summary->measures[*measure].unit));
+                paintLabel(m_painter, m_theme.small, m_theme.muted, area, text, Qt::AlignRight);
+                area.setRight(area.right() - QFontMetricsF(m_theme.small).horizontalAdvance(text) -
+                              8);
+            }
+        } else {
+            const Tally::Counts counts = contents.tally->at(m_moment);
+            for (std::size_t number = 0; number < toneCount; ++number) {
+                const auto tone = static_cast<Tone>(number);
+                // In the result only the exceptions stand out from the empty bar.
+                if (!m_isResult || tone != m_scene.results.commonTone()) {
+                    shares.emplace_back(
+                        1.0 * counts[number] / std::max(1U, contents.tally->total()),
+                        m_isResult && tone == Tone::Absent ? m_theme.muted : m_theme.solid(tone));
+                }
+            }
         }
-        const Tally::Counts counts = contents.tally->at(m_options.moment);
-        const double unit = area.width() / std::max(1U, contents.tally->total());
-        for (std::size_t tone = 0; tone < toneCount; ++tone) {
-            area.setWidth(counts[tone] * unit);
-            m_painter.fillRect(area, m_theme.solid(static_cast<Tone>(tone)));
-            area.moveLeft(area.right());
+        QRectF bar(area.left(), area.center().y() - 2, area.width(), 4);
+        m_painter.fillRect(bar, m_theme.border);
+        for (const auto& [share, colour] : shares) {
+            bar.setWidth(share * area.width());
+            if (share > 0) {
+                m_painter.fillRect(bar, colour);
+            }
+            bar.moveLeft(bar.right());
         }
     }
 
@@ -212,10 +292,26 @@ private:
     const PaintOptions& m_options;
     const Theme& m_theme;
     const History& m_history;
+    Moment m_moment;
+    bool m_isResult;
+    /// The step's operation or, in the result, what Why explains.
     OperationId m_current;
 };
 
 } // namespace
+
+std::optional<std::size_t> firstColourMeasure(const Summary& summary) {
+    const auto found = std::ranges::find(summary.measures, Measure::Use::Colour, &Measure::use);
+    return found == summary.measures.end()
+               ? std::nullopt
+               : std::optional(static_cast<std::size_t>(found - summary.measures.begin()));
+}
+
+OperationId operationOfStep(const Run& run, Moment step) {
+    const Anchor anchor = step == 0 ? Anchor() : run.trace.anchorOf(step);
+    return anchor.edge() ? run.program->label(run.program->edges[anchor.edge()].to)
+                         : anchor.operation;
+}
 
 double markerIndent(const Scene& scene, BoxId box, std::size_t line) {
     return line == 0 && scene.graph->isRegion(scene.drawing.boxes[box].node) ? 14 : 0;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "views/graph/scene.h"
-#include "views/widgets/row.h"
+#include "views/graph/line_rows.h"
 #include "views/widgets/theme.h"
 
 class QPainter;
@@ -12,17 +11,16 @@ namespace fixscope {
 struct PaintOptions {
     /// The theme is at scale 1, since the painter's transform does the zooming.
     const Theme& theme;
-    Moment moment = 0;
+    Reading reading;
     /// Nothing outside this part of the scene is painted.
     QRectF visible;
     double zoom = 1;
-    /// Whether what the step at `moment` worked on stands out.
-    bool marksStep = true;
+    /// The position in the summary of the measure that colours the boxes. Without one, operations
+    /// have the colour of their category.
+    std::optional<std::size_t> measure = {};
     OperationId selection = {};
-    /// Operations that the selection's value reaches.
+    /// Whether the selection's value reaches an operation.
     std::function<bool(OperationId)> isLit = {};
-    /// Where the rows come from, if not straight from the trace.
-    std::function<Row(OperationId)> row = {};
 };
 
 /// Below this zoom, text gives way to bars.
@@ -32,8 +30,14 @@ constexpr double readableZoom = 0.42;
 void paintScene(QPainter& painter, const Scene& scene, const PaintOptions& options);
 void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& options);
 
+/// The first measure that can colour a graph, if the summary has one.
+std::optional<std::size_t> firstColourMeasure(const Summary& summary);
+/// What a step works on, as a graph shows it: for an edge, that is the block which it enters.
+OperationId operationOfStep(const Run& run, Moment step);
 /// Whether no edge among these arcs has been taken, in an analysis that follows edges.
 bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment);
+/// What is written beside a route: its bytes, its operand numbers, or when it is taken.
+QString labelOf(const Scene& scene, const Drawing::Route& route);
 /// How far the first line of a box is moved right, to make room for the fold marker.
 double markerIndent(const Scene& scene, BoxId box, std::size_t line);
 

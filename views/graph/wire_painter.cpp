@@ -12,9 +12,12 @@ namespace {
 
 constexpr double arrowLength = 8;
 constexpr double bendRadius = 9;
-constexpr double narrowestLabel = 44;
-/// A wire that stands for more arcs than this is drawn plain, whatever they are.
-constexpr std::size_t arcsConsulted = 64;
+constexpr double plainWidth = 1.4;
+constexpr double splitWidth = 3;
+constexpr double heaviestWidth = 8;
+constexpr double widestLabel = 110;
+constexpr double widestStraightWire = 12;
+constexpr std::size_t mostLabelsJoined = 2;
 
 QPointF pointOf(Point point) {
     return {point.x, point.y};
@@ -57,45 +60,65 @@ QPainterPath pathOf(const Drawing::Wire& wire, const QRectF& visible) {
     return path;
 }
 
-void paintArrow(QPainter& painter, const Drawing::Wire& wire, const QColor& colour) {
+/// A wire is wider the more arcs it stands for, and much wider the more bytes it carries.
+double widthOf(const Scene& scene, const Drawing::Wire& wire) {
+    double width = 0;
+    for (const RouteId id : wire.routes) {
+        const Drawing::Route& route = scene.drawing.routes[id];
+        width = std::max({width, 0.8 * std::log10(static_cast<double>(route.arcs.size())),
+                          (heaviestWidth - plainWidth) * std::sqrt(scene.emphasis[id].load) /
+                              (route.bytes > 0 ? 1 : 3)});
+    }
+    return plainWidth + width;
+}
+
+void paintArrow(QPainter& painter, const Drawing::Wire& wire, const QPen& pen) {
     const QPointF tip = pointOf(wire.points.back());
     const Point before = wire.points[wire.points.size() - 2];
     const QPointF back = wire.leadsBack && before.y == tip.y()
                              ? QPointF(std::copysign(arrowLength, before.x - tip.x()), 0)
                              : QPointF(0, -arrowLength);
-    const QPointF across = back.transposed() * 0.55;
+    const QPointF across = back.transposed() * (0.4 + pen.widthF() / 14);
     const std::array corners{tip, tip + back + across, tip + back - across};
     painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
+    painter.setBrush(pen.color());
     painter.drawPolygon(corners.data(), corners.size());
 }
 
-/// The label goes beside the wire's first bend, on the side that it turns away from.
-void paintWireLabel(QPainter& painter, const Theme& theme, const Drawing::Wire& wire,
-                    const QString& label) {
-    constexpr double width = 110;
-    const Point start = wire.points[std::min<std::size_t>(1, wire.points.size() - 1)];
-    // A wire that leads back runs close by the side of its box, so there is room only beyond it.
-    const bool turnsRight = wire.leadsBack ? start.x <= wire.points.front().x
-                                           : wire.points.size() > 2 && wire.points[2].x > start.x;
-    const double top = wire.leadsBack ? start.y - 12 : wire.points.front().y + 3;
-    const double x = wire.leadsBack ? start.x : wire.points.front().x;
-    paintLabel(painter, theme.small, theme.muted,
-               {turnsRight ? x - width - 5 : x + 6, top, width, 14}, label,
-               turnsRight ? Qt::AlignRight : Qt::AlignLeft);
-}
-
-/// Many labels along the bottom of one box would run into each other.
-bool hasRoomForLabels(const Scene& scene, BoxId box) {
-    double room = scene.bounds(box).width();
-    for (const RouteId id : scene.routesAt[box]) {
-        const Drawing::Route& route = scene.drawing.routes[id];
-        room -= route.from == box && !route.wires.empty() ? narrowestLabel : 0;
-        if (room <= 0) {
-            return false;
-        }
+/// A label stands by the box that its wire leaves or enters. Where the wire turns, it goes beyond
+/// the end of the turn, which is clear of the curve.
+void paintWireLabel(QPainter& painter, const Scene& scene, const PaintOptions& options,
+                    const Drawing::Wire& wire) {
+    const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
+    // Bytes are written at both ends of a long way, and summed where their routes run together.
+    std::uint64_t bytes = 0;
+    for (const RouteId id : wire.routes) {
+        bytes += wire.isFirst || wire.isLast ? scene.drawing.routes[id].bytes : 0;
     }
-    return true;
+    const QString label = bytes > 0 ? toQt(amountText(bytes, Unit::Bytes))
+                          : &scene.drawing.wires[route.wire] == &wire ? labelOf(scene, route)
+                                                                      : QString();
+    if (label.isEmpty()) {
+        return;
+    }
+    const Point start = wire.points.front();
+    const Point end = wire.points.back();
+    const bool turns = std::abs(end.x - start.x) > widestStraightWire;
+    const bool isAtStart = wire.isFirst && (scene.graph->showsBlocks ? !turns : !wire.isLast);
+    QPointF anchor(isAtStart ? start.x : end.x, isAtStart ? start.y + 10 : end.y - 9);
+    bool isOnLeft =
+        isAtStart ? start.x < scene.bounds(route.from).center().x() && scene.graph->showsBlocks
+                  : turns && end.x < start.x;
+    if (wire.leadsBack) {
+        anchor = {wire.points[1].x, wire.points[1].y - 8};
+        isOnLeft = anchor.x() <= start.x;
+    }
+    const double gap = 6 + widthOf(scene, wire) / 2;
+    paintLabel(painter, options.theme.small,
+               bytes > 0 ? options.theme.tone(Tone::Coarse).ink : options.theme.muted,
+               {isOnLeft ? anchor.x() - gap - widestLabel : anchor.x() + gap, anchor.y() - 7,
+                widestLabel, 14},
+               label, isOnLeft ? Qt::AlignRight : Qt::AlignLeft);
 }
 
 /// Returns no arcs if there are too many to consult.
@@ -103,7 +126,7 @@ std::vector<ArcId> arcsOf(const Drawing& drawing, const Drawing::Wire& wire) {
     std::vector<ArcId> arcs;
     for (const RouteId route : wire.routes) {
         const std::vector<ArcId>& more = drawing.routes[route].arcs;
-        if (arcs.size() + more.size() > arcsConsulted) {
+        if (arcs.size() + more.size() >= Drawing::routesListed) {
             return {};
         }
         arcs.insert(arcs.end(), more.begin(), more.end());
@@ -115,57 +138,62 @@ QPen penFor(const Scene& scene, const PaintOptions& options, const Drawing::Wire
             bool isSelected) {
     const Graph& graph = *scene.graph;
     const Theme& theme = options.theme;
-    const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
+    const auto& [moment, isResult, row] = options.reading;
     const std::vector<ArcId> arcs = arcsOf(scene.drawing, wire);
     const auto countWith = [&](auto Arc::* field, auto value) {
         return std::ranges::count(arcs, value, [&](ArcId arc) { return graph.arcs[arc].*field; });
     };
-    const EdgeId current = options.moment > 0 && options.marksStep
-                               ? scene.run->trace.anchorOf(options.moment).edge()
-                               : EdgeId();
+    const EdgeId current =
+        moment > 0 && !isResult ? scene.run->trace.anchorOf(moment).edge() : EdgeId();
     const std::uint32_t group = arcs.empty() ? 0 : graph.arcs[arcs.front()].group;
+    const bool splits = isResult && std::ranges::any_of(wire.routes, [&](RouteId route) {
+                            return scene.emphasis[route].splits;
+                        });
 
-    QPen pen(graph.showsBlocks ? theme.wire : theme.faint, 1.4, Qt::SolidLine, Qt::FlatCap);
+    QPen pen(graph.showsBlocks ? theme.wire : theme.faint,
+             splits ? splitWidth : widthOf(scene, wire), Qt::SolidLine, Qt::FlatCap);
     if (isSelected || (current && countWith(&Arc::edge, current) > 0)) {
         pen.setColor(theme.text);
-        pen.setWidthF(2.4);
-    } else if (!arcs.empty() && isUntaken(scene, arcs, options.moment)) {
+        pen.setWidthF(std::max(2.4, pen.widthF()));
+    } else if (!arcs.empty() && isUntaken(scene, arcs, moment)) {
         pen.setColor(theme.faint);
         pen.setStyle(options.zoom >= readableZoom ? Qt::DashLine : Qt::SolidLine);
+    } else if (splits || std::ranges::any_of(wire.routes, [&](RouteId route) {
+                   return scene.drawing.routes[route].bytes > 0;
+               })) {
+        pen.setColor(theme.solid(Tone::Coarse));
     } else if (group != 0 && countWith(&Arc::group, group) == std::ssize(arcs)) {
         pen.setColor(theme.series[group % theme.series.size()]);
-    } else if (scene.run->program->hasControlFlow() && route.to <= route.from) {
-        // Without control flow nothing loops: a wire leads back only because of the grouping.
+    } else if (graph.hasControlFlow && wire.leadsBack) {
         pen.setColor(theme.accent.ink);
     }
-    const double width = pen.widthF() + 0.8 * std::log10(static_cast<double>(route.arcs.size()));
     // Hairlines are much quicker to draw.
-    pen.setWidthF(width * options.zoom < 1 ? 0 : width);
+    pen.setWidthF(pen.widthF() * options.zoom < 1 ? 0 : pen.widthF());
     return pen;
 }
 
-void paintLabelOf(QPainter& painter, const Scene& scene, const Theme& theme,
-                  const Drawing::Wire& wire) {
-    const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
-    const Arc& arc = scene.graph->arcs[route.arcs.front()];
-    const bool endsFolded = scene.contents[route.from].tally || scene.contents[route.to].tally;
-    const bool isCounted = route.arcs.size() > 1 && endsFolded;
-    if (!isCounted && (arc.label == 0 || scene.drawing.boxes[route.from].node != arc.from)) {
-        return;
-    }
-    const QString label =
-        isCounted ? "×" + grouped(route.arcs.size()) : toQt(scene.graph->labels[arc.label]);
-    if (hasRoomForLabels(scene, route.from)) {
-        if (wire.isFirst) {
-            paintWireLabel(painter, theme, wire, label);
-        }
-    } else if (wire.isLast && scene.graph->showsBlocks) {
-        const Point end = wire.points.back();
-        paintLabel(painter, theme.small, theme.muted, {end.x + 7, end.y - 17, 110, 14}, label);
-    }
-}
-
 } // namespace
+
+QString labelOf(const Scene& scene, const Drawing::Route& route) {
+    const Graph& graph = *scene.graph;
+    const Arc& first = graph.arcs[route.arcs.front()];
+    if (route.bytes > 0) {
+        return toQt(amountText(route.bytes, Unit::Bytes));
+    }
+    // The label of a branch belongs to its source, and the number of an operand to its target.
+    const bool isOwn = graph.showsBlocks ? scene.drawing.boxes[route.from].node == first.from
+                                         : scene.drawing.boxes[route.to].node == first.to;
+    if (!isOwn || route.arcs.size() > mostLabelsJoined) {
+        return {};
+    }
+    QStringList labels;
+    for (const ArcId arc : route.arcs) {
+        labels << toQt(graph.labels[graph.arcs[arc].label]);
+    }
+    labels.removeDuplicates();
+    labels.removeAll("");
+    return labels.join(',');
+}
 
 bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment) {
     const History& history = scene.run->history;
@@ -179,25 +207,31 @@ bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment) {
 
 void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& options) {
     const Drawing& drawing = scene.drawing;
-    const BoxId selected = scene.graph->showsBlocks ? BoxId() : scene.boxOf(options.selection);
-    const auto touchesSelection = [&](RouteId route) {
-        return drawing.routes[route].from == selected || drawing.routes[route].to == selected;
-    };
-    for (const Drawing::Wire& wire : drawing.wires) {
+    const BoxId selected = scene.graph->showsBlocks || !scene.shows(options.selection)
+                               ? BoxId()
+                               : scene.boxOf(options.selection);
+    std::vector<bool> isSelected(drawing.wires.size());
+    for (const RouteId route : selected ? scene.routesAt[selected] : std::span<const RouteId>()) {
+        for (WireId id = drawing.routes[route].wire; id && !isSelected[id.value];
+             id = drawing.wires[id].trunk) {
+            isSelected[id.value] = true;
+        }
+    }
+    for (const WireId id : drawing.wires.ids()) {
+        const Drawing::Wire& wire = drawing.wires[id];
         const QRectF bounds(QPointF(wire.bounds.left, wire.bounds.top),
                             QPointF(wire.bounds.right, wire.bounds.bottom));
         if ((bounds.width() + bounds.height()) * options.zoom < 3 ||
             !options.visible.intersects(bounds.adjusted(-120, -20, 120, 20))) {
             continue;
         }
-        const QPen pen = penFor(scene, options, wire,
-                                selected && std::ranges::any_of(wire.routes, touchesSelection));
+        const QPen pen = penFor(scene, options, wire, isSelected[id.value]);
         painter.strokePath(pathOf(wire, options.visible), pen);
         if (wire.isLast && options.zoom >= readableZoom / 2) {
-            paintArrow(painter, wire, pen.color());
+            paintArrow(painter, wire, pen);
         }
-        if (wire.routes.size() == 1 && options.zoom >= readableZoom) {
-            paintLabelOf(painter, scene, options.theme, wire);
+        if (options.zoom >= readableZoom) {
+            paintWireLabel(painter, scene, options, wire);
         }
     }
 }

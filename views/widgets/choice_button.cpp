@@ -6,8 +6,9 @@
 
 namespace fixscope {
 
-ChoiceButton::ChoiceButton(const Document& document, const QString& label, QMenu& choices)
-    : m_document(document) {
+ChoiceButton::ChoiceButton(const Document& document, const QString& label, QMenu& choices,
+                           bool showsLabel)
+    : m_document(document), m_showsLabel(showsLabel) {
     setAccessibleName(label);
     setMenu(&choices);
     setPopupMode(InstantPopup);
@@ -23,7 +24,8 @@ void ChoiceButton::setChoice(const QString& choice) {
 
 QSize ChoiceButton::sizeHint() const {
     const Theme& theme = m_document.theme();
-    return {QFontMetrics(theme.small).horizontalAdvance(accessibleName()) +
+    return {(m_showsLabel ? QFontMetrics(theme.small).horizontalAdvance(accessibleName())
+                          : -theme.px(8)) +
                 QFontMetrics(theme.prose).horizontalAdvance(accessibleDescription()) + theme.px(48),
             theme.px(29)};
 }
@@ -38,7 +40,7 @@ void ChoiceButton::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     QRectF area = QRectF(rect()).adjusted(theme.px(10), 0, -theme.px(24), 0);
-    if (width() >= sizeHint().width() - theme.px(4)) {
+    if (m_showsLabel && width() >= sizeHint().width() - theme.px(4)) {
         paintLabel(painter, theme.small, theme.muted, area, accessibleName());
         area.setLeft(area.left() + QFontMetricsF(theme.small).horizontalAdvance(accessibleName()) +
                      theme.px(8));

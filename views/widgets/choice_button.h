@@ -9,7 +9,9 @@ namespace fixscope {
 /// A drop-down that names what it chooses: "Order  First in, first out".
 class ChoiceButton : public QToolButton {
 public:
-    ChoiceButton(const Document& document, const QString& label, QMenu& choices);
+    /// Where the choice speaks for itself, only a screen reader needs the label.
+    ChoiceButton(const Document& document, const QString& label, QMenu& choices,
+                 bool showsLabel = true);
 
     void setChoice(const QString& choice);
     QSize sizeHint() const override;
@@ -20,6 +22,7 @@ protected:
 
 private:
     const Document& m_document;
+    bool m_showsLabel;
 };
 
 } // namespace fixscope

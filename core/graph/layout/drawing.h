@@ -28,19 +28,30 @@ struct Drawing {
         BoxId from;
         BoxId to;
         std::vector<ArcId> arcs = {};
-        std::vector<WireId> wires = {};
+        /// The one wire that it shares with no other route. A route that is omitted has none.
+        WireId wire = {};
+        /// The sum of the bytes of its arcs.
+        std::uint64_t bytes = 0;
     };
-    /// The part of one or more routes that lies directly in one region.
+    /// A part of one or more routes. The routes that share an end form a tree of wires.
     struct Wire {
-        /// As in Level::Wire, though in a mirrored region a wire leads back round the right.
+        /// A wire that leads back runs straight from point to point. Any other runs down, in an
+        /// S-curve wherever x changes.
         std::vector<Point> points;
+        /// The next wire towards the shared end, if there is one.
+        WireId trunk = {};
         bool leadsBack = false;
-        /// Whether it touches the real ends of its routes, or goes on through a port.
+        /// Whether it touches the source of its routes, and whether it touches their target.
         bool isFirst = false;
         bool isLast = false;
-        std::vector<RouteId> routes;
+        /// The routes that run along it, up to `routesListed` of them.
+        std::vector<RouteId> routes = {};
         Rectangle bounds = {};
     };
+
+    static constexpr std::size_t routesListed = 32;
+
+    std::vector<WireId> wiresOf(RouteId route) const;
 
     /// A frame comes before what is in it. The first is the whole graph.
     Table<BoxId, Box> boxes;
@@ -57,8 +68,7 @@ struct Drawing {
 /// The size of a box or, for a frame, of its heading. It is called on several threads at once.
 using BoxMeasure = std::function<Size(const Drawing::Box& box)>;
 
-/// Lays out each open region alone, innermost first, and places it in its parent as one box. The
-/// result is unfinished if a stop is requested.
+/// core/graph/layout/layered_graph.h describes the method. After a stop the drawing is empty.
 Drawing draw(const Graph& graph, const Folds& folds, const BoxMeasure& measure, Arranger& arranger,
              const std::stop_token& stop = {});
 

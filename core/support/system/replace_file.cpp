@@ -6,16 +6,19 @@
 #include <cstdio>
 #include <fcntl.h>
 #include <fstream>
+#include <iterator>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <tuple>
 #include <unistd.h>
+#include <utility>
 
 namespace fixscope {
 namespace {
 
 constexpr std::size_t longestTemporaryStem = 200;
 constexpr int mostLinks = 40;
+constexpr std::size_t bytesBuffered = 1 << 16;
 
 /// Follows symbolic links, even to a file that does not exist yet.
 std::filesystem::path fileBehind(const std::string& name, std::error_code& error) {
@@ -26,9 +29,7 @@ std::filesystem::path fileBehind(const std::string& name, std::error_code& error
     return std::filesystem::weakly_canonical(path, error);
 }
 
-/// Makes an open file hold just these bytes, on the disk.
-bool fillFile(int descriptor, std::string_view bytes) {
-    const auto size = static_cast<off_t>(bytes.size());
+bool writeAll(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor, bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) {
@@ -36,7 +37,19 @@ bool fillFile(int descriptor, std::string_view bytes) {
         }
         bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
     }
-    return ftruncate(descriptor, size) == 0 && fsync(descriptor) == 0;
+    return true;
+}
+
+/// Ends an open file at what has been written to it, and puts that on the disk.
+bool finishFile(int descriptor) {
+    return ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR)) == 0 && fsync(descriptor) == 0;
+}
+
+ByteSource sourceOfBytes(std::string_view bytes) {
+    return [bytes](const ByteSink& sink) {
+        sink(bytes);
+        return true;
+    };
 }
 
 } // namespace
@@ -101,6 +114,10 @@ void Replacement::fail() const {
 }
 
 void Replacement::commit(std::string_view bytes) {
+    commit(sourceOfBytes(bytes));
+}
+
+void Replacement::commit(const ByteSource& source) {
     // A limit on the size of files should give a message, as a full disk does.
     std::signal(SIGXFSZ, SIG_IGN);
     struct stat old = {};
@@ -109,11 +126,28 @@ void Replacement::commit(std::string_view bytes) {
         std::ignore = fchown(m_descriptor, old.st_uid, old.st_gid);
         fchmod(m_descriptor, old.st_mode & ACCESSPERMS);
     }
-    if (!fillFile(m_descriptor, bytes)) {
+    std::string buffer;
+    const bool isWhole = source([&](std::string_view bytes) {
+        if (buffer.size() + bytes.size() <= bytesBuffered) {
+            buffer += bytes;
+        } else if (!writeAll(m_descriptor, std::exchange(buffer, {})) ||
+                   !writeAll(m_descriptor, bytes)) {
+            fail();
+        }
+    });
+    if (!isWhole) {
+        return;
+    }
+    if (!writeAll(m_descriptor, buffer) || !finishFile(m_descriptor)) {
         fail();
     }
     if (old.st_nlink > 1) {
-        return overwriteInPlace(bytes, static_cast<std::size_t>(old.st_size));
+        std::ifstream file(m_temporary, std::ios::binary);
+        buffer.assign(std::istreambuf_iterator<char>(file), {});
+        if (std::ssize(buffer) != lseek(m_descriptor, 0, SEEK_CUR)) {
+            fail();
+        }
+        return overwriteInPlace(buffer, static_cast<std::size_t>(old.st_size));
     }
     if (rename(m_temporary.c_str(), m_target.c_str()) != 0) {
         fail();
@@ -142,7 +176,7 @@ void Replacement::overwriteInPlace(std::string_view bytes, std::size_t oldSize) 
         errno = error;
         fail();
     }
-    m_keepsTemporary = !fillFile(target, bytes);
+    m_keepsTemporary = !writeAll(target, bytes) || !finishFile(target);
     close(target);
     if (m_keepsTemporary) {
         throw InputError(m_shownPath, {},
@@ -151,16 +185,22 @@ void Replacement::overwriteInPlace(std::string_view bytes, std::size_t oldSize) 
 }
 
 void replaceFile(const std::string& path, std::string_view bytes) {
+    replaceFile(path, sourceOfBytes(bytes));
+}
+
+void replaceFile(const std::string& path, const ByteSource& source) {
     if (path == "-") {
-        std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+        source([](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
         return;
     }
     if (std::error_code absent; !std::filesystem::is_other(path, absent)) {
-        Replacement(path).commit(bytes);
+        Replacement(path).commit(source);
         return;
     }
     // A device or a pipe is written in place.
-    if (!std::ofstream(path, std::ios::binary).write(bytes.data(), std::ssize(bytes)).flush()) {
+    std::ofstream device(path, std::ios::binary);
+    source([&](std::string_view bytes) { device.write(bytes.data(), std::ssize(bytes)); });
+    if (!device.flush()) {
         throw InputError(path, {}, "cannot save: " + std::generic_category().message(errno));
     }
 }

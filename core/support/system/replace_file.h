@@ -1,8 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 namespace fixscope {
+
+using ByteSink = std::function<void(std::string_view bytes)>;
+/// Hands over the content of a file a piece at a time. It returns false to give up.
+using ByteSource = std::function<bool(const ByteSink& sink)>;
 
 /// Replaces a file all at once: whenever the program is killed or the disk fills, the file is
 /// either as it was or as it should be. While one exists, others for the same file wait, so what
@@ -17,6 +22,7 @@ public:
     /// The file itself, after any symbolic links.
     const std::filesystem::path& target() const { return m_target; }
     void commit(std::string_view bytes);
+    void commit(const ByteSource& source);
 
 private:
     [[noreturn]] void fail() const;
@@ -36,5 +42,6 @@ private:
 /// Writes a file, or standard output for `-`. If that fails, a file that was there is left as it
 /// was. Throws InputError.
 void replaceFile(const std::string& path, std::string_view bytes);
+void replaceFile(const std::string& path, const ByteSource& source);
 
 } // namespace fixscope

@@ -1,11 +1,14 @@
+#include "core/graph/folds.h"
 #include "core/graph/layout/arranger.h"
 #include "core/graph/layout/drawing.h"
+#include "core/graph/layout/network_simplex.h"
 #include "core/ir/lookup.h"
 #include "core/support/system/process.h"
 #include "tests/support/control_flow_text.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
+#include <QLineF>
 #include <QTemporaryDir>
 #include <random>
 
@@ -37,6 +40,70 @@ private slots:
             }
         }
         QCOMPARE(arranger.failureCount(), 0U);
+    }
+
+    /// The simplex method is checked against trying all the values that could be best.
+    void theSimplexMethodFindsTheCheapestValues() {
+        for (unsigned seed = 0; seed < 60; ++seed) {
+            std::mt19937 random(seed);
+            const auto below = [&](unsigned limit) {
+                return static_cast<std::uint32_t>(random() % limit);
+            };
+            std::vector<Separation> wishes;
+            while (wishes.size() < 9) {
+                wishes.push_back(
+                    {below(4), below(4), static_cast<std::int32_t>(below(5)) - 2, 1 + below(6)});
+            }
+            const auto cost = [&](const std::vector<std::int32_t>& values) {
+                std::int64_t sum = 0;
+                for (const auto [low, high, gap, weight] : wishes) {
+                    sum += weight * std::max(0, values[low] + gap - values[high]);
+                }
+                return sum;
+            };
+            std::int64_t least = INT64_MAX;
+            for (int tried = 0; tried < 13 * 13 * 13; ++tried) {
+                least = std::min(least, cost({6, tried % 13, tried / 13 % 13, tried / 169}));
+            }
+            QCOMPARE(cost(cheapestValues(4, wishes)), least);
+        }
+    }
+
+    /// Each loop's exit, body and way back must be put on the right sides of each other.
+    void loopsInARowCrossNoWires() {
+        Arranger arranger(companionPath("fixscope-layout"), std::chrono::minutes(1));
+        const test::Solved solved(test::loopsText(6));
+        const Graph graph = buildGraph(solved.history, {GraphKind::ControlFlow, FunctionId(0)});
+        const Drawing drawing = draw(graph, Folds(graph, true), measure, arranger);
+        std::vector<QLineF> segments;
+        for (const Drawing::Wire& wire : drawing.wires) {
+            for (std::size_t next = 1; next < wire.points.size(); ++next) {
+                // Wires that join end to end do not cross, so the ends are left off.
+                const QLineF whole(wire.points[next - 1].x, wire.points[next - 1].y,
+                                   wire.points[next].x, wire.points[next].y);
+                segments.emplace_back(whole.pointAt(0.01), whole.pointAt(0.99));
+            }
+        }
+        for (const QLineF& one : segments) {
+            QVERIFY(std::ranges::none_of(segments, [&](const QLineF& other) {
+                return one.intersects(other) == QLineF::BoundedIntersection;
+            }));
+        }
+    }
+
+    /// It is too large to be solved in one go, and has values with many uses.
+    void aLargeDataFlowGraphIsDrawnSoundly() {
+        std::mt19937 random(1);
+        std::string text = "ENTRY e { v0 = f32[] parameter(0)\n";
+        for (unsigned value = 1; value < 700; ++value) {
+            text += "v" + std::to_string(value) + " = f32[] subtract(v" +
+                    std::to_string(value - 1 - random() % std::min(value, 9U)) + ", v" +
+                    std::to_string(random() % value / 50 * 50) + ")\n";
+        }
+        const test::Solved solved(text + '}');
+        Arranger arranger(companionPath("fixscope-layout"), std::chrono::minutes(1));
+        const Graph graph = buildGraph(solved.history, {GraphKind::DataFlow, FunctionId(0)});
+        QCOMPARE(faultIn(graph, draw(graph, Folds(graph, true), measure, arranger)), "");
     }
 
     void aLoopIsARegionWithoutItsExit() {
@@ -184,9 +251,10 @@ private:
             }
         }
         std::size_t drawn = 0;
-        for (const Drawing::Route& route : drawing.routes) {
+        for (const RouteId id : drawing.routes.ids()) {
+            const Drawing::Route& route = drawing.routes[id];
             drawn += route.from == route.to ? 0 : route.arcs.size();
-            if (const QString fault = faultIn(drawing, route); !fault.isEmpty()) {
+            if (const QString fault = faultIn(drawing, id); !fault.isEmpty()) {
                 return fault;
             }
         }
@@ -196,11 +264,13 @@ private:
         return std::cmp_equal(drawn, between) ? "" : "an arc is lost";
     }
 
-    static QString faultIn(const Drawing& drawing, const Drawing::Route& route) {
-        for (const WireId id : route.wires) {
+    static QString faultIn(const Drawing& drawing, RouteId routeId) {
+        const Drawing::Route& route = drawing.routes[routeId];
+        const std::vector<WireId> wires = drawing.wiresOf(routeId);
+        for (const WireId id : wires) {
             const Drawing::Wire& wire = drawing.wires[id];
             const Point end = wire.points.back();
-            const bool goesOn = std::ranges::any_of(route.wires, [&](WireId next) {
+            const bool goesOn = std::ranges::any_of(wires, [&](WireId next) {
                 const Point start = drawing.wires[next].points.front();
                 return next != id && touches(end, {start.x, start.y, start.x, start.y});
             });
@@ -224,7 +294,7 @@ private:
                 }
             }
         }
-        return route.wires.empty() ? "a route has no wire" : "";
+        return wires.empty() ? "a route has no wire" : "";
     }
 };
 

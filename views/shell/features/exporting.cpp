@@ -30,12 +30,13 @@ void exportTo(Workbench& bench, Job& job, const QString& path, Moments moments) 
     moments.last = std::min(moments.last, scene->run->trace.end());
     moments.first = std::min(moments.first, moments.last);
     saveOutput(bench, job, path,
-               [=, isDark = bench.document().theme().isDark](const OutputPolicy& policy,
-                                                             const std::stop_token& stop) {
+               [=, wholeScene = bench.panels().graph.model().wholeScene(),
+                isDark = bench.document().theme().isDark](const OutputPolicy& policy,
+                                                          const std::stop_token& stop) {
                    if (namesTable(path)) {
                        exportTable(*scene->run, moments, path, policy, stop);
-                   } else {
-                       exportPictures(*scene, Theme(isDark), moments, path, policy, stop);
+                   } else if (const auto whole = wholeScene(stop); !stop.stop_requested()) {
+                       exportPictures(*whole, Theme(isDark), moments, path, policy, stop);
                    }
                });
 }

@@ -54,9 +54,7 @@ void addGraphCommands(Workbench& bench) {
         for (int number = 0;
              const GraphKindInfo& info : graphKindsFor(bench.document().history())) {
             kinds->addAction(toQt(info.title), QKeySequence(QString("Ctrl+%1").arg(++number)),
-                             kinds, [&, kind = info.kind] {
-                                 graph.model().setOptions({kind, bench.document().function()});
-                             });
+                             kinds, [&, kind = info.kind] { graph.model().setKind(kind); });
         }
     });
     QMenu* filters = bench.menu(viewMenu).addMenu("F&ilter");
@@ -74,8 +72,8 @@ void addGraphCommands(Workbench& bench) {
                      [&] { graph.model().setAllOpen(true); });
     bench.addCommand(viewMenu, "Fold &All", QKeySequence("Ctrl+Shift+O"),
                      [&] { graph.model().setAllOpen(false); });
-    bench.addSwitch(viewMenu, "Fo&llow the Current Step", "follow", true,
-                    [&](bool isOn) { graph.view().setFollowing(isOn); });
+    graph.setFollowAction(*bench.addSwitch(viewMenu, "Fo&llow the Current Step", "follow", true,
+                                           [&](bool isOn) { graph.view().setFollowing(isOn); }));
     bench.addSwitch(viewMenu, "&Raw Ids and Types in the Listing", "verbose", false,
                     [&](bool isOn) { bench.panels().listing.setVerbose(isOn); });
 }

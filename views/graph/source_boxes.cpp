@@ -1,0 +1,178 @@
+#include "views/graph/source_boxes.h"
+
+#include "core/support/text.h"
+#include "views/widgets/row.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <map>
+
+namespace fixscope {
+namespace {
+
+constexpr std::size_t sourceLinesShown = 4;
+constexpr std::size_t longestSourceLine = 54;
+constexpr std::size_t longestSample = 40;
+constexpr std::size_t calleesNamed = 2;
+
+std::string lineRange(std::uint32_t first, std::uint32_t last) {
+    return first == last ? fmt::format("line {}", first)
+                         : fmt::format("lines {}–{}", std::min(first, last), std::max(first, last));
+}
+
+/// The line without a comment at its end or a brace at either end, which the box makes needless.
+std::string_view codeOf(std::string_view text) {
+    text = text.substr(0, text.find('"') == std::string_view::npos ? text.find("//") : text.size());
+    text.remove_prefix(std::min(text.find_first_not_of("} \t"), text.size()));
+    return text.substr(0, text.find_last_not_of("{ \t") + 1);
+}
+
+std::vector<Token> tokensOfLine(const Scene& scene, SourcePosition position, std::size_t limit) {
+    const std::string_view text = scene.sourceLine(position);
+    std::vector<Token> tokens = sourceTokens(oneLine(codeOf(text).empty() ? text : codeOf(text)));
+    cutBetweenTokens(tokens, limit);
+    return tokens;
+}
+
+/// A line is about its callout if it has one, or else about the condition that it branches on, or
+/// else about the last value that it computes.
+void chooseSubject(Line& line, const Scene& scene) {
+    const History& history = scene.run->history;
+    const Program& program = history.program();
+    line.operation = line.operations.back();
+    for (const OperationId operation : line.operations) {
+        const bool branches = program.operations[operation].kind == OperationKind::Terminator;
+        const OperationId value =
+            branches ? program.condition(program.operations[operation].block) : operation;
+        if (const auto cells = value ? shownCells(history, value) : std::vector<CellId>();
+            !cells.empty()) {
+            line.operation = value;
+            line.cell = cells.front();
+        }
+    }
+    if (const Callout* callout = scene.calloutOn(line)) {
+        line.operation = callout->operation;
+    }
+}
+
+/// The first statement in a node, with the regions around the first block opened.
+SourcePosition firstPosition(const Scene& scene, NodeId node) {
+    const Program& program = *scene.run->program;
+    for (const NodeId inside : scene.graph->subtree(node)) {
+        for (const BlockId block : scene.graph->blocksOf[inside]) {
+            for (const OperationId operation : program.blocks[block].operations) {
+                if (isStatement(program, operation)) {
+                    return program.source(operation);
+                }
+            }
+        }
+    }
+    return {};
+}
+
+SourcePosition positionOfRegion(const Scene& scene, NodeId region) {
+    const Program& program = *scene.run->program;
+    const Node& node = scene.graph->nodes[region];
+    const bool isControl = node.kind == Node::Kind::Loop || node.kind == Node::Kind::Branch;
+    const SourcePosition test = isControl
+                                    ? lineOfBlock(program, program.operations[node.operation].block)
+                                    : SourcePosition();
+    return test ? test : firstPosition(scene, region);
+}
+
+} // namespace
+
+void fillSourceBlock(BoxContents& contents, const Scene& scene, NodeId node, Length length) {
+    const History& history = scene.run->history;
+    const Program& program = history.program();
+    std::vector<Line> lines;
+    std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> numbers;
+    std::vector<std::string> callees;
+    const OperationId label = scene.graph->nodes[node].operation;
+    const BlockId last = program.operations[label].block;
+    // The `i = 0` of a for loop is left to the box that has the rest of its line.
+    const auto successors = program.blocks[last].successors;
+    const SourcePosition next = successors.size() == 1
+                                    ? lineOfBlock(program, program.edges[successors.front()].to)
+                                    : SourcePosition();
+    for (const BlockId block : scene.graph->blocksOf[node]) {
+        for (const OperationId operation : program.blocks[block].operations) {
+            if (!isStatement(program, operation)) {
+                continue;
+            }
+            const SourcePosition position = program.source(operation);
+            if (position.line == next.line && !lines.empty() &&
+                !numbers.contains({position.line, position.file})) {
+                continue;
+            }
+            const auto [entry, isNew] =
+                numbers.try_emplace({position.line, position.file}, lines.size());
+            if (isNew) {
+                lines.push_back({Line::Kind::Source});
+            }
+            lines[entry->second].operations.push_back(operation);
+            for (const FunctionId callee : program.callees(operation)) {
+                if (const std::string name = oneLine(program.functionName(callee));
+                    callees.size() < calleesNamed && !program.functions[callee].blocks.empty() &&
+                    std::ranges::count(callees, name) == 0) {
+                    callees.push_back(name);
+                }
+            }
+        }
+    }
+    // The branch that the edges leave from comes last, even if its line has been seen before.
+    const OperationId terminator = program.terminator(last);
+    std::ranges::stable_partition(lines, [&](const Line& line) {
+        return std::ranges::count(line.operations, terminator) == 0;
+    });
+    std::string heading =
+        numbers.empty() ? program.name(label)
+                        : lineRange(numbers.begin()->first.first, numbers.rbegin()->first.first);
+    if (!callees.empty()) {
+        heading += fmt::format(" · calls {}", fmt::join(callees, ", "));
+    }
+    contents.lines.push_back({Line::Kind::Heading, label, {}, {{TokenKind::Plain, heading}}});
+    for (Line& line : lines) {
+        chooseSubject(line, scene);
+    }
+    addAbridged(contents, scene, std::move(lines), sourceLinesShown, length);
+    for (Line& line : contents.lines) {
+        if (line.kind == Line::Kind::Source) {
+            line.tokens = tokensOfLine(scene, program.source(line.operations.front()),
+                                       length == Length::Whole ? SIZE_MAX : longestSourceLine);
+        }
+    }
+}
+
+std::string sourceTitle(const Scene& scene, NodeId region) {
+    const Node& node = scene.graph->nodes[region];
+    const SourcePosition position = positionOfRegion(scene, region);
+    if (!position || node.kind == Node::Kind::Function) {
+        return {};
+    }
+    if (node.kind == Node::Kind::Slice) {
+        const SourcePosition last = firstPosition(scene, NodeId(node.end - 1));
+        return lineRange(position.line, last ? last.line : position.line);
+    }
+    if (node.kind == Node::Kind::Arm) {
+        return fmt::format("from line {}", position.line);
+    }
+    const bool isLoop = node.kind == Node::Kind::Loop;
+    std::string word = isLoop ? "loop" : "branch";
+    for (const Token& token : sourceTokens(scene.sourceLine(position))) {
+        if (isLoop ? token.text == "for" || token.text == "while" || token.text == "do"
+                   : token.text == "if" || token.text == "switch") {
+            word = token.text;
+            break;
+        }
+    }
+    return fmt::format("{}, line {}", word, position.line);
+}
+
+std::vector<Token> sourceSample(const Scene& scene, NodeId region) {
+    return tokensOfLine(scene, positionOfRegion(scene, region),
+                        scene.isWhole ? SIZE_MAX : longestSample);
+}
+
+} // namespace fixscope

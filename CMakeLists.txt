@@ -37,7 +37,6 @@ pkg_check_modules(SpirvTools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(Sqlite REQUIRED IMPORTED_TARGET sqlite3)
 
 add_subdirectory(core)
-add_layer(core/lint USES open)
 add_layer(views USES graph lint teaching LINKS Qt6::Widgets Qt6::Svg)
 set_target_properties(fixscope_views PROPERTIES AUTOMOC ON)
 add_subdirectory(app)

@@ -15,6 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import solving
+import sources
 import window
 from measure import Stopwatch
 from workload import ROOT, Bench
@@ -23,6 +24,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "peers": solving.against_peers,
     "rules": solving.against_upstream_rules,
     "commands": solving.commands,
+    "sources": sources.sources,
     "growth": solving.growth,
     "pictures": window.pictures,
     "frames": window.frames,

@@ -99,6 +99,10 @@ public:
                 return finish(std::move(attempt.words), isChunk);
             }
             Outcome failed = failure(errorIn(attempt.log, m_files), attempt.log);
+            // A text that says nothing of precision was hardly written for WebGL's rules.
+            if (api == Api::WebGl && !m_dialect.hasAny({"precision", "highp", "mediump", "lowp"})) {
+                continue;
+            }
             if (!best || failed.errorPlace.line > best->errorPlace.line) {
                 best = std::move(failed);
             }

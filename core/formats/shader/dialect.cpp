@@ -86,6 +86,8 @@ Dialect::Dialect(std::string_view text) : m_opensLikeShader(opensLikeShader(text
         m_words.insert(word);
         m_hasVoidMain |= previous == "void" && word == "main";
         m_hasFunction |= previous == ")" && word == "{";
+        m_hasWgslFunction |= beforePrevious == "fn" && word == "(" &&
+                             std::isalpha(static_cast<unsigned char>(previous.front())) != 0;
         isInUniform = word == "uniform" || (isInUniform && word != ";");
         if (isInUniform) {
             m_uniforms.insert(word);
@@ -152,7 +154,7 @@ Language Dialect::language(std::string_view path) const {
     if (version != 0) {
         return Language::Glsl;
     }
-    if (has("fn") &&
+    if (m_hasWgslFunction &&
         (hasAny({"vec2f", "vec3f", "vec4f", "vec2", "vec3", "vec4", "workgroup_size"})) &&
         !hasAny({"pub", "mut", "void"})) {
         return Language::Wgsl;

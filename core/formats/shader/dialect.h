@@ -60,6 +60,7 @@ private:
     bool m_opensLikeShader;
     bool m_hasVoidMain = false;
     bool m_hasFunction = false;
+    bool m_hasWgslFunction = false;
 };
 
 /// What a file's extension says that it is. This never decides how a file is read, only whether

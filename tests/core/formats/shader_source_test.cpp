@@ -35,6 +35,8 @@ private slots:
     void proseAndOtherLanguagesAreNotShaders() {
         QVERIFY(!shader::Dialect("# Notes\nWrite `#version 450` and `void main()`.").isShader());
         QVERIFY(!shader::Dialect("#include <stdio.h>\nint main() {}").isShader());
+        QCOMPARE(shader::Dialect("vec2 f(float fn) { return vec2(fn * (fn + 1.)); }").language({}),
+                 shader::Language::Glsl);
         QVERIFY(shader::Dialect("/* A licence. */\r\n#  version 450\r\n").isShader());
     }
 

@@ -4,6 +4,7 @@
 #include "core/formats/hlo/dump/pass_log.h"
 #include "core/formats/hlo/shapes.h"
 #include "core/results/unit.h"
+#include "core/run/pass_facts.h"
 #include "core/support/error.h"
 #include "core/support/system/file.h"
 #include "core/support/text.h"
@@ -52,16 +53,17 @@ void printBuffers(const std::string& path) {
 /// Says whether the module ever has the instruction.
 bool printHistory(const hlo::DumpedModule& module, const hlo::PassLog& log,
                   const std::string& name) {
-    const auto found = log.events.find(name);
-    if (found == log.events.end()) {
+    const auto history = log.historyOf(name);
+    if (history.empty()) {
         return false;
     }
     printHeading(module);
-    for (const hlo::PassLog::Event& event : found->second) {
-        fmt::print("  %{}: {}\n", name, log.describe(module, event));
+    const std::string shown = (name.starts_with('^') ? "" : "%") + name;
+    for (const hlo::PassLog::Event& event : history) {
+        fmt::print("  {}: {}\n", shown, log.describe(module, event));
     }
-    if (found->second.back().kind != hlo::PassLog::Event::Kind::Removed) {
-        fmt::print("  %{}: still there at the end\n", name);
+    if (history.back().kind != hlo::PassLog::Event::Kind::Removed) {
+        fmt::print("  {}: still there at the end\n", shown);
     }
     return true;
 }
@@ -75,7 +77,11 @@ ExitStatus passesCommand(const Invocation& invocation) {
     bool isFound = name.empty();
     bool isDamaged = false;
     for (const hlo::DumpedModule& module : directory.modules) {
-        const hlo::PassLog log(module);
+        if (!invocation.run.function.empty() &&
+            module.name != withoutSigil(invocation.run.function)) {
+            continue;
+        }
+        const hlo::PassLog log(module, {}, name.empty() ? nullptr : factReaderFor(invocation.run));
         for (const hlo::PassLog::Summary& summary : log.summaries) {
             if (!summary.error.empty()) {
                 fmt::print(stderr, "{}\n", summary.error);
@@ -93,7 +99,7 @@ ExitStatus passesCommand(const Invocation& invocation) {
         }
     }
     if (!isFound) {
-        throw InputError(fmt::format("no module in this folder has an instruction `{}`", name));
+        throw InputError(fmt::format("no module here has an instruction `{}`", name));
     }
     if (!hasPasses) {
         fmt::print(stderr, "{}: note: {}\n", invocation.file, hlo::howToDumpPasses);

@@ -36,51 +36,74 @@ ask_llvm_config(llvm_tools --bindir)
 ask_llvm_config(llvm_headers --includedir)
 ask_llvm_config(llvm_libraries --libdir)
 
-# add_reader(<format> COMPONENTS <LLVM component>... [ARCHIVES <library>...])
-function(add_reader name)
-    cmake_parse_arguments(PARSE_ARGV 1 reader "" "" "COMPONENTS;ARCHIVES")
-    ask_llvm_config(components --link-static --libfiles ${reader_COMPONENTS})
-    list(TRANSFORM reader_ARCHIVES REPLACE ".+" "${llvm_libraries}/lib\\0.a")
-    add_library(${name}-parser INTERFACE)
-    target_include_directories(${name}-parser INTERFACE ${PROJECT_SOURCE_DIR})
-    target_include_directories(${name}-parser SYSTEM INTERFACE ${llvm_headers})
-    target_link_libraries(${name}-parser INTERFACE ${reader_ARCHIVES} ${components})
-    target_link_options(${name}-parser INTERFACE LINKER:--gc-sections,--exclude-libs,ALL,-z,defs)
+# Program's own code is in each plugin too.
+foreach(layer IN ITEMS fixscope_support fixscope_cfg fixscope_ir)
+    set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${layer} PRIVATE -fno-semantic-interposition)
+endforeach()
 
-    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/formats/${name}/plugin/*.cpp)
-    set(target fixscope-${name})
-    add_library(${target} MODULE ${sources})
+add_library(llvm-headers INTERFACE)
+target_include_directories(llvm-headers INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(llvm-headers SYSTEM INTERFACE ${llvm_headers})
+target_link_options(llvm-headers INTERFACE LINKER:--gc-sections,--exclude-libs,ALL,-z,defs)
+
+# find_archives(<answer> COMPONENTS <LLVM component>... [OTHERS <library>...])
+function(find_archives answer)
+    cmake_parse_arguments(PARSE_ARGV 1 wanted "" "" "COMPONENTS;OTHERS")
+    ask_llvm_config(components --link-static --libfiles ${wanted_COMPONENTS})
+    list(TRANSFORM wanted_OTHERS REPLACE ".+" "${llvm_libraries}/lib\\0.a")
+    set(${answer} ${wanted_OTHERS} ${components} PARENT_SCOPE)
+endfunction()
+
+# add_plugin_part(<target> MODULE|OBJECT <pattern>... [EXCEPT <regex>] LINKS <library>...)
+#
+# Its sources are one translation unit, since LLVM's headers are most of the work.
+function(add_plugin_part target kind)
+    cmake_parse_arguments(PARSE_ARGV 2 part "" "" "LINKS;EXCEPT")
+    list(TRANSFORM part_UNPARSED_ARGUMENTS PREPEND ${PROJECT_SOURCE_DIR}/core/formats/)
+    file(GLOB sources CONFIGURE_DEPENDS ${part_UNPARSED_ARGUMENTS})
+    if(part_EXCEPT)
+        list(FILTER sources EXCLUDE REGEX ${part_EXCEPT})
+    endif()
+    add_library(${target} ${kind} ${sources})
     set_target_properties(${target} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
+                          POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0
                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-    target_link_libraries(${target} PRIVATE ${name}-parser)
-    add_dependencies(programs ${target})
+    target_link_libraries(${target} PRIVATE llvm-headers ${part_LINKS})
+    if(kind STREQUAL MODULE)
+        add_dependencies(programs ${target})
+    endif()
 endfunction()
 
 find_library(ZSTD_LIBRARY zstd)
 if(ZSTD_LIBRARY)
-    # Its Program answers from LLVM's own objects, so that class lives in the plugin.
-    add_reader(llvm COMPONENTS asmparser bitreader transformutils)
-    foreach(layer IN ITEMS fixscope_support fixscope_cfg fixscope_ir)
-        set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-        target_compile_options(${layer} PRIVATE -fno-semantic-interposition)
-    endforeach()
-    target_link_libraries(fixscope-llvm PRIVATE fixscope_ir ZLIB::ZLIB ${ZSTD_LIBRARY})
+    find_archives(archives COMPONENTS asmparser bitreader transformutils)
+    add_plugin_part(fixscope-llvm MODULE llvm/plugin/*.cpp
+                    LINKS ${archives} fixscope_ir ZLIB::ZLIB ${ZSTD_LIBRARY})
 else()
     message(STATUS "zstd, which LLVM needs, was not found, so LLVM IR will not be read")
 endif()
 
-if(EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
-    # Debian's MLIR packages replace each other, and the choice must then be made again.
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-                 ${llvm_libraries}/libMLIRAsmParser.a)
-    add_reader(mlir COMPONENTS support
-               ARCHIVES MLIRBytecodeReader MLIRBytecodeOpInterface MLIRAsmParser MLIRFuncDialect
-                        MLIRFunctionInterfaces MLIRCallInterfaces MLIRControlFlowInterfaces
-                        MLIRInferTypeOpInterface MLIRSideEffectInterfaces MLIRIR MLIRSupport)
-    add_executable(fixscope-parse-mlir EXCLUDE_FROM_ALL tests/bench/parse_mlir.cpp
-                   core/formats/mlir/plugin/syntax.cpp)
-    target_link_libraries(fixscope-parse-mlir PRIVATE mlir-parser)
-    add_dependencies(benchmark fixscope-parse-mlir)
-else()
+if(NOT EXISTS ${llvm_libraries}/libMLIRAsmParser.a)
     message(STATUS "MLIR was not found, so MLIR will not be read")
+    return()
 endif()
+# Debian's MLIR packages replace each other, and the choice must then be made again.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${llvm_libraries}/libMLIRAsmParser.a)
+
+add_plugin_part(mlir-parser OBJECT mlir/plugin/*.cpp EXCEPT func_dialect)
+find_archives(archives COMPONENTS support
+              OTHERS MLIRBytecodeReader MLIRBytecodeOpInterface MLIRAsmParser MLIRFuncDialect
+                     MLIRFunctionInterfaces MLIRCallInterfaces MLIRControlFlowInterfaces
+                     MLIRInferTypeOpInterface MLIRSideEffectInterfaces MLIRIR MLIRSupport)
+add_plugin_part(fixscope-mlir MODULE mlir/plugin/func_dialect.cpp LINKS mlir-parser ${archives})
+
+# All of the dialects are a hundred megabytes, so this plugin shares the system's copy.
+ask_llvm_config(shared_llvm --link-shared --libfiles)
+add_plugin_part(fixscope-mlir-dialects MODULE mlir/blocks/plugin/*.cpp
+                LINKS mlir-parser fixscope_ir ${llvm_libraries}/libMLIR.so ${shared_llvm})
+
+add_executable(fixscope-parse-mlir EXCLUDE_FROM_ALL tests/bench/parse_mlir.cpp
+               core/formats/mlir/plugin/syntax.cpp)
+target_link_libraries(fixscope-parse-mlir PRIVATE llvm-headers ${archives})
+add_dependencies(benchmark fixscope-parse-mlir)

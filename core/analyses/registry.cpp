@@ -14,6 +14,7 @@
 #include "core/analyses/tensorflow/resource_aliases.h"
 #include "core/analyses/tensorflow/side_effects.h"
 #include "core/ir/lookup.h"
+#include "core/results/finding.h"
 #include "core/support/error.h"
 #include "core/support/system/file.h"
 
@@ -89,7 +90,8 @@ std::span<const AnalysisInfo* const> analyses() {
 std::vector<const AnalysisInfo*> checkedAnalyses(const Program& program) {
     std::vector<const AnalysisInfo*> found;
     std::ranges::copy_if(allAnalyses, std::back_inserter(found), [&](const AnalysisInfo* analysis) {
-        return analysis->check != nullptr && analysis->appliesTo(program);
+        return analysis->check != nullptr && analysis->appliesTo(program) &&
+               analysis->check->isFor(program);
     });
     return found;
 }

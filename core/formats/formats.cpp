@@ -4,6 +4,7 @@
 #include "core/formats/hlo/read.h"
 #include "core/formats/llvm/read.h"
 #include "core/formats/mlir/read.h"
+#include "core/formats/pass_log/log.h"
 #include "core/formats/pasted.h"
 #include "core/formats/shader/read.h"
 #include "core/formats/spirv/read.h"
@@ -18,6 +19,7 @@ namespace {
 
 constexpr std::array allFormats{
     Format{"spirv", "SPIR-V binary", spirv::isBinary, spirv::readBinary},
+    Format{"pass-log", "LLVM and MLIR pass logs", pass_log::recognises, pass_log::read},
     Format{"spirv-assembly", "SPIR-V assembly", spirv::isAssembly, spirv::readAssembly},
     Format{"hlo", "XLA HLO text", hlo::recognises, hlo::read},
     Format{"mlir", "MLIR", mlir::recognises, mlir::read},

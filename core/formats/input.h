@@ -22,6 +22,13 @@ struct ReadOptions {
     std::string language = {};
     std::string compiler = {};
 
+    /// Lays any MLIR out as a tree of regions, as TensorFlow's always is.
+    bool keepsRegions = false;
+
+    /// The analyses that come from TensorFlow need that layout.
+    void suit(std::string_view analysis) {
+        keepsRegions = analysis == "side-effects" || analysis == "resource-aliases";
+    }
     bool operator==(const ReadOptions&) const = default;
 };
 

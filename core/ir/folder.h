@@ -47,6 +47,10 @@ public:
     /// Stops with an ellipsis once the text is longer than `limit`.
     virtual std::string text(ConstantId constant, std::size_t limit) const = 0;
 
+    /// Whether an operand is an undef that may be taken for whatever suits, as LLVM's sccp takes
+    /// it.
+    virtual bool isWildcard(OperationId /*operand*/) const { return false; }
+
     /// Reads what text() writes, as a value for the result of `operation`. None if it is not one.
     virtual ConstantId parse(OperationId /*operation*/, std::string_view /*text*/) { return {}; }
     /// Sets Specializable constants, each by ID=VALUE. Throws InputError.

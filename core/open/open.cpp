@@ -58,6 +58,7 @@ OutputPolicy outputPolicyFor(const Run& run, const std::string& opened, bool for
 Session openInput(Input input, const RunOptions& options, const std::stop_token& stop,
                   Stated stated) {
     if (!isRecording(input.bytes)) {
+        input.options.suit(options.analysis);
         return {{solveModule(readModule(std::move(input), {}, stop), options, stop)}};
     }
     Session session = isSession(input.bytes) ? readSession(std::move(input.bytes))

@@ -46,6 +46,10 @@ struct Check {
     /// Completes "Checked for ...".
     std::string_view subject;
     std::vector<Finding> (*find)(const History& history);
+    /// Null if it is for every program that its analysis applies to.
+    bool (*appliesTo)(const Program& program) = nullptr;
+
+    bool isFor(const Program& program) const { return appliesTo == nullptr || appliesTo(program); }
 };
 
 } // namespace fixscope

@@ -77,6 +77,7 @@ Summary summarise(const Run& run) {
     const AnalysisInfo* analysis =
         run.isRecorded || !run.trace.converged ? nullptr : builtInAnalysis(run);
     const Check* check = analysis == nullptr ? nullptr : analysis->check;
+    check = check != nullptr && check->isFor(*run.program) ? check : nullptr;
     Summary summary;
     if (check != nullptr) {
         summary.findings = openFindings(run, *check);

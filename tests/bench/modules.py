@@ -99,6 +99,30 @@ def mlir_islands(size: int) -> Lines:
     yield "tf_executor.fetch\n}\nreturn\n}"
 
 
+def mlir_loops(size: int) -> Lines:
+    count = size // 8
+    yield "func.func @main(%n: index) -> i32 {\n%v0 = arith.constant 1 : i32"
+    for i in range(count):
+        yield f"%v{i + 1} = scf.for %i = %n to %n step %n iter_args(%a = %v{i}) -> i32 {{"
+        yield "%b = arith.muli %a, %a : i32\nscf.yield %b : i32\n}"
+    yield f"return %v{count} : i32\n}}"
+
+
+def mlir_custom_syntax(size: int) -> Lines:
+    count = size // 2
+    yield "func.func @main(%v0: i32) -> i32 {"
+    for i in range(count):
+        yield f"%w{i} = own.twist %v{i} by 3\n%v{i + 1} = arith.addi %w{i}, %v{i} : i32"
+    yield f"return %v{count} : i32\n}}"
+
+
+def stablehlo_chain(size: int) -> Lines:
+    shape = "tensor<8x8xf32>"
+    yield f"func.func @main(%v0: {shape}) -> {shape} {{"
+    yield from (f"%v{i + 1} = stablehlo.add %v{i}, %v0 : {shape}" for i in range(size))
+    yield f"return %v{size} : {shape}\n}}"
+
+
 def llvm_diamonds(size: int) -> Lines:
     count = size // 6
     yield "define i32 @main(i1 %test) {\nb0:\n%v0 = add i32 1, 1"
@@ -133,6 +157,9 @@ SHAPES = (
     Shape("chain.hlo", hlo_chain, ("liveness", "dataflow")),
     Shape("loop.hlo", hlo_loop, ("liveness", "dataflow")),
     Shape("islands.mlir", mlir_islands, ("side-effects", "resource-aliases")),
+    Shape("loops.mlir", mlir_loops, ("ccp", "live-variables")),
+    Shape("custom-syntax.mlir", mlir_custom_syntax, ("ccp",)),
+    Shape("stablehlo.mlir", stablehlo_chain, ("liveness",)),
     Shape("diamonds.ll", llvm_diamonds, ("ccp", "dominators")),
     Shape("loops.bril", bril_loops, ("live-variables", "reaching-definitions", "intervals")),
 )

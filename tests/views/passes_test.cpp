@@ -1,10 +1,13 @@
 #include "core/ir/lookup.h"
 #include "tests/support/hlo_dump.h"
+#include "tests/support/pass_logs.h"
+#include "tests/support/plugins.h"
 #include "tests/support/suite.h"
 #include "tests/views/window.h"
 #include "views/widgets/text.h"
 
 #include <QMenu>
+#include <QTemporaryFile>
 #include <QToolButton>
 
 using namespace fixscope;
@@ -24,11 +27,25 @@ private slots:
         QVERIFY(window.find("Hint on passes") == nullptr);
     }
 
+    void aLogOfLlvmHasTheSameTimeline() {
+        SKIP_WITHOUT_PLUGIN("llvm")
+        QTemporaryFile log;
+        QVERIFY(log.open() && log.write(test::llvmPassLog.data()) > 0 && log.flush());
+        const Window window(log.fileName());
+        QCOMPARE(window.rows("Passes"),
+                 QStringList({"start", "SROAPass  ~1  −3", "SCCPPass  +1  ~1  −1"}));
+        window.clickRow("Details of the pass", "%n = add");
+        window.choose({"Run", "Which Pass Changed This Fact?"});
+        COMPARE_TEXT(window.document().run()->input->options.prepare, "main:2");
+        QCOMPARE(selected(window), "%n");
+        QVERIFY(window.rows("Details of the pass").contains("→ SROAPass  constant 5"));
+    }
+
     void passesMarkWhatTheyChange() {
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
         window.clickRow("Passes", "before optimizations");
-window.choose({"Run", "Analysis", "Dataflow"});
+        window.choose({"Run", "Analysis", "Dataflow"});
         window.press("Alt+Down");
         QCOMPARE(noteOn(window, "waste"), "goes next");
         window.clickRow("Passes", "algsimp");
@@ -66,8 +83,8 @@ window.choose({"Run", "Analysis", "Dataflow"});
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
         window.clickRow("Passes", "before optimizations");
-window.press("Ctrl+K");
-window.type("waste\r");
+        window.press("Ctrl+K");
+        window.type("waste\r");
         window.choose({"Run", "Which Pass Removed"});
         QVERIFY(shownFile(window).contains("after_dce"));
         QCOMPARE(window.label("Summary of the pass"),
@@ -85,7 +102,7 @@ window.type("waste\r");
         const test::HloDump dump;
         const Window window(toQt(dump.path()));
         window.clickRow("Passes", "dce");
-window.click(*window.find("Buffers"));
+        window.click(*window.find("Buffers"));
         QCOMPARE(window.rows("Details of the pass").value(0), "%copy temporary  1 KiB");
         window.clickRow("Details of the pass", "%copy");
         QVERIFY(shownFile(window).endsWith("after_optimizations.txt"));

@@ -21,6 +21,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 
 namespace fixscope::ccp {
@@ -54,8 +55,28 @@ private:
         } else if (!flow.versions.readBy(site.operation).empty()) {
             m_memory.visitLoad(site);
         } else {
-            visitOperation(site);
+            visitOperation(task, site);
         }
+    }
+
+    /// Where undef is left unknown, whatever still waits at the fixpoint is given up as varying.
+    /// That may
+    /// open more blocks, and so on.
+    bool beginNextPhase() override {
+        if (Cells::beginNextPhase()) {
+            return true;
+        }
+        std::erase_if(m_waiting, [&](const auto& entry) {
+            return solver.peek(entry.second) != unknown || !m_givenUp.insert(entry.first).second;
+        });
+        if (m_waiting.empty()) {
+            return false;
+        }
+        solver.beginPhase("What waits for an undef", Phase::Kind::Ascending);
+        for (const auto& [task, cell] : std::exchange(m_waiting, {})) {
+            solver.queue(task);
+        }
+        return true;
     }
 
     void followEdge(ContextId context, EdgeId edge) {
@@ -206,7 +227,7 @@ private:
     }
 
     /// Any other operation waits until each operand is known, and then asks the format.
-    void visitOperation(const Site& site) {
+    void visitOperation(TaskId task, const Site& site) {
         const auto operands = program.operands(site.operation);
         if (folder->nature(site.operation) != Folder::Nature::Computed) {
             const OperationId source = operands.empty() ? OperationId() : operands.front();
@@ -216,8 +237,14 @@ private:
         m_causes.clear();
         for (const OperationId operand : operands) {
             const ValueCell cell = valueCell({site.context, operand});
-            if (solver.peek(cell) == unknown) {
-                conclude(site, solver.read(cell), {waits, {cell}});
+            if (solver.peek(cell) == unknown && !folder->isWildcard(operand)) {
+                solver.read(cell);
+                const bool givesUp = m_givenUp.contains(task);
+                conclude(site, givesUp ? varying : unknown,
+                         {givesUp ? waitedForUndef : waits, {cell}});
+                if (hasWildcards && !givesUp) {
+                    m_waiting.emplace_back(task, valueCell(site));
+                }
                 return;
             }
             m_causes.push_back(cell);
@@ -246,6 +273,8 @@ private:
     /// For each wide phi that is constant, an input that brings that constant.
     std::unordered_map<std::uint32_t, std::uint32_t> m_witness;
 
+    std::vector<std::pair<TaskId, ValueCell>> m_waiting;
+    std::set<TaskId> m_givenUp;
     // Scratch space, kept between visits to save allocations.
     std::vector<std::uint32_t> m_inputs;
     std::vector<CellId> m_causes;

@@ -167,6 +167,10 @@ ValueCell Cells::addGiven(const Site& site) {
         }
         return addCell(*m_contents, site, ConstantDomain::from(constant), initialized);
     }
+    if (folder->isWildcard(site.operation)) {
+        hasWildcards = true;
+        return addCell(m_values, site, unknown, wildcard);
+    }
     const ConstantId constant = literalOf(site.operation);
     const bool isLiteral = program.operations[site.operation].kind == OperationKind::Constant;
     const Rule& rule = !constant   ? whyNotComputed(site.operation)

@@ -20,6 +20,8 @@ constexpr auto varying = ConstantDomain::varying;
 class Cells : public sparse::Driver {
 public:
     const std::shared_ptr<Folder> folder;
+    /// An undef has been left unknown, so what is computed from it may wait for ever.
+    bool hasWildcards = false;
 
     /// A global gets its cell when it is first used.
     ValueCell valueCell(const Site& site) {

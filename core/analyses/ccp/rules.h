@@ -172,6 +172,12 @@ inline constexpr Rule call{"call", "returned by {about}",
                            "{self} comes from a call of {about}, which is not followed."};
 inline constexpr Rule undefinedValue{"undefined-value", "undefined",
                                      "{self} is undefined, so it may be anything."};
+inline constexpr Rule wildcard{
+    "wildcard", "undef, so whatever suits",
+    "{self} may be taken for any value, so it stays unknown and agrees with every constant."};
+inline constexpr Rule waitedForUndef{"waited-for-undef", "waited for an undef",
+                                     "{0} is still unknown at the fixpoint, since only an undef "
+                                     "reaches it. So {self} may be anything."};
 inline constexpr Rule unfoldable{"unfoldable", "{op} is not folded",
                                  "{op} is not folded here, so {self} may be anything."};
 

@@ -35,6 +35,11 @@ public:
                                      std::size_t most) const final;
     std::size_t memberCount(Value value) const final;
 
+    /// The bounds that a fact gives to the variable which an operation assigns.
+    Interval boundsIn(Value fact, OperationId value) const {
+        return variables.of(value) ? lookUp({fact}, variables.of(value)) : Interval();
+    }
+
     // A member is a variable's position, in the high half, and the number of its interval.
     bool isSet(Value value) const final { return value != unreached; }
     std::vector<Member> membersBeyond(Value value, std::optional<Value> except,

@@ -9,6 +9,7 @@
 #include "core/analyses/classic/intervals.h"
 
 #include "core/analyses/classic/interval_arithmetic.h"
+#include "core/analyses/classic/interval_checks.h"
 #include "core/analyses/classic/interval_states.h"
 
 #include <fmt/format.h>
@@ -234,7 +235,11 @@ private:
 
 } // namespace
 
-const AnalysisInfo info{"intervals", "Intervals", dense::appliesTo, dense::make<IntervalAnalysis>,
-                        ruleSets};
+const AnalysisInfo info{.name = "intervals",
+                        .title = "Intervals",
+                        .appliesTo = dense::appliesTo,
+                        .make = dense::make<IntervalAnalysis>,
+                        .ruleSets = ruleSets,
+                        .check = &divisionCheck};
 
 } // namespace fixscope::intervals

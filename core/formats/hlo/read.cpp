@@ -46,11 +46,6 @@ bool isProto(std::string_view bytes) {
            holds(start, "computations {") && holds(start, "opcode: \"");
 }
 
-/// StableHLO as text is MLIR, whose reader gives the same advice.
-bool isStableHloBytecode(std::string_view bytes) {
-    return bytes.starts_with("ML\xEFR") && holds(bytes.substr(0, 32), "StableHLO");
-}
-
 } // namespace
 
 bool isText(std::string_view bytes) {
@@ -66,19 +61,14 @@ bool isText(std::string_view bytes) {
 }
 
 bool recognises(std::string_view bytes) {
-    return isText(bytes) || isProto(bytes) || isStableHloBytecode(bytes);
+    return isText(bytes) || isProto(bytes);
 }
 
 std::unique_ptr<Program> read(Input&& input) {
     if (!isText(input.bytes)) {
-        throw InputError({1, 1}, isProto(input.bytes)
-                                     ? "this is an HLO proto, and Fixscope reads HLO text. Dump "
-                                       "that with XLA_FLAGS=\"--xla_dump_to=FOLDER "
-                                       "--xla_dump_hlo_as_text\""
-                                     : "this is StableHLO, and Fixscope reads HLO text. In JAX, "
-                                       "save jax.jit(f).lower(x).as_text(\"hlo\", "
-                                       "debug_info=True), or run with "
-                                       "XLA_FLAGS=--xla_dump_to=FOLDER and open that folder");
+        throw InputError({1, 1}, "this is an HLO proto, and Fixscope reads HLO text. Dump "
+                                 "that with XLA_FLAGS=\"--xla_dump_to=FOLDER "
+                                 "--xla_dump_hlo_as_text\"");
     }
     auto module = std::make_unique<Module>(std::move(input.bytes));
     module->path = std::move(input.path);

@@ -10,7 +10,7 @@
 namespace fixscope::hlo {
 
 bool isText(std::string_view bytes);
-/// Also true of HLO protos and StableHLO bytecode, for which read() says how to get HLO text.
+/// Also true of HLO protos, for which read() says how to get HLO text.
 bool recognises(std::string_view bytes);
 /// Throws InputError.
 std::unique_ptr<Program> read(Input&& input);

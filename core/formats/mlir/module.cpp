@@ -33,8 +33,11 @@ OperationKind kindFor(const Meaning& meaning) {
 } // namespace
 
 void Module::finish() {
-    for (const std::string& name : names) {
-        m_meanings.add(meaningOf(name));
+    for (const NameId name : names.ids()) {
+        m_meanings.add(meaningOf(names[name]));
+        if (isPure[name.value] && m_meanings[name].role == Role::Plain) {
+            m_meanings[name].effects = Meaning::Effects::None;
+        }
     }
     std::ranges::transform(strings, std::back_inserter(m_isResourceType), holdsResources);
     for (const OperationId operation : operations.ids()) {
@@ -51,11 +54,7 @@ void Module::finish() {
     nameFunctions();
     numberOperations();
     linkPredecessors();
-    const auto advised = std::ranges::find_if(
-        names, [](const std::string& name) { return !adviceOnDialectOf(name).empty(); });
-    if (advised != names.end()) {
-        notes.emplace_back(adviceOnDialectOf(*advised));
-    }
+
     if (std::ranges::any_of(bodies, &Body::hadManyBlocks)) {
         notes.emplace_back("the blocks of a region are taken in the order of the text, whatever "
                            "their branches say");
@@ -232,37 +231,9 @@ bool Module::isImplicit(OperationId operation) const {
     return details[operation].name || wrapped(owner);
 }
 
-const Location* Module::locationOf(OperationId operation) const {
-    if (const OperationId inner = wrapped(operation); inner && !details[operation].location) {
-        operation = inner;
-    }
-    return details[operation].location ? &locations[details[operation].location] : nullptr;
-}
-
-SourcePosition Module::source(OperationId operation) const {
-    const Location* location = locationOf(operation);
-    if (location == nullptr || !location->file) {
-        return {};
-    }
-    return {strings[location->file], location->line, location->column};
-}
-
-std::vector<std::string> Module::sourceFiles() const {
-    std::set<StringId> seen;
-    std::vector<std::string> files;
-    for (const Location& location : locations) {
-        if (location.file && seen.insert(location.file).second) {
-            files.push_back(strings[location.file]);
-        }
-    }
-    return files;
-}
-
-std::string_view Module::nameScope(OperationId operation) const {
-    const Location* location = locationOf(operation);
-    return location != nullptr && location->nameScope
-               ? std::string_view(strings[location->nameScope])
-               : std::string_view();
+LocationId Module::locationOf(OperationId operation) const {
+    const OperationId inner = wrapped(operation);
+    return details[inner && !details[operation].location ? inner : operation].location;
 }
 
 } // namespace fixscope::mlir

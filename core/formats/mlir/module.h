@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/formats/mlir/format.h"
+#include "core/formats/mlir/location.h"
 #include "core/formats/mlir/meaning.h"
 #include "core/ir/graph_regions.h"
 
@@ -11,18 +13,6 @@ using ValueId = Index<struct ValueTag>;
 using StringId = Index<struct StringTag>;
 using AttributeId = Index<struct AttributeTag>;
 using NameId = Index<struct NameTag>;
-using LocationId = Index<struct LocationTag>;
-
-constexpr std::string_view bytecodeMagic = "ML\xEFR";
-
-/// What to add to a message about an operation of XLA's, which has better analyses as HLO text.
-constexpr std::string_view adviceOnDialectOf(std::string_view operation) {
-    return operation.starts_with("stablehlo.") || operation.starts_with("mhlo.")
-               ? "this is StableHLO, and XLA's analyses need HLO text: in JAX, save "
-                 "jax.jit(f).lower(x).as_text(\"hlo\"), or run with "
-                 "XLA_FLAGS=--xla_dump_to=FOLDER and open that folder"
-               : "";
-}
 
 /// A result or a block's argument.
 struct SsaValue {
@@ -35,14 +25,6 @@ struct Attribute {
     StringId name;
     StringId text;
     bool isSymbol = false;
-};
-
-/// What a `loc(...)` tells.
-struct Location {
-    StringId file;
-    std::uint32_t line = 0;
-    std::uint32_t column = 0;
-    StringId nameScope;
 };
 
 /// What MLIR knows of an operation beyond its row in Program::operations.
@@ -69,9 +51,10 @@ struct Body {
     bool hadManyBlocks = false;
 };
 
-/// An MLIR file, flattened. Each named function is followed by all of the regions inside it, outer
-/// ones first. Each is a Function of one block: a header, the arguments, and the operations.
-class Module final : public Program, public GraphRegions {
+/// An MLIR file as a tree of regions, for TensorFlow and StableHLO, which have no branches between
+/// blocks. Each named function is followed by all of the regions inside it, outer ones first. Each
+/// is a Function of one block: a header, the arguments, and the operations.
+class Module final : public Program, public GraphRegions, public Described {
 public:
     // The parser fills these in, besides the tables of the Program.
     std::string file;
@@ -82,8 +65,10 @@ public:
     /// Runs parallel to operandPool.
     std::vector<ValueId> inputPool;
     Table<AttributeId, Attribute> attributes;
-    Table<LocationId, Location> locations;
+    Locations locations;
     Table<NameId, std::string> names;
+    /// By name: the operation's own dialect says that it touches no memory.
+    std::vector<bool> isPure;
     Table<StringId, std::string> strings;
 
     /// Works out all that follows from what the parser filled in.
@@ -127,7 +112,6 @@ public:
     OperationId wrapped(OperationId operation) const;
     std::string valueName(ValueId value) const;
 
-    static constexpr FormatInfo formatInfo{"mlir", "MLIR", "//"};
     const FormatInfo& format() const override { return formatInfo; }
     std::string id(OperationId operation) const override;
     std::string name(OperationId operation) const override;
@@ -136,13 +120,21 @@ public:
     std::string edgeLabel(EdgeId /*edge*/) const override { return {}; }
     std::uint32_t line(OperationId operation) const override;
     bool isImplicit(OperationId operation) const override;
-    SourcePosition source(OperationId operation) const override;
-    std::vector<std::string> sourceFiles() const override;
+    SourcePosition source(OperationId operation) const override {
+        return locations.position(locationOf(operation));
+    }
+    std::vector<std::string> sourceFiles() const override { return locations.files(); }
     bool hasControlFlow() const override { return false; }
     std::vector<FunctionId> callees(OperationId operation) const override;
-    std::string_view nameScope(OperationId operation) const override;
+    std::string_view nameScope(OperationId operation) const override {
+        return locations.nameScope(locationOf(operation));
+    }
     std::string caption(OperationId operation) const override;
     Category category(OperationId operation) const override;
+    std::vector<Property> properties(OperationId operation) const override;
+    std::vector<StackFrame> sourceStack(OperationId operation) const override {
+        return locations.stack(locationOf(operation));
+    }
     bool isGraph(FunctionId region) const override {
         return functions[region].owner && meaning(functions[region].owner).role == Role::Graph;
     }
@@ -162,7 +154,7 @@ public:
 private:
     void nameFunctions();
     void numberOperations();
-    const Location* locationOf(OperationId operation) const;
+    LocationId locationOf(OperationId operation) const;
 
     Meaning m_nothing{Meaning::Effects::None};
     Table<NameId, Meaning> m_meanings;
@@ -172,8 +164,5 @@ private:
     /// Of the named functions. Where two share a symbol, the later ones are numbered.
     std::map<FunctionId, std::string> m_functionNames;
 };
-
-/// The plugin's entry point: parses Module::file. Throws InputError.
-using Parse = void(Module& module);
 
 } // namespace fixscope::mlir

@@ -1,10 +1,10 @@
 // The names and lines of an MLIR module. The names of values are read back from the file.
 
 #include "core/formats/mlir/module.h"
+#include "core/formats/mlir/spelling.h"
 #include "core/support/text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <fmt/format.h>
 
 namespace fixscope::mlir {
@@ -13,61 +13,16 @@ namespace {
 constexpr std::size_t briefOperands = 4;
 constexpr std::size_t briefLiteral = 20;
 constexpr std::size_t fullLiteral = 80;
-constexpr std::string_view nameBytes =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-";
-
-/// `%name:count`, to the left of an operation's `=`.
-struct ResultGroup {
-    std::string_view name;
-    std::uint32_t count = 1;
-};
-
-/// Removes from the end of `text` any bytes that are in `set`, and returns them.
-std::string_view takeLast(std::string_view& text, std::string_view set) {
-    const std::string_view taken = text.substr(text.find_last_not_of(set) + 1);
-    text.remove_suffix(taken.size());
-    return taken;
-}
-
-bool takeMark(std::string_view& text, char mark) {
-    takeLast(text, " \t\r\n");
-    const bool isThere = text.ends_with(mark);
-    text.remove_suffix(isThere ? 1 : 0);
-    takeLast(text, " \t\r\n");
-    return isThere;
-}
 
 /// Empty where the text names no results, as for the operation that an island wraps.
 std::vector<ResultGroup> resultGroups(const Module& module, OperationId operation) {
     const Details& details = module.details[operation];
-    const std::string_view file = module.file;
-    if (module.operations[operation].kind == OperationKind::Parameter) {
-        if (file[details.offset] != '%') {
-            return {};
-        }
-        const std::size_t end = file.find_first_not_of(nameBytes, details.offset + 1);
-        return {{file.substr(details.offset, end - details.offset)}};
+    if (module.operations[operation].kind != OperationKind::Parameter) {
+        return mlir::resultGroups(module.file, details.offset, details.results.size());
     }
-    std::vector<ResultGroup> groups;
-    std::string_view before = file.substr(0, details.offset);
-    for (std::uint32_t named = 0; named < details.results.size(); named += groups.back().count) {
-        if (!takeMark(before, groups.empty() ? '=' : ',')) {
-            return {};
-        }
-        ResultGroup& group = groups.emplace_back();
-        std::string_view word = takeLast(before, nameBytes);
-        if (takeMark(before, ':')) {
-            std::from_chars(word.begin(), word.end(), group.count);
-            word = takeLast(before, nameBytes);
-        }
-        if (!before.ends_with('%')) {
-            return {};
-        }
-        before.remove_suffix(1);
-        group.name = file.substr(before.size(), word.size() + 1);
-    }
-    std::ranges::reverse(groups);
-    return groups;
+    const Lexeme name = Lexer(module.file, details.offset).next();
+    return name.kind == Lexeme::Kind::Value ? std::vector<ResultGroup>{{name.text}}
+                                            : std::vector<ResultGroup>();
 }
 
 std::string withoutDialect(std::string_view name) {
@@ -259,13 +214,9 @@ std::string Module::name(OperationId operation) const {
 
 std::string Module::valueName(ValueId value) const {
     const OperationId definition = values[value].definition;
-    std::uint32_t offset = position(value);
-    for (const ResultGroup& group : resultGroups(*this, definition)) {
-        if (offset < group.count) {
-            return group.count == 1 ? std::string(group.name)
-                                    : fmt::format("{}#{}", group.name, offset);
-        }
-        offset -= group.count;
+    const std::uint32_t offset = position(value);
+    if (std::string name = resultName(resultGroups(*this, definition), offset); !name.empty()) {
+        return name;
     }
     return details[definition].name ? fmt::format("{}:{}", id(definition), offset) : id(definition);
 }
@@ -279,6 +230,23 @@ std::string Module::mnemonic(OperationId operation) const {
 
 std::vector<Token> Module::tokens(OperationId operation, Verbosity verbosity) const {
     return LinePrinter(*this, verbosity).print(operation);
+}
+
+std::vector<Property> Module::properties(OperationId operation) const {
+    std::vector<Property> found;
+    for (const ValueId result : details[operation].results) {
+        found.push_back(
+            {details[operation].results.size() == 1 ? "Type" : "Type of " + valueName(result),
+             oneLine(strings[values[result].type], 4 * fullLiteral)});
+    }
+    const OperationId inner = wrapped(operation);
+    forEachAttribute(inner ? inner : operation, [&](const Attribute& attribute) {
+        if (!strings[attribute.text].empty()) {
+            found.push_back({oneLine(strings[attribute.name]),
+                             oneLine(strings[attribute.text], 4 * fullLiteral)});
+        }
+    });
+    return found;
 }
 
 std::string Module::caption(OperationId operation) const {

@@ -72,7 +72,8 @@ Archive transfer(Archive archive, auto&... fields) {
 }
 
 auto transferAll(auto archive, Job& job) {
-    auto& [prepare, stage, entry, defines, includeFolders, language, compiler] = job.input.options;
+    auto& [prepare, stage, entry, defines, includeFolders, language, compiler, keepsRegions] =
+        job.input.options;
     return transfer(archive, job.isSource, job.input.bytes, job.input.path, job.input.includes,
                     job.input.confinedTo, prepare, stage, entry, defines, includeFolders, language);
 }

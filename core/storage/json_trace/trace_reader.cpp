@@ -35,7 +35,7 @@ std::string embeddedIn(const Record& record) {
     return bytes;
 }
 
-Module moduleIn(const Record& record, const Input& trace) {
+Module moduleIn(const Record& record, const Input& trace, std::string_view analysis) {
     Input input{embeddedIn(record),
                 record.content("module"),
                 {record.text("prepare"), record.text("stage"), record.text("entry"),
@@ -44,6 +44,7 @@ Module moduleIn(const Record& record, const Input& trace) {
         input.includes[Record(item).content("name")] = embeddedIn(Record(item));
     }
     input.confinedTo = trace.confinedTo;
+    input.options.suit(analysis);
     const Json* compiled = record.find("compiled");
     std::string compiledBytes = compiled != nullptr ? embeddedIn(Record(*compiled)) : "";
     const bool isReference = input.bytes.empty();
@@ -150,7 +151,7 @@ std::shared_ptr<const Run> readTrace(const Input& input, const std::stop_token& 
         }
         const bool holdsModule = record.has("text") || record.has("hex");
         if (record.has("module") || (holdsModule && !record.has("node") && !record.has("step"))) {
-            module = moduleIn(record, input);
+            module = moduleIn(record, input, options->analysis);
         }
         lastOfOpening = isHeader || module.program ? line.number : lastOfOpening;
         return isHeader && !module.program;

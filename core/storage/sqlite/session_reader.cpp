@@ -36,6 +36,10 @@ RestoredModule restoreModule(Database& database, std::uint32_t id) {
         std::string name = file.text();
         input.includes[std::move(name)] = expand(file.text());
     }
+    if (Statement run = database.query("SELECT analysis FROM runs WHERE module = ?", id);
+        run.next()) {
+        input.options.suit(run.text());
+    }
     std::string compiled = expand(row.text());
     const std::string path = input.path;
     RestoredModule module;

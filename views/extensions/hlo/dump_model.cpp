@@ -1,6 +1,8 @@
 #include "views/extensions/hlo/dump_model.h"
 
+#include "core/formats/pass_log/log.h"
 #include "core/open/open.h"
+#include "core/run/pass_facts.h"
 #include "core/support/system/file.h"
 
 #include <QScopedValueRollback>
@@ -13,9 +15,9 @@ namespace {
 /// A log reads every snapshot. For a module with more text than this, it waits to be asked for.
 constexpr std::uintmax_t eagerLogBytes = std::uintmax_t{64} << 20U;
 
-/// The nearest snapshot in one direction that can be read.
-std::shared_ptr<const hlo::Module> neighbourOf(const hlo::DumpedModule& module, std::size_t at,
-                                               int direction) {
+/// The nearest snapshot in one direction that can be read. It moves `at` there.
+std::shared_ptr<const Program> neighbourOf(const hlo::DumpedModule& module, std::size_t& at,
+                                           int direction) {
     while (direction < 0 ? at-- != 0 : ++at != module.snapshots.size()) {
         try {
             return hlo::loadSnapshot(module.snapshots[at]);
@@ -26,23 +28,28 @@ std::shared_ptr<const hlo::Module> neighbourOf(const hlo::DumpedModule& module, 
     return {};
 }
 
-DumpModel::Neighbours neighboursOf(const hlo::Module& opened, const hlo::DumpedModule& module,
+DumpModel::Neighbours neighboursOf(const Program& opened, const hlo::DumpedModule& module,
                                    std::size_t snapshot, const std::stop_token& stop) {
-    const hlo::InstructionIndex index(opened);
-    DumpModel::Neighbours found{neighbourOf(module, snapshot, -1)};
+
+    DumpModel::Neighbours found{.beforeAt = snapshot};
+    found.before = neighbourOf(module, found.beforeAt, -1);
     if (found.before && !stop.stop_requested()) {
-        found.difference.emplace(hlo::InstructionIndex(*found.before), index);
+        found.difference.emplace(*found.before, opened);
     }
     if (const auto next = stop.stop_requested() ? nullptr : neighbourOf(module, snapshot, 1)) {
-        found.removedNext = hlo::Difference(index, hlo::InstructionIndex(*next)).removed;
+        found.removedNext = hlo::Difference(opened, *next).removed;
     }
     return found;
 }
 
 } // namespace
 
-std::shared_ptr<const hlo::Module> DumpModel::openedModule() const {
-    return std::dynamic_pointer_cast<const hlo::Module>(m_document.run()->program);
+std::shared_ptr<const Program> DumpModel::openedModule() const {
+    const Run& run = *m_document.run();
+
+    const bool isDumped = run.program->compiled.empty() ? run.program->as<hlo::Module>() != nullptr
+                                                        : pass_log::recognises(run.input->bytes);
+    return isDumped ? run.program : nullptr;
 }
 
 /// Others may hear of a new run before takeRun() does, and must not be told of the old module.
@@ -53,17 +60,20 @@ const DumpModel::Neighbours* DumpModel::neighbours() const {
 void DumpModel::takeRun(const QString& openedPath) {
     const auto opened = openedModule();
     if (opened && m_described.lock() == opened) {
-        return; // Only the options have changed.
+        return followFacts(); // Only the options have changed.
     }
     m_described = opened;
     m_neighbours.reset();
     const std::string path = m_document.run()->input->path;
-    const std::string directoryPath = std::filesystem::absolute(path).parent_path();
+    const std::string choice = m_document.run()->input->options.prepare;
+    const bool isLog = opened && !opened->compiled.empty() && path != "-";
+    const std::string directoryPath =
+        isLog ? path : std::filesystem::absolute(path).parent_path().string();
     std::error_code isNoDirectory;
     const bool isDirectoryOpened =
         std::filesystem::equivalent(openedPath.toStdString(), directoryPath, isNoDirectory);
     if (!opened || m_document.run()->isRecorded ||
-        !(isDirectoryOpened || hlo::isNamedByXla(path))) {
+        !(isLog || isDirectoryOpened || hlo::isNamedByXla(path))) {
         directoryJob.cancel();
         m_subject = {};
         adopt({}, {});
@@ -72,16 +82,17 @@ void DumpModel::takeRun(const QString& openedPath) {
     }
 
     const auto arrival = std::exchange(m_arrival, {});
-    const bool isExpected = arrival && arrival->path == path && m_directory;
+    const bool isExpected =
+        arrival && arrival->path == path && arrival->choice == choice && m_directory;
     if (isExpected) {
-        adopt(m_directory, m_directory->find(path).value_or(m_place));
+        adopt(m_directory, m_directory->find(path, choice).value_or(m_place));
         const QScopedValueRollback isSelecting(m_isSelecting, true);
         if (arrival->operation && arrival->selects) {
             m_document.goTo(arrival->operation);
         } else if (arrival->operation) {
             m_document.showFunction(opened->functionOf(arrival->operation));
         }
-    } else if (m_directory && !m_directory->find(path)) {
+    } else if (m_directory && !m_directory->find(path, choice)) {
         adopt({}, {});
     }
     if (!isExpected || !m_subject.module) {
@@ -96,7 +107,7 @@ void DumpModel::takeRun(const QString& openedPath) {
          known = isExpected ? m_directory : nullptr](const std::stop_token& stop) -> Job::Delivery {
             const auto directory =
                 known ? known : std::make_shared<const hlo::DumpDirectory>(directoryPath);
-            const auto place = directory->find(path);
+            const auto place = directory->find(path, choice);
             const auto neighbours =
                 place ? std::make_shared<const Neighbours>(neighboursOf(
                             *opened, directory->modules[place->module], place->snapshot, stop))
@@ -104,10 +115,23 @@ void DumpModel::takeRun(const QString& openedPath) {
             return [=, this] {
                 m_neighbours = neighbours;
                 adopt(place ? directory : nullptr, place.value_or(hlo::DumpDirectory::Place()));
+                m_subject.snapshot = m_subject.module == opened ? snapshot() : m_subject.snapshot;
                 emit changed();
                 emit m_document.lookChanged();
             };
         });
+}
+
+/// The history of a log tells of facts, so it is read again for another analysis.
+void DumpModel::followFacts() {
+    const RunOptions& options = m_document.run()->options;
+    if (m_directory && module().snapshots.front().log &&
+        m_followed != std::pair(options.analysis, options.rules)) {
+        logJob.cancel();
+        m_log.reset();
+        needLog();
+        emit changed();
+    }
 }
 
 void DumpModel::adopt(std::shared_ptr<const hlo::DumpDirectory> directory,
@@ -145,28 +169,30 @@ void DumpModel::takeSelection() {
     const OperationId selection = m_document.selection();
     const auto opened = openedModule();
     const bool isInstruction = opened && selection && opened->operations[selection].hasResult;
-    m_subject = isInstruction ? Subject{opened, selection} : Subject();
+    m_subject = isInstruction ? Subject{opened, selection, snapshot()} : Subject();
     if (m_directory) {
         emit changed();
     }
 }
 
 void DumpModel::chooseRemoved(OperationId operation) {
-    m_subject = {m_neighbours->before, operation};
+    m_subject = {m_neighbours->before, operation, m_neighbours->beforeAt};
     const QScopedValueRollback isSelecting(m_isSelecting, true);
     m_document.goTo(hlo::follow(*m_subject.module, operation, *openedModule()));
     emit changed();
 }
 
 std::span<const hlo::PassLog::Event> DumpModel::history() const {
-    return m_log && m_subject.module ? m_log->historyOf(*m_subject.module, m_subject.operation)
-                                     : std::span<const hlo::PassLog::Event>();
+    return m_log && m_subject.module
+               ? m_log->historyOf(m_subject.snapshot, *m_subject.module, m_subject.operation)
+               : std::span<const hlo::PassLog::Event>();
 }
 
 void DumpModel::openModule(std::size_t module) {
-    const std::string path = m_directory->modules[module].snapshots.back().path;
+    const hlo::Snapshot& last = m_directory->modules[module].snapshots.back();
     const RunOptions& shown = m_document.run()->options;
-    m_document.open(path, {}, {shown.analysis, shown.rules, shown.order});
+    m_document.open(last.path, {.prepare = last.choice},
+                    {shown.analysis, shown.rules, shown.order});
 }
 
 void DumpModel::openSnapshot(std::size_t snapshot) {
@@ -177,7 +203,7 @@ void DumpModel::openSnapshot(std::size_t snapshot) {
                              : Subject{opened, opened->functions[m_document.function()].header};
     load(
         snapshot,
-        [from](const hlo::Module& to) { return hlo::follow(*from.module, from.operation, to); },
+        [from](const Program& to) { return hlo::follow(*from.module, from.operation, to); },
         m_subject.module != nullptr);
 }
 
@@ -192,8 +218,8 @@ void DumpModel::moveBy(int distance) {
 }
 
 void DumpModel::showBuffer(const hlo::Buffer& buffer) {
-    const Finder finder = [name = buffer.instruction](const hlo::Module& module) {
-        return hlo::InstructionIndex(module).find(name);
+    const Finder finder = [name = buffer.instruction](const Program& module) {
+        return hlo::InstructionIndex(module.require<hlo::Module>()).find(name);
     };
     if (snapshot() + 1 != module().snapshots.size()) {
         m_subject = {};
@@ -213,13 +239,14 @@ void DumpModel::load(std::size_t snapshot, const Finder& finder, bool selects) {
                              .maxSteps = shown.maxSteps,
                              .script = shown.script};
     const std::string path = module().snapshots[snapshot].path;
-    m_arrival = std::make_shared<Arrival>(Arrival{path, selects});
+    const std::string choice = module().snapshots[snapshot].choice;
+    m_arrival = std::make_shared<Arrival>(Arrival{path, choice, selects});
     m_document.load(path, Document::Place::Kept,
                     [=, arrival = m_arrival](const std::stop_token& stop) {
-                        Session session = openFile(path, {}, options, stop);
-                        const auto& run = session.runs.front();
-                        if (const auto* read = run->program->as<hlo::Module>()) {
-                            arrival->operation = finder(*read);
+                        Session session = openFile(path, {.prepare = choice}, options, stop);
+                        const Program& read = *session.runs.front()->program;
+                        if (!choice.empty() || read.as<hlo::Module>() != nullptr) {
+                            arrival->operation = finder(read);
                         }
                         return session;
                     });
@@ -233,8 +260,11 @@ void DumpModel::needLog(const std::function<void()>& then) {
     if (logJob.isRunning()) {
         return;
     }
-    logJob.start(module().name, [this, module = module()](const std::stop_token& stop) {
-        return [this, log = std::make_shared<const hlo::PassLog>(module, stop)] {
+    const RunOptions& options = m_document.run()->options;
+    m_followed = {options.analysis, options.rules};
+    logJob.start(module().name, [this, module = module(), options](const std::stop_token& stop) {
+        return [this, log = std::make_shared<const hlo::PassLog>(module, stop,
+                                                                 factReaderFor(options, stop))] {
             m_log = log;
             emit changed();
             if (const auto then = std::exchange(m_afterLog, {})) {

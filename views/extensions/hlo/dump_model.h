@@ -15,7 +15,8 @@ class DumpModel : public QObject {
 public:
     /// How the open snapshot differs from the ones on either side.
     struct Neighbours {
-        std::shared_ptr<const hlo::Module> before;
+        std::shared_ptr<const Program> before = {};
+        std::size_t beforeAt = 0;
         /// None for the first snapshot.
         std::optional<hlo::Difference> difference;
         /// What the next pass removes, in ascending order.
@@ -24,8 +25,9 @@ public:
     /// The instruction that the user chose, in the snapshot where they chose it. It outlasts the
     /// pass that removes it, so that going back finds it again.
     struct Subject {
-        std::shared_ptr<const hlo::Module> module;
+        std::shared_ptr<const Program> module;
         OperationId operation;
+        std::size_t snapshot = 0;
     };
 
     explicit DumpModel(Document& document) : m_document(document) {}
@@ -71,18 +73,21 @@ signals:
 
 private:
     /// Finds what to select in a snapshot that has just been read.
-    using Finder = std::function<OperationId(const hlo::Module&)>;
+    using Finder = std::function<OperationId(const Program&)>;
 
+    void followFacts();
     void load(std::size_t snapshot, const Finder& finder, bool selects);
     void adopt(std::shared_ptr<const hlo::DumpDirectory> directory,
                hlo::DumpDirectory::Place place);
-    std::shared_ptr<const hlo::Module> openedModule() const;
+    std::shared_ptr<const Program> openedModule() const;
 
     Document& m_document;
     std::shared_ptr<const hlo::DumpDirectory> m_directory;
     hlo::DumpDirectory::Place m_place;
     std::size_t m_wanted = 0;
     std::weak_ptr<const Program> m_described;
+    /// The analysis and the rules whose facts the log follows.
+    std::pair<std::string, std::string> m_followed;
     std::shared_ptr<const Neighbours> m_neighbours;
     std::shared_ptr<const hlo::PassLog> m_log;
     std::function<void()> m_afterLog;
@@ -92,6 +97,7 @@ private:
     /// Where to go once a snapshot that we asked for is open. Its loader finds the operation.
     struct Arrival {
         std::string path;
+        std::string choice;
         bool selects = false;
         OperationId operation = {};
     };

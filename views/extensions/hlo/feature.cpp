@@ -47,7 +47,14 @@ void askAbout(PassesPanel& panel, hlo::PassLog::Event::Kind wanted) {
     DumpModel& model = panel.model();
     model.needLog([&model, wanted] {
         const auto history = model.history();
-        const auto found = std::ranges::find(history, wanted, &hlo::PassLog::Event::kind);
+        auto found = std::ranges::find(history, wanted, &hlo::PassLog::Event::kind);
+        // A fact may change many times, and the last change up to here made it what it is.
+        for (auto later = found; later != history.end(); ++later) {
+            found = wanted == hlo::PassLog::Event::Kind::Fact && later->kind == wanted &&
+                            later->snapshot <= model.snapshot()
+                        ? later
+                        : found;
+        }
         if (found != history.end() && found->snapshot != model.snapshot()) {
             model.openSnapshot(found->snapshot);
         }
@@ -70,13 +77,17 @@ void addPassCommands(Workbench& bench, PassesPanel& panel) {
         bench.addCommand(
             menu, "Which Pass Added This?", {}, [&] { askAbout(panel, Added); }, nothing),
         bench.addCommand(
-            menu, "Which Pass Removed It?", {}, [&] { askAbout(panel, Removed); }, nothing)};
+            menu, "Which Pass Removed It?", {}, [&] { askAbout(panel, Removed); }, nothing),
+        bench.addCommand(
+            menu, "Which Pass Changed This Fact?", {}, [&] { askAbout(panel, Fact); }, nothing)};
     const auto refresh = [moves, questions, &model] {
         for (QAction* action : moves + questions) {
             action->setVisible(model.directory() != nullptr);
             action->setEnabled(model.directory() != nullptr &&
                                (moves.contains(action) || model.subject().module));
         }
+        questions.back()->setVisible(model.directory() != nullptr &&
+                                     model.module().snapshots.front().log);
     };
     refresh();
     QObject::connect(&model, &DumpModel::changed, &panel, refresh);
@@ -105,7 +116,7 @@ void addDumps(Workbench& bench) {
     QObject::connect(&model, &DumpModel::directoryChanged, panel, [&model, &dock, panel] {
         // A module that runs opens on its memory, beside its source. The passes wait behind that.
         const auto* module = panel->document().program().as<hlo::Module>();
-        if (model.directory() != nullptr && module != nullptr && !module->isScheduled) {
+        if (model.directory() != nullptr && (module == nullptr || !module->isScheduled)) {
             Docks::raise(*panel);
         } else {
             dock.setVisible(model.directory() != nullptr);

@@ -18,8 +18,9 @@ namespace {
 using EventKind = hlo::PassLog::Event::Kind;
 
 /// In the order of EventKind.
-constexpr std::array eventSigns{"+", "~", "−", "="};
-constexpr std::array eventTones{Tone::Precise, Tone::Partial, Tone::Coarse, Tone::Partial};
+constexpr std::array eventSigns{"+", "~", "−", "=", "→"};
+constexpr std::array eventTones{Tone::Precise, Tone::Partial, Tone::Coarse, Tone::Partial,
+                                Tone::Precise};
 
 Chip chipFor(EventKind kind, const QString& text) {
     const auto at = static_cast<std::size_t>(kind);
@@ -85,7 +86,8 @@ PassesPanel::PassesPanel(Document& document)
     column().addWidget(m_summary);
     column().addWidget(m_details, 2);
 
-    m_passes->setPlaceholder("The open file is not part of an XLA dump folder.");
+    m_passes->setPlaceholder(
+        "The open file is neither part of an XLA dump folder nor a log of passes.");
     connect(&m_model, &DumpModel::changed, this, &PassesPanel::refresh);
     refreshOn({});
     for (std::size_t at = 0; RowList * list : {m_passes, m_details}) {
@@ -125,7 +127,8 @@ void PassesPanel::refresh() {
     m_hint->setVisible(hasDirectory && !m_model.module().hasPasses() &&
                        !m_model.module().number.empty());
     for (std::size_t tab = 0; tab < m_tabs.size(); ++tab) {
-        m_tabs[tab]->setVisible(hasDirectory);
+        m_tabs[tab]->setVisible(
+            hasDirectory && (Tab(tab) != Tab::Buffers || !m_model.module().snapshots.front().log));
         m_tabs[tab]->setChecked(tab == static_cast<std::size_t>(m_tab));
     }
     m_summary->clear();
@@ -169,7 +172,8 @@ void PassesPanel::listPasses() {
         heading.toolTip = toQt(pipeline);
         return heading;
     });
-    if (const std::string& path = snapshots[m_model.snapshot()].path;
+    if (const std::string path =
+            snapshots[m_model.snapshot()].path + snapshots[m_model.snapshot()].choice;
         std::exchange(m_listedSnapshot, path) != path) {
         // Later, since a panel that has only just been raised does not have its size yet.
         QTimer::singleShot(0, this, [this, current] { m_passes->bringIntoSight(current); });
@@ -201,7 +205,7 @@ ListRow PassesPanel::passRow(std::size_t at) const {
             item.row.chips.push_back(chipFor(kind, grouped(count)));
         }
     }
-    if (item.row.chips.empty() && !snapshot.pipeline.empty()) {
+    if (item.row.chips.empty() && (snapshot.log || !snapshot.pipeline.empty())) {
         item.row.tokens.front().kind = TokenKind::Faint;
     }
     item.toolTip += '\n' + counted(summary.instructions, "instruction");
@@ -292,7 +296,7 @@ void PassesPanel::listHistory() {
         item.toolTip = sentence;
         item.look =
             event.snapshot == m_model.snapshot() ? ListRow::Look::Current : ListRow::Look::Plain;
-        if (event.kind != EventKind::Changed) {
+        if (event.kind != EventKind::Changed && event.kind != EventKind::Fact) {
             sentences << sentence;
         }
     }

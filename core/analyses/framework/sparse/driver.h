@@ -24,7 +24,7 @@ public:
     const Program& program;
     Flow& flow;
 
-    bool beginNextPhase() final;
+    bool beginNextPhase() override;
     void visit(TaskId task, const Anchor& anchor) final;
 
     /// None until it has been added.

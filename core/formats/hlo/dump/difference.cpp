@@ -1,5 +1,6 @@
 #include "core/formats/hlo/dump/difference.h"
 
+#include "core/formats/pass_log/pairing.h"
 #include "core/ir/matching.h"
 
 #include <algorithm>
@@ -225,7 +226,33 @@ Difference::Difference(const InstructionIndex& earlier, const InstructionIndex& 
     }
 }
 
-OperationId follow(const Module& from, OperationId operation, const Module& to) {
+Difference::Difference(const Program& earlier, const Program& later) {
+    if (earlier.as<Module>() != nullptr && later.as<Module>() != nullptr &&
+        later.compiled.empty()) {
+        *this = Difference(InstructionIndex(earlier.require<Module>()),
+                           InstructionIndex(later.require<Module>()));
+        return;
+    }
+    pass_log::Pairs pairs(earlier, later);
+    for (const OperationId now : later.operations.ids()) {
+        if (!pass_log::isInBody(later, now)) {
+            continue;
+        }
+        if (!pairs.inEarlier[now]) {
+            added.push_back(now);
+        } else if (std::string aspects = pairs.changesOf(now); !aspects.empty()) {
+            changed.push_back({pairs.inEarlier[now], now, std::move(aspects)});
+        }
+    }
+    std::ranges::copy_if(
+        earlier.operations.ids(), std::back_inserter(removed),
+        [&](OperationId old) { return pass_log::isInBody(earlier, old) && !pairs.inLater[old]; });
+    inEarlier = std::move(pairs.inEarlier);
+}
+
+namespace {
+
+OperationId followInstruction(const Module& from, OperationId operation, const Module& to) {
     const InstructionIndex later(to);
     if (from.opcode(operation) == Opcode::Header) {
         const FunctionId function = from.computationOf(operation);
@@ -280,6 +307,22 @@ OperationId follow(const Module& from, OperationId operation, const Module& to) 
         }
     }
     return to.computations[to.entryFunction()].root;
+}
+
+} // namespace
+
+OperationId follow(const Program& from, OperationId operation, const Program& to) {
+    if (from.as<Module>() != nullptr && to.as<Module>() != nullptr && to.compiled.empty()) {
+        return followInstruction(from.require<Module>(), operation, to.require<Module>());
+    }
+    const pass_log::Pairs pairs(from, to);
+    for (const OperationId next :
+         IndexRange<OperationId>{operation.value, from.operations.size()}) {
+        if (pairs.inLater[next] && (next == operation || pass_log::isInBody(from, next))) {
+            return pairs.inLater[next];
+        }
+    }
+    return to.functions[to.entryFunction()].header;
 }
 
 } // namespace fixscope::hlo

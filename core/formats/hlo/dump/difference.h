@@ -34,6 +34,8 @@ struct Difference {
     };
 
     Difference(const InstructionIndex& earlier, const InstructionIndex& later);
+    /// For modules of any format.
+    Difference(const Program& earlier, const Program& later);
 
     /// In the order of their files.
     std::vector<OperationId> added;
@@ -41,11 +43,13 @@ struct Difference {
     std::vector<Change> changed;
     /// For an added instruction that is an earlier one under a new name, that earlier one.
     std::map<OperationId, OperationId> originals;
+    /// Outside HLO, where names do not last: the earlier operation for each later one, or none.
+    Table<OperationId, OperationId> inEarlier;
 };
 
 /// What to look at in `to` for someone who was looking at `operation` in `from`: the same
 /// instruction, or else one made from the same source operation, or else its nearest neighbour.
 /// For a header, it is something in the same computation, or in the one that took its place.
-OperationId follow(const Module& from, OperationId operation, const Module& to);
+OperationId follow(const Program& from, OperationId operation, const Program& to);
 
 } // namespace fixscope::hlo

@@ -2,7 +2,9 @@
 
 #include "core/formats/hlo/dump/buffers.h"
 #include "core/formats/hlo/read.h"
+#include "core/formats/pass_log/log.h"
 #include "core/support/error.h"
+#include "core/support/system/file.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -134,9 +136,30 @@ std::vector<fs::path> filesIn(const std::string& directory) {
     return files;
 }
 
+std::vector<DumpedModule> functionsOfLog(const std::string& path) {
+    const auto log = std::make_shared<const pass_log::Log>(readFile(path));
+    std::vector<DumpedModule> modules;
+    for (const pass_log::FunctionHistory& function : log->functions) {
+        std::vector<Snapshot> snapshots;
+        for (const pass_log::Dump& dump : function.dumps) {
+            snapshots.push_back({path,
+                                 dump.title,
+                                 {},
+                                 dump.text.size(),
+                                 log,
+                                 log->choiceOf({modules.size(), snapshots.size()})});
+        }
+        modules.push_back({"", function.name, std::move(snapshots), {}});
+    }
+    return modules;
+}
+
 } // namespace
 
 std::string Snapshot::author() const {
+    if (log) {
+        return log->dumpAt(log->find(choice)).author;
+    }
     if (pipeline.empty()) {
         return "a pass that was not dumped, first seen " + title;
     }
@@ -145,11 +168,16 @@ std::string Snapshot::author() const {
 }
 
 bool DumpedModule::hasPasses() const {
-    return std::ranges::any_of(snapshots,
-                               [](const Snapshot& snapshot) { return !snapshot.pipeline.empty(); });
+    return std::ranges::any_of(snapshots, [](const Snapshot& snapshot) {
+        return snapshot.log || !snapshot.pipeline.empty();
+    });
 }
 
 DumpDirectory::DumpDirectory(const std::string& path) {
+    if (std::error_code isUnknown; path == "-" || fs::is_regular_file(path, isUnknown)) {
+        modules = functionsOfLog(path);
+        return;
+    }
     // Two programs that dump to one folder both count from 0, so the name is part of the key.
     std::map<std::tuple<std::uint64_t, std::string, std::string>, std::vector<DumpFile>> numbered;
     std::vector<DumpedModule> others;
@@ -183,7 +211,17 @@ DumpDirectory::DumpDirectory(const std::string& path) {
     modules.insert(modules.end(), others.begin(), others.end());
 }
 
-std::optional<DumpDirectory::Place> DumpDirectory::find(const std::string& path) const {
+std::optional<DumpDirectory::Place> DumpDirectory::find(const std::string& path,
+                                                        std::string_view choice) const {
+    if (const Snapshot* first = modules.empty() ? nullptr : &modules.front().snapshots.front();
+        first != nullptr && first->log) {
+        try {
+            const auto [function, dump] = first->log->find(choice);
+            return first->path == path ? std::optional(Place{function, dump}) : std::nullopt;
+        } catch (const InputError&) {
+            return {};
+        }
+    }
     const fs::path name = fs::path(path).filename();
     for (std::size_t module = 0; module < modules.size(); ++module) {
         for (std::size_t snapshot = 0; snapshot < modules[module].snapshots.size(); ++snapshot) {

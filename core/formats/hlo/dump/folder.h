@@ -8,9 +8,14 @@
 //     module_0001.jit_step.cpu_after_optimizations-buffer-assignment.txt
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+namespace fixscope::pass_log {
+class Log;
+} // namespace fixscope::pass_log
 
 namespace fixscope::hlo {
 
@@ -22,6 +27,10 @@ struct Snapshot {
     /// Empty unless it is the dump of one pass.
     std::string pipeline;
     std::uintmax_t fileBytes = 0;
+    /// For one that is part of a log of LLVM's or MLIR's: that log, and what --prepare calls it
+    /// there.
+    std::shared_ptr<const pass_log::Log> log = {};
+    std::string choice = {};
 
     /// What made the changes that are first seen here, to follow "added by".
     std::string author() const;
@@ -44,16 +53,16 @@ inline constexpr const char* howToDumpPasses =
     "There is no file for each pass. XLA writes them with --xla_dump_hlo_pass_re=.* in XLA_FLAGS.";
 
 struct DumpDirectory {
-    /// Reads no more of each file than shows whether it is HLO text. Throws InputError only if the
-    /// folder cannot be listed.
+    /// Reads no more of each file than shows whether it is HLO text. `path` may also be a log of
+    /// LLVM's or MLIR's passes, and each function in it then counts as a module. Throws InputError.
     explicit DumpDirectory(const std::string& path);
 
     struct Place {
         std::size_t module = 0;
         std::size_t snapshot = 0;
     };
-    /// Where a file of this folder belongs.
-    std::optional<Place> find(const std::string& path) const;
+    /// Where a file of this folder belongs, or the part of the log that `choice` names.
+    std::optional<Place> find(const std::string& path, std::string_view choice = {}) const;
     /// The largest module, since a program also compiles many tiny ones that nobody thinks of.
     /// Throws InputError if there is none.
     const DumpedModule& mainModule() const;

@@ -80,6 +80,10 @@ public:
         return computes || isArithmeticCall(value) ? Nature::Computed : Nature::Unfoldable;
     }
 
+    bool isWildcard(OperationId operand) const override {
+        return m_isUpstream && ::llvm::isa<::llvm::UndefValue>(m_module.value(operand));
+    }
+
     ConstantId literal(OperationId operation) override {
         return intern(::llvm::dyn_cast<::llvm::Constant>(&m_module.value(operation)));
     }
@@ -87,7 +91,9 @@ public:
     Result fold(OperationId operation, std::span<const ConstantId> operands) override {
         auto& instruction = ::llvm::cast<::llvm::Instruction>(m_module.value(operation));
         const auto held = m_module.lock();
-        if (!isSmall(instruction.getType(), instruction.getDataLayout()) ||
+        if ((m_module.hasInventedTypes &&
+             ::llvm::isa<::llvm::GetElementPtrInst, ::llvm::LoadInst>(instruction)) ||
+            !isSmall(instruction.getType(), instruction.getDataLayout()) ||
             (!operands.empty() && ::llvm::isa<::llvm::CastInst, ::llvm::CallBase>(instruction) &&
              !isSmall(instruction.getOperand(0)->getType(), instruction.getDataLayout()))) {
             return {};
@@ -172,7 +178,8 @@ private:
     }
 
     ConstantId intern(::llvm::Constant* constant) {
-        if (constant == nullptr) {
+        if (constant == nullptr ||
+            (m_module.hasInventedTypes && ::llvm::isa<::llvm::ConstantExpr>(constant))) {
             return {};
         }
         const auto [known, isNew] = m_ids.try_emplace(constant);

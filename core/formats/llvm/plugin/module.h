@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/ir/arithmetic.h"
+#include "core/ir/described.h"
 #include "core/ir/folder.h"
+#include "core/ir/source_names.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <memory>
@@ -26,12 +28,19 @@ namespace fixscope::llvm_ir {
 /// objects, which are asked when they are needed.
 ///
 /// Globals come first, then each function, and last the constants that instructions use.
-class Module final : public Program, public Foldable, public Arithmetic {
+class Module final : public Program,
+                     public Foldable,
+                     public Arithmetic,
+                     public Described,
+                     public SourceNames {
 public:
     /// `text` is what the module was parsed from, or empty for bitcode.
     Module(std::unique_ptr<::llvm::LLVMContext> context, std::unique_ptr<::llvm::Module> module,
            std::string text);
     ~Module() override;
+
+    /// The text is a fragment that lacks some types, so no address can be computed.
+    bool hasInventedTypes = false;
 
     ::llvm::Value& value(OperationId operation) const { return *m_values[operation]; }
     /// The operation that stands for one of an instruction's operands. None for metadata.
@@ -62,6 +71,9 @@ public:
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
     IntegerOperation integerOperation(OperationId operation) const override;
     bool isComputation(OperationId operation) const override;
+    std::vector<Property> properties(OperationId operation) const override;
+    std::vector<StackFrame> sourceStack(OperationId operation) const override;
+    std::optional<Mention> mention(OperationId operation) const override;
 
 private:
     /// What only a person needs, and so is worked out when it is first asked for.
@@ -70,7 +82,7 @@ private:
         Table<OperationId, std::uint32_t> lines;
         /// The number by which the text refers to each value that has no name.
         Table<OperationId, std::uint32_t> numbers;
-        /// The source variable that a value without a name holds.
+        /// The source variable that a value holds or, for an alloca, is the address of.
         ::llvm::DenseMap<std::uint32_t, std::string_view> variables;
         std::vector<std::pair<std::string, const ::llvm::DIFile*>> files;
         ::llvm::DenseMap<const ::llvm::DIFile*, std::size_t> fileNumbers;

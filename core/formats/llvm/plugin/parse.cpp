@@ -1,6 +1,7 @@
 // The LLVM plugin: reads text or bitcode with LLVM's own readers, and has LLVM verify it.
 
 #include "core/formats/llvm/plugin/crash_guard.h"
+#include "core/formats/llvm/plugin/fragment.h"
 #include "core/formats/llvm/plugin/module.h"
 #include "core/formats/llvm/read.h"
 #include "core/support/place.h"
@@ -26,6 +27,7 @@ struct Parsed {
     std::unique_ptr<::llvm::LLVMContext> context = std::make_unique<::llvm::LLVMContext>();
     std::unique_ptr<::llvm::Module> module;
     std::vector<std::string> notes;
+    bool hasInventedTypes = false;
 };
 
 void configureOnce() {
@@ -73,7 +75,10 @@ std::string adviceOnVersion(const ::llvm::SMDiagnostic& error, ::llvm::StringRef
 }
 
 /// LLVM is built without exceptions, so an error is returned to be thrown further out.
-std::optional<InputError> parseInto(Parsed& parsed, const std::string& bytes) {
+std::optional<InputError> parseInto(Parsed& parsed, const std::string& bytes, bool isFragment) {
+    // The options are global, but only one thread is inside survives() at a time.
+    *static_cast<::llvm::cl::opt<bool>*>(
+        ::llvm::cl::getRegisteredOptions()["allow-incomplete-ir"]) = isFragment;
     const ::llvm::MemoryBufferRef buffer(bytes, "");
     const bool isBitcode = llvm::isBitcode(bytes);
     if (isBitcode) {
@@ -104,10 +109,10 @@ std::optional<InputError> parseInto(Parsed& parsed, const std::string& bytes) {
     return std::nullopt;
 }
 
-Parsed parse(const std::string& bytes) {
+Parsed parseWhole(const std::string& bytes, bool isFragment) {
     auto parsed = std::make_unique<Parsed>();
     std::optional<InputError> error;
-    if (!survives([&] { error = parseInto(*parsed, bytes); })) {
+    if (!survives([&] { error = parseInto(*parsed, bytes, isFragment); })) {
         std::ignore = parsed.release();
         throw InputError(
             {1, 1},
@@ -117,6 +122,22 @@ Parsed parse(const std::string& bytes) {
         throw *error;
     }
     return std::move(*parsed);
+}
+
+Parsed parse(const std::string& bytes) {
+    try {
+        return parseWhole(bytes, false);
+    } catch (const InputError&) {
+        if (llvm::isBitcode(bytes) || !mayBeFragment(bytes)) {
+            throw;
+        }
+    }
+    const CompletedFragment completed = completeFragment(bytes);
+    Parsed parsed = parseWhole(completed.text, true);
+    parsed.notes = {
+        "the text refers to things that it does not define, so they are taken as unknown"};
+    parsed.hasInventedTypes = completed.hasInventedTypes;
+    return parsed;
 }
 
 /// Unlike the pass in `opt`, this does not spare functions marked optnone, as all are at -O0.
@@ -160,8 +181,10 @@ fixscopeParseLlvm(std::string& bytes, bool promotesMemory, std::unique_ptr<Progr
     }
     Parsed parsed = parse(bytes);
     std::string compiled = promotesMemory ? bytes : "";
-    program = std::make_unique<Module>(std::move(parsed.context), std::move(parsed.module),
-                                       llvm::isBitcode(bytes) ? "" : std::move(bytes));
+    auto module = std::make_unique<Module>(std::move(parsed.context), std::move(parsed.module),
+                                           llvm::isBitcode(bytes) ? "" : std::move(bytes));
+    module->hasInventedTypes = parsed.hasInventedTypes;
+    program = std::move(module);
     program->notes = std::move(parsed.notes);
     program->compiled = std::move(compiled);
 }

@@ -2,31 +2,26 @@
 
 // Copies what MLIR's parser built into the flat tables of a Module.
 
+#include "core/formats/mlir/module.h"
+#include "core/formats/mlir/plugin/inspection.h"
 #include "core/formats/mlir/plugin/locations.h"
+#include "core/formats/mlir/plugin/parser.h"
 #include "core/support/error.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <mlir/AsmParser/AsmParserState.h>
 #include <mlir/IR/BuiltinTypes.h>
 #include <mlir/IR/Operation.h>
+#include <mlir/Interfaces/SideEffectInterfaces.h>
 
 namespace fixscope::mlir {
-
-/// A stretch of the file that is parsed alone: all of it, or what lies between two `// -----`.
-struct Chunk {
-    std::string_view text;
-    std::uint32_t offset = 0;
-    std::uint32_t linesBefore = 0;
-    /// The parser's record of where things stand. Without it, the locations tell.
-    const ::mlir::AsmParserState* state = nullptr;
-};
 
 class Copier {
 public:
     explicit Copier(Module& module) : m_module(module) {}
 
-    void copy(::mlir::Block& top, const Chunk& chunk) {
-        m_chunk = chunk;
+    void copy(const Chunk& chunk) {
+        m_chunk = &chunk;
+        ::mlir::Block& top = chunk.root().getRegion(0).front();
         std::vector<std::pair<::mlir::Block*, std::uint32_t>> pending{{&top, m_symbolTables++}};
         for (std::size_t next = 0; next < pending.size(); ++next) {
             const auto [block, symbolTable] = pending[next];
@@ -49,15 +44,8 @@ public:
     }
 
 private:
-    static ::mlir::Attribute find(::mlir::Operation& operation, llvm::StringRef name) {
-        const auto properties =
-            llvm::dyn_cast_or_null<::mlir::DictionaryAttr>(operation.getPropertiesAsAttribute());
-        const ::mlir::Attribute property = properties ? properties.get(name) : nullptr;
-        return property ? property : operation.getDiscardableAttr(name);
-    }
-
     static bool isFunction(::mlir::Operation& operation) {
-        return operation.getNumRegions() == 1 && find(operation, "function_type");
+        return operation.getNumRegions() == 1 && findAttribute(operation, "function_type");
     }
 
     void copyFunction(::mlir::Operation& function, std::uint32_t symbolTable) {
@@ -70,7 +58,8 @@ private:
             m_module.bodies.add({symbolTable});
             copyRegion(*m_regions[next], FunctionId(first.value + next));
         }
-        const auto marks = llvm::dyn_cast_or_null<::mlir::ArrayAttr>(find(function, "arg_attrs"));
+        const auto marks =
+            llvm::dyn_cast_or_null<::mlir::ArrayAttr>(findAttribute(function, "arg_attrs"));
         const auto arguments = m_module.bodies[first].arguments;
         for (unsigned at = 0; marks && at < marks.size() && at < arguments.size(); ++at) {
             m_module.details[m_module.values[arguments[at]].definition].attributes =
@@ -84,15 +73,17 @@ private:
         const OperationKind kind = block ? OperationKind::Label : OperationKind::Declaration;
         const OperationId header =
             owner ? addRow(kind, block, {.offset = m_module.details[owner].offset})
-                  : copyOperation(*region.getParentOp(), kind, block, m_chunk.offset);
+                  : copyOperation(*region.getParentOp(), kind, block, m_chunk->offset);
         const std::uint32_t offset = m_module.details[header].offset;
         std::uint32_t position = 0;
         for (::mlir::Block& part : region) {
             const std::uint32_t firstArgument = m_module.values.size();
             for (const ::mlir::BlockArgument argument : part.getArguments()) {
                 addRow(OperationKind::Parameter, block,
-                       {.offset = offsetOf(argument).value_or(offset),
+                       {.offset = m_chunk->offsetOf(argument).value_or(offset),
                         .number = position++,
+                        .location = m_chunk->hasLocations() ? m_locations.copy(argument.getLoc())
+                                                            : LocationId(),
                         .results = addValues(argument)});
             }
             if (part.isEntryBlock()) {
@@ -129,12 +120,18 @@ private:
         NameId& name = m_names[operation.getName()];
         if (!name) {
             name = m_module.names.add(operation.getName().getStringRef().str());
+            m_module.isPure.push_back(operation.isRegistered());
+        }
+        if (m_module.isPure[name.value]) {
+            m_module.isPure[name.value] = operation.getNumRegions() == 0 && isValid(operation) &&
+                                          ::mlir::isMemoryEffectFree(&operation);
         }
         const OperationId id =
             addRow(kind, block,
                    {.name = name,
-                    .offset = offsetOf(operation).value_or(around),
-                    .location = m_chunk.state ? m_locations.copy(operation.getLoc()) : LocationId(),
+                    .offset = m_chunk->offsetOf(operation).value_or(around),
+                    .location = m_chunk->hasLocations() ? m_locations.copy(operation.getLoc())
+                                                        : LocationId(),
                     .results = addValues(operation.getResults()),
                     .properties = copyAttributes(operation.getPropertiesAsAttribute()),
                     .attributes = copyAttributes(operation.getRawDictionaryAttrs())});
@@ -180,58 +177,10 @@ private:
         m_values.clear();
     }
 
-    std::optional<std::uint32_t> offsetOf(llvm::SMLoc place) const {
-        return m_chunk.offset +
-               static_cast<std::uint32_t>(place.getPointer() - m_chunk.text.data());
-    }
-
-    std::optional<std::uint32_t> offsetOf(::mlir::Location location) const {
-        const auto place = llvm::dyn_cast<::mlir::FileLineColLoc>(location);
-        if (!place || place.getFilename() != ownFile || place.getLine() == 0) {
-            return std::nullopt;
-        }
-        return m_module.lineStarts[m_chunk.linesBefore + place.getLine() - 1] + place.getColumn() -
-               1;
-    }
-
-    std::optional<std::uint32_t> offsetOf(::mlir::Operation& operation) const {
-        if (m_chunk.state == nullptr) {
-            return offsetOf(operation.getLoc());
-        }
-        const auto* definition = m_chunk.state->getOpDef(&operation);
-        return definition ? offsetOf(definition->loc.Start) : std::nullopt;
-    }
-
-    std::optional<std::uint32_t> offsetOf(::mlir::BlockArgument argument) const {
-        if (m_chunk.state == nullptr) {
-            return offsetOf(argument.getLoc());
-        }
-        const auto* block = m_chunk.state->getBlockDef(argument.getOwner());
-        return block && argument.getArgNumber() < block->arguments.size()
-                   ? offsetOf(block->arguments[argument.getArgNumber()].loc.Start)
-                   : std::nullopt;
-    }
-
-    /// Through aliases a nested type can be vastly longer than its text, so those are not printed.
     StringId copyType(::mlir::Type type) {
         StringId& id = m_types[type];
         if (!id) {
-            const auto tensor = llvm::dyn_cast<::mlir::TensorType>(type);
-            const auto shaped = llvm::dyn_cast<::mlir::ShapedType>(type);
-            const ::mlir::Type element = shaped ? shaped.getElementType() : type;
-            std::string text;
-            llvm::raw_string_ostream stream(text);
-            if (!element.isIntOrIndexOrFloat() &&
-                !llvm::isa<::mlir::OpaqueType, ::mlir::ComplexType>(element)) {
-                stream << type.getAbstractType().getName();
-            } else if (shaped && !tensor) {
-                stream << type.getAbstractType().getName() << " of " << element;
-            } else if (tensor && tensor.hasRank()) {
-                stream << ::mlir::RankedTensorType::get(tensor.getShape(), element);
-            } else {
-                stream << type;
-            }
-            id = m_module.strings.add(std::move(text));
+            id = m_module.strings.add(typeText(type));
         }
         return id;
     }
@@ -282,8 +231,8 @@ private:
     }
 
     Module& m_module;
-    LocationCopier m_locations{m_module};
-    Chunk m_chunk;
+    LocationCopier m_locations{m_module.locations};
+    const Chunk* m_chunk = nullptr;
     std::uint32_t m_symbolTables = 0;
     std::vector<::mlir::Region*> m_regions;
     std::vector<::mlir::Value> m_operands;

@@ -1,7 +1,10 @@
 #include "core/formats/mlir/plugin/syntax.h"
 
+#include "core/formats/mlir/plugin/rewriting.h"
+
 #include <mlir/IR/Builders.h>
 #include <mlir/IR/BuiltinTypes.h>
+#include <mlir/IR/Diagnostics.h>
 #include <mlir/IR/DialectImplementation.h>
 #include <mlir/IR/OpImplementation.h>
 
@@ -17,47 +20,12 @@ using ::mlir::Type;
 using Operands = llvm::SmallVector<OpAsmParser::UnresolvedOperand>;
 using Types = llvm::SmallVector<Type>;
 
-/// No graph switches on more ways than this, and each way takes memory.
-constexpr std::uint32_t maxFanOut = 1U << 16U;
-
-Type executorType(OpAsmParser& parser, llvm::StringRef name) {
-    return ::mlir::OpaqueType::get(parser.getBuilder().getStringAttr("tf_executor"), name);
-}
+/// No program has more replicas than this, and each takes memory.
+constexpr std::uint32_t maxReplicas = 1U << 16U;
+constexpr unsigned maxPlaceholders = 1U << 24U;
 
 Type control(OpAsmParser& parser) {
-    return executorType(parser, "control");
-}
-
-Type scalar(OpAsmParser& parser, unsigned bits) {
-    return ::mlir::RankedTensorType::get({}, parser.getBuilder().getIntegerType(bits));
-}
-
-/// Gives the operands their types and reads the attributes that end an operation. Operands beyond
-/// the types are control inputs, whose type is never written.
-ParseResult finishOperation(OpAsmParser& parser, OperationState& state, const Operands& operands,
-                            Types types) {
-    types.resize(std::max(types.size(), operands.size()), control(parser));
-    return failure(parser.resolveOperands(operands, types, parser.getNameLoc(), state.operands) ||
-                   parser.parseOptionalAttrDict(state.attributes));
-}
-
-/// Reads `: (INPUTS) -> RESULTS`, or the short `: TYPE`. In `inputs` and `results`, which say what
-/// the short form means, a null type stands for TYPE.
-ParseResult parseSignature(OpAsmParser& parser, OperationState& state, const Operands& operands,
-                           Types inputs, Types results) {
-    Type type;
-    if (parser.parseColonType(type)) {
-        return failure();
-    }
-    results.push_back(control(parser));
-    if (const auto whole = llvm::dyn_cast<::mlir::FunctionType>(type)) {
-        inputs = Types(whole.getInputs());
-        results = Types(whole.getResults());
-    }
-    std::ranges::replace(inputs, Type(), type);
-    std::ranges::replace(results, Type(), type);
-    state.addTypes(results);
-    return finishOperation(parser, state, operands, inputs);
+    return ::mlir::OpaqueType::get(parser.getBuilder().getStringAttr("tf_executor"), "control");
 }
 
 /// The terminator of a region, which the text may leave out if it has no operands.
@@ -108,7 +76,8 @@ ParseResult parseIsland(OpAsmParser& parser, OperationState& state) {
     }
     state.addTypes(ensureTerminator(body, state, "tf_executor.yield", forwarded).getOperandTypes());
     state.types.push_back(control(parser));
-    return finishOperation(parser, state, operands, {});
+    return failure(parser.resolveOperands(operands, control(parser), state.operands) ||
+                   parser.parseOptionalAttrDict(state.attributes));
 }
 
 ParseResult parseTerminator(OpAsmParser& parser, OperationState& state) {
@@ -119,77 +88,6 @@ ParseResult parseTerminator(OpAsmParser& parser, OperationState& state) {
                    (!operands.empty() && parser.parseColonTypeList(types)) ||
                    parser.resolveOperands(operands, types, parser.getNameLoc(), state.operands) ||
                    parser.parseOptionalAttrDict(state.attributes));
-}
-
-ParseResult parseSwitch(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    return failure(
-        parser.parseOperandList(operands) ||
-        parseSignature(parser, state, operands, {Type(), scalar(parser, 1)}, {Type(), Type()}));
-}
-
-ParseResult parseSwitchN(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    std::uint32_t count = 0;
-    if (parser.parseOperandList(operands) || parser.parseKeyword("of") ||
-        parser.parseInteger(count) ||
-        parser.parseOperandList(operands, OpAsmParser::Delimiter::OptionalParen)) {
-        return failure();
-    }
-    if (count > maxFanOut) {
-        return parser.emitError(parser.getNameLoc(), "has more outputs than ") << maxFanOut;
-    }
-    return parseSignature(parser, state, operands, {Type(), scalar(parser, 32)}, Types(count));
-}
-
-ParseResult parseMerge(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    return failure(
-        parser.parseOperandList(operands) ||
-        parseSignature(parser, state, operands, {Type(), Type()}, {Type(), scalar(parser, 32)}));
-}
-
-ParseResult parseEnter(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    std::string frame;
-    std::int64_t iterations = 0;
-    if (parser.parseOperandList(operands) || parser.parseKeyword("frame") ||
-        parser.parseString(&frame) ||
-        (succeeded(parser.parseOptionalKeyword("parallel_iterations")) &&
-         parser.parseInteger(iterations))) {
-        return failure();
-    }
-    ::mlir::Builder& builder = parser.getBuilder();
-    state.addAttribute("frame_name", builder.getStringAttr(frame));
-    state.addAttribute("is_constant",
-                       builder.getBoolAttr(succeeded(parser.parseOptionalKeyword("constant"))));
-    return parseSignature(parser, state, operands, {Type()}, {Type()});
-}
-
-/// Exit and LoopCond.
-ParseResult parseForwarding(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    return failure(parser.parseOperandList(operands) ||
-                   parseSignature(parser, state, operands, {Type()}, {Type()}));
-}
-
-ParseResult parseIterationSource(OpAsmParser& parser, OperationState& state) {
-    return parseSignature(parser, state, {}, {}, {Type(), executorType(parser, "token")});
-}
-
-ParseResult parseIterationSink(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    Type type;
-    return failure(parser.parseOperandList(operands, 1, OpAsmParser::Delimiter::Square) ||
-                   parser.parseOperandList(operands) || parser.parseColonType(type) ||
-                   finishOperation(parser, state, operands, {executorType(parser, "token"), type}));
-}
-
-ParseResult parseControlTrigger(OpAsmParser& parser, OperationState& state) {
-    Operands operands;
-    state.addTypes(control(parser));
-    return failure(parser.parseOperandList(operands) ||
-                   finishOperation(parser, state, operands, {}));
 }
 
 /// `([%a, %b] as %each: TYPE, %c as %packed: TYPE) {n = 2} { ... }`
@@ -217,8 +115,8 @@ ParseResult parseReplicate(OpAsmParser& parser, OperationState& state) {
         return failure();
     }
     const auto replicas = llvm::dyn_cast_or_null<::mlir::IntegerAttr>(state.attributes.get("n"));
-    if (!replicas || replicas.getValue().ugt(maxFanOut)) {
-        return parser.emitError(parser.getNameLoc(), "needs an `n` of at most ") << maxFanOut;
+    if (!replicas || replicas.getValue().ugt(maxReplicas)) {
+        return parser.emitError(parser.getNameLoc(), "needs an `n` of at most ") << maxReplicas;
     }
     for (const Type type : ensureTerminator(body, state, "tf_device.return").getOperandTypes()) {
         state.types.append(replicas.getValue().getZExtValue(), type);
@@ -226,13 +124,29 @@ ParseResult parseReplicate(OpAsmParser& parser, OperationState& state) {
     return success();
 }
 
-ParseResult parseConstant(OpAsmParser& parser, OperationState& state) {
-    ::mlir::TypedAttr value;
-    if (parser.parseOptionalAttrDict(state.attributes) ||
-        parser.parseAttribute(value, "value", state.attributes)) {
+/// Gives each placeholder the type that its use stated. MLIR tells that only in its complaint about
+/// a use with another type.
+ParseResult parsePlaceholders(OpAsmParser& parser, OperationState& state) {
+    unsigned count = 0;
+    if (parser.parseInteger(count)) {
         return failure();
     }
-    state.addTypes(value.getType());
+    const Type none = parser.getBuilder().getNoneType();
+    const ::mlir::ScopedDiagnosticHandler listen(
+        parser.getContext(), [&](::mlir::Diagnostic& complaint) {
+            for (const ::mlir::DiagnosticArgument& argument : complaint.getArguments()) {
+                if (argument.getKind() ==
+                    ::mlir::DiagnosticArgument::DiagnosticArgumentKind::Type) {
+                    state.types.back() = argument.getAsType();
+                }
+            }
+        });
+    llvm::SmallVector<::mlir::Value> unused;
+    for (unsigned number = 0; number < std::min(count, maxPlaceholders); ++number) {
+        state.types.push_back(none);
+        std::ignore =
+            parser.resolveOperand({parser.getNameLoc(), placeholderName, number}, none, unused);
+    }
     return success();
 }
 
@@ -241,26 +155,19 @@ struct CustomForm {
     ParseResult (*parse)(OpAsmParser& parser, OperationState& state);
 };
 
-constexpr std::array<CustomForm, 16> customForms{{
+/// These have terminators, results or arguments that their text leaves out, or are in every graph.
+/// All other custom syntax is rewritten.
+constexpr auto customForms = std::to_array<CustomForm>({
     {"tf_executor.island", parseIsland},
     {"tf_executor.graph", parseGraph},
     {"tf_executor.yield", parseTerminator},
     {"tf_executor.fetch", parseTerminator},
-    {"tf_executor.Switch", parseSwitch},
-    {"tf_executor._SwitchN", parseSwitchN},
-    {"tf_executor.Merge", parseMerge},
-    {"tf_executor.Enter", parseEnter},
-    {"tf_executor.Exit", parseForwarding},
-    {"tf_executor.LoopCond", parseForwarding},
-    {"tf_executor.NextIteration.Source", parseIterationSource},
-    {"tf_executor.NextIteration.Sink", parseIterationSink},
-    {"tf_executor.ControlTrigger", parseControlTrigger},
     {"tf_device.return", parseTerminator},
     {"tf_device.replicate", parseReplicate},
-    {"arith.constant", parseConstant},
-}};
+    {placeholderOperation, parsePlaceholders},
+});
 
-constexpr std::array<llvm::StringLiteral, 3> standInNames{"tf_executor", "tf_device", "arith"};
+constexpr std::array<llvm::StringLiteral, 3> standInNames{"tf_executor", "tf_device", "fixscope"};
 
 /// A dialect that has only syntax. MLIR tells dialects apart by their class, hence the template.
 template <std::size_t Number>

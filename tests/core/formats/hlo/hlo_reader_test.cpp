@@ -128,11 +128,6 @@ ENTRY e {
         QVERIFY2(actual.contains(message), qPrintable(actual));
     }
 
-    void saysHowToGetHloFromStableHlo() {
-        QVERIFY(faultOf("ML\xEFR\x0DStableHLO_v1.9.0").find("as_text(\"hlo\", debug_info=True)") !=
-                std::string::npos);
-    }
-
     void refusesAnExponentialTuple() {
         std::string text = "ENTRY e { x0 = f32[] parameter(0)\n";
         for (int level = 0; level < 40; ++level) {

@@ -53,6 +53,27 @@ private slots:
             solved.facts().c_str());
     }
 
+    void upstreamTakesUndefForWhateverSuits() {
+        const char* text = R"(define void @f(i1 %c) {
+            top:
+              br i1 %c, label %loop, label %end
+            loop:
+              %never = phi i8 [ undef, %top ], [ %next, %loop ]
+              %next = add i8 %never, 1
+              %more = icmp ne i8 %next, 0
+              br i1 %more, label %loop, label %end
+            end:
+              %width = phi i8 [ undef, %top ], [ 32, %loop ]
+              %chosen = select i1 %c, i8 poison, i8 7
+              ret void
+            })";
+        const test::Solved upstream(text, {.rules = "upstream"});
+        COMPARE_TEXT(upstream.fact("%width"), "constant 32");
+        COMPARE_TEXT(upstream.fact("%chosen"), "constant 7");
+        COMPARE_TEXT(upstream.fact("%next"), "varying");
+        COMPARE_TEXT(test::Solved(text).fact("%width"), "varying");
+    }
+
     void folds_data() {
         QTest::addColumn<QString>("instruction");
         QTest::addColumn<QString>("fact");

@@ -130,14 +130,13 @@ private slots:
     void badInputIsPlaced_data() {
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("message");
-        QTest::newRow("another dialect's syntax")
-            << "func.func @f(%x: i32) {\n  %y = tosa.add %x, %x : i32\n}"
-            << "f:2:8: error: cannot read the custom syntax of `tosa.add`, of the dialect "
-               "`tosa`; print the module in generic form with --mlir-print-op-generic";
-        QTest::newRow("a dialect that we know in part")
-            << "func.func @f(%x: i32) {\n  %y = arith.addi %x, %x : i32\n}"
-            << "f:2:8: error: cannot read the custom syntax of `arith.addi`, of the dialect "
-               "`arith`; print the module in generic form with --mlir-print-op-generic";
+        QTest::newRow("a name that nothing defines, in unknown syntax")
+            << "func.func @f(%x: i32) {\n  %y = my.add %x, %z : i32\n}"
+            << "f:2:19: error: use of undeclared SSA value name";
+        QTest::newRow("a fault after unknown syntax")
+            << "func.func @f(%x: i32) {\n  %y = my.neg %x\n  %z = arith.addi %y, %x : i64\n}"
+            << "f:3:23: error: use of value '%x' expects different type than prior uses: 'i64' vs "
+               "'i32'";
         QTest::newRow("in a later piece")
             << "func.func private @f()\n// -----\nfunc.func @g() {\n  return %z : i32\n}"
             << "f:4:10: error: use of undeclared SSA value name";

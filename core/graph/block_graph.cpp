@@ -28,9 +28,8 @@ Table<Vertex, NodeId> addFunction(GraphBuilder& builder, const Program& program,
         }
     }
     const auto addArc = [&](EdgeId edge, BlockId to) {
-        builder.arcs.push_back({nodes[flow.vertex(program.edges[edge].from)],
-                                nodes[flow.vertex(to)], edge,
-                                builder.intern(program.edgeLabel(edge))});
+        builder.arcs.push_back(
+            {nodes[flow.vertex(program.edges[edge].from)], nodes[flow.vertex(to)], edge});
     };
     if (kind == GraphKind::ControlFlow) {
         for (const BlockId block : program.functions[function].blocks) {

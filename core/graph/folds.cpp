@@ -69,7 +69,7 @@ void openOverview(Folds& folds, const Graph& graph, NodeId subject) {
         const bool isRest = node.kind == Node::Kind::Slice && !node.title.empty();
         const bool isNeeded =
             node.weight > (isRest ? total * 9 / 10 : total / 2) && boxCount < boxesAroundMainPart;
-        if (region != Graph::root && !isNeeded && !(fits && hasStructure)) {
+        if (region != Graph::root && !isNeeded && !(fits && hasStructure && !isRest)) {
             continue;
         }
         folds.setOpen(region, true);

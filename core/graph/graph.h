@@ -39,7 +39,7 @@ struct Node {
 struct Arc {
     NodeId from;
     NodeId to;
-    /// The control-flow edge that it stands for, if any.
+    /// The control-flow edge that it stands for, if any. The program has the label of that.
     EdgeId edge = {};
     /// These are positions in Graph::labels, where 0 is the empty text.
     std::uint32_t label = 0;

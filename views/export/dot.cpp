@@ -67,8 +67,9 @@ std::string writeDot(const Scene& scene, const Theme& theme, const Reading& read
         }
     }
     closeUpTo(BoxId(0));
-    for (const Drawing::Route& route : drawing.routes) {
-        const QString own = labelOf(scene, route);
+    for (const RouteId id : drawing.routes.ids()) {
+        const Drawing::Route& route = drawing.routes[id];
+        const QString& own = scene.annotations[id].label;
         const QString label =
             own.isEmpty() && route.arcs.size() > 1 ? "×" + grouped(route.arcs.size()) : own;
         text += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", route.from.value, route.to.value,

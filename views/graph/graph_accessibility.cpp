@@ -126,7 +126,7 @@ private:
         for (const RouteId id : scene().routesAt[m_box]) {
             const Drawing::Route& route = scene().drawing.routes[id];
             if (route.from == m_box && std::cmp_less(said.size(), edgesSpoken)) {
-                said << (labelOf(scene(), route) + " to " + nameOf(route.to, 0)).trimmed();
+                said << (scene().annotations[id].label + " to " + nameOf(route.to, 0)).trimmed();
             }
         }
         return said.join(", ");

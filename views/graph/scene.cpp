@@ -121,7 +121,7 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
         contents.add(std::move(filled.extract(box.node).mapped()));
     }
     addAmounts();
-    addEmphasis();
+    annotateRoutes();
     routesAt = Lists<BoxId, RouteId>(drawing.boxes.size(), [&](auto add) {
         for (const RouteId route : drawing.routes.ids()) {
             add(drawing.routes[route].from, route);

@@ -43,11 +43,13 @@ struct Scene {
     static constexpr double sidePadding = 10;
     static constexpr double endPadding = 4;
 
-    /// What the summary says of a route.
-    struct Emphasis {
+    /// What a route shows besides its course.
+    struct Annotation {
         bool splits = false;
         /// Its bytes, as a share of those of the route that carries most.
         double load = 0;
+        /// Its bytes, its operand numbers, or when it is taken.
+        QString label = {};
     };
 
     /// Takes what it can from `earlier`, which may be null. `characterWidth` is the code font's.
@@ -95,7 +97,7 @@ struct Scene {
     Table<BoxId, BoxContents> contents;
     /// The routes that start or end at each box.
     Lists<BoxId, RouteId> routesAt;
-    Table<RouteId, Emphasis> emphasis;
+    Table<RouteId, Annotation> annotations;
     /// For each measure of the summary, its sum over the graph and its most in any one box.
     std::vector<std::uint64_t> totals;
     std::vector<std::uint64_t> largestAmounts;
@@ -106,7 +108,7 @@ private:
     void indexCallouts();
     const Callout* calloutIn(NodeId region) const;
     void addAmounts();
-    void addEmphasis();
+    void annotateRoutes();
 
     std::multimap<NodeId, const Callout*> m_calloutsByNode;
     mutable std::mutex m_mutex;

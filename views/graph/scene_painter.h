@@ -36,8 +36,7 @@ std::optional<std::size_t> firstColourMeasure(const Summary& summary);
 OperationId operationOfStep(const Run& run, Moment step);
 /// Whether no edge among these arcs has been taken, in an analysis that follows edges.
 bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment);
-/// What is written beside a route: its bytes, its operand numbers, or when it is taken.
-QString labelOf(const Scene& scene, const Drawing::Route& route);
+
 /// How far the first line of a box is moved right, to make room for the fold marker.
 double markerIndent(const Scene& scene, BoxId box, std::size_t line);
 

@@ -1,10 +1,38 @@
-// What a scene takes from the summary of its run.
+// What a scene adds to its boxes and routes, mostly from the summary of its run.
 
 #include "views/graph/scene.h"
+#include "views/widgets/text.h"
 
 #include <algorithm>
 
 namespace fixscope {
+namespace {
+
+constexpr std::size_t mostLabelsJoined = 2;
+
+QString labelOf(const Scene& scene, const Drawing::Route& route) {
+    const Graph& graph = *scene.graph;
+    const Arc& first = graph.arcs[route.arcs.front()];
+    if (route.bytes > 0) {
+        return toQt(amountText(route.bytes, Unit::Bytes));
+    }
+    // The label of a branch belongs to its source, and the number of an operand to its target.
+    const bool isOwn = graph.showsBlocks ? scene.drawing.boxes[route.from].node == first.from
+                                         : scene.drawing.boxes[route.to].node == first.to;
+    if (!isOwn || route.arcs.size() > mostLabelsJoined) {
+        return {};
+    }
+    QStringList labels;
+    for (const ArcId arc : route.arcs) {
+        labels << toQt(graph.arcs[arc].edge ? scene.run->program->edgeLabel(graph.arcs[arc].edge)
+                                            : graph.labels[graph.arcs[arc].label]);
+    }
+    labels.removeDuplicates();
+    labels.removeAll("");
+    return labels.join(',');
+}
+
+} // namespace
 
 const Callout* Scene::calloutOn(const Line& line) const {
     const Callout* best = nullptr;
@@ -63,13 +91,13 @@ void Scene::addAmounts() {
     }
 }
 
-void Scene::addEmphasis() {
+void Scene::annotateRoutes() {
     const Program& program = *run->program;
     const std::set<OperationId> splits(summary->splits.begin(), summary->splits.end());
     const auto sizes = std::ranges::find(summary->measures, Measure::Use::Edges, &Measure::use);
     double heaviest = 1;
     for (const Drawing::Route& route : drawing.routes) {
-        Emphasis found{false, static_cast<double>(route.bytes)};
+        Annotation found{false, static_cast<double>(route.bytes), labelOf(*this, route)};
         std::set<NodeId> sources;
         for (const ArcId id : route.arcs) {
             const Arc& arc = graph->arcs[id];
@@ -82,10 +110,10 @@ void Scene::addEmphasis() {
             }
         }
         heaviest = std::max(heaviest, found.load);
-        emphasis.add(found);
+        annotations.add(found);
     }
-    for (const RouteId route : emphasis.ids()) {
-        emphasis[route].load /= heaviest;
+    for (const RouteId route : annotations.ids()) {
+        annotations[route].load /= heaviest;
     }
 }
 

@@ -17,7 +17,6 @@ constexpr double splitWidth = 3;
 constexpr double heaviestWidth = 8;
 constexpr double widestLabel = 110;
 constexpr double widestStraightWire = 12;
-constexpr std::size_t mostLabelsJoined = 2;
 
 QPointF pointOf(Point point) {
     return {point.x, point.y};
@@ -66,7 +65,7 @@ double widthOf(const Scene& scene, const Drawing::Wire& wire) {
     for (const RouteId id : wire.routes) {
         const Drawing::Route& route = scene.drawing.routes[id];
         width = std::max({width, 0.8 * std::log10(static_cast<double>(route.arcs.size())),
-                          (heaviestWidth - plainWidth) * std::sqrt(scene.emphasis[id].load) /
+                          (heaviestWidth - plainWidth) * std::sqrt(scene.annotations[id].load) /
                               (route.bytes > 0 ? 1 : 3)});
     }
     return plainWidth + width;
@@ -90,21 +89,23 @@ void paintArrow(QPainter& painter, const Drawing::Wire& wire, const QPen& pen) {
 void paintWireLabel(QPainter& painter, const Scene& scene, const PaintOptions& options,
                     const Drawing::Wire& wire) {
     const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
-    // Bytes are written at both ends of a long way, and summed where their routes run together.
+    // Bytes are written where they set out, summed over the routes that run together.
     std::uint64_t bytes = 0;
     for (const RouteId id : wire.routes) {
-        bytes += wire.isFirst || wire.isLast ? scene.drawing.routes[id].bytes : 0;
+        bytes += wire.isFirst ? scene.drawing.routes[id].bytes : 0;
     }
+    const bool isOwn = &scene.drawing.wires[route.wire] == &wire && route.bytes == 0;
     const QString label = bytes > 0 ? toQt(amountText(bytes, Unit::Bytes))
-                          : &scene.drawing.wires[route.wire] == &wire ? labelOf(scene, route)
-                                                                      : QString();
+                          : isOwn   ? scene.annotations[wire.routes.front()].label
+                                    : QString();
     if (label.isEmpty()) {
         return;
     }
     const Point start = wire.points.front();
     const Point end = wire.points.back();
     const bool turns = std::abs(end.x - start.x) > widestStraightWire;
-    const bool isAtStart = wire.isFirst && (scene.graph->showsBlocks ? !turns : !wire.isLast);
+    const bool isAtStart =
+        wire.isFirst && (scene.graph->showsBlocks ? !turns : !wire.isLast || bytes > 0);
     QPointF anchor(isAtStart ? start.x : end.x, isAtStart ? start.y + 10 : end.y - 9);
     bool isOnLeft =
         isAtStart ? start.x < scene.bounds(route.from).center().x() && scene.graph->showsBlocks
@@ -147,7 +148,7 @@ QPen penFor(const Scene& scene, const PaintOptions& options, const Drawing::Wire
         moment > 0 && !isResult ? scene.run->trace.anchorOf(moment).edge() : EdgeId();
     const std::uint32_t group = arcs.empty() ? 0 : graph.arcs[arcs.front()].group;
     const bool splits = isResult && std::ranges::any_of(wire.routes, [&](RouteId route) {
-                            return scene.emphasis[route].splits;
+                            return scene.annotations[route].splits;
                         });
 
     QPen pen(graph.showsBlocks ? theme.wire : theme.faint,
@@ -173,27 +174,6 @@ QPen penFor(const Scene& scene, const PaintOptions& options, const Drawing::Wire
 }
 
 } // namespace
-
-QString labelOf(const Scene& scene, const Drawing::Route& route) {
-    const Graph& graph = *scene.graph;
-    const Arc& first = graph.arcs[route.arcs.front()];
-    if (route.bytes > 0) {
-        return toQt(amountText(route.bytes, Unit::Bytes));
-    }
-    // The label of a branch belongs to its source, and the number of an operand to its target.
-    const bool isOwn = graph.showsBlocks ? scene.drawing.boxes[route.from].node == first.from
-                                         : scene.drawing.boxes[route.to].node == first.to;
-    if (!isOwn || route.arcs.size() > mostLabelsJoined) {
-        return {};
-    }
-    QStringList labels;
-    for (const ArcId arc : route.arcs) {
-        labels << toQt(graph.labels[graph.arcs[arc].label]);
-    }
-    labels.removeDuplicates();
-    labels.removeAll("");
-    return labels.join(',');
-}
 
 bool isUntaken(const Scene& scene, std::span<const ArcId> arcs, Moment moment) {
     const History& history = scene.run->history;

@@ -15,7 +15,7 @@ constexpr std::int32_t laneSpacing = 8;
 constexpr std::int32_t laneClearance = 16;
 constexpr std::int32_t selfLoopRoom = 18;
 constexpr double narrowestGap = 24;
-constexpr double labelledGap = 32;
+constexpr double labelledGap = 30;
 constexpr double narrowestTurn = 14;
 constexpr double widestTurn = 64;
 constexpr double endSpacing = 18;
@@ -93,6 +93,15 @@ void assignColumns(LayeredGraph& graph, const std::stop_token& stop) {
             if (first.kind == Item::Kind::Box && second.kind == Item::Kind::Box) {
                 wishes.push_back({LayeredGraph::nearSide(one), LayeredGraph::nearSide(other),
                                   fixedWidth(first) / 2 - fixedWidth(second) / 2, offCentreWeight});
+            } else if (graph.isFrame(one)) {
+                // A frame must not stretch to meet its own wire, but come in line with the other
+                // end.
+                wishes.push_back({graph.farSide(one), LayeredGraph::nearSide(one), 0,
+                                  sidewaysWeight + offCentreWeight});
+                wishes.push_back({LayeredGraph::nearSide(one), LayeredGraph::nearSide(other), 0,
+                                  offCentreWeight});
+                wishes.push_back({graph.farSide(other), graph.farSide(one), fixedWidth(second),
+                                  offCentreWeight});
             }
         }
     }
@@ -200,9 +209,19 @@ void assignHeights(LayeredGraph& graph) {
         y = turnTop + std::max(need.turn, need.gap - need.footing - nextHeading);
         graph.rows[row] = {top, top + need.height, turnTop, y};
     }
+    // A box that is lower than its row sinks to the bottom of it if that shortens its wires.
+    Table<ItemId, int> pull(graph.items.size());
+    for (const LayeredGraph::Hop& hop : graph.hops) {
+        ++pull[hop.upper];
+        --pull[hop.lower];
+    }
     for (const ItemId id : graph.items.ids()) {
         Item& item = graph.items[id];
         item.bounds.top = graph.rows[static_cast<std::size_t>(item.firstRow)].top - item.bounds.top;
+        if (item.kind == Item::Kind::Box && pull[id] > 0) {
+            item.bounds.top =
+                graph.rows[static_cast<std::size_t>(item.firstRow)].bottom - item.size.height;
+        }
         item.bounds.bottom =
             item.kind == Item::Kind::Box
                 ? item.bounds.top + item.size.height

@@ -137,8 +137,7 @@ private:
                 continue;
             }
             edge.closesCycle = siblings.leadsBack(from, to);
-            edge.isLabelled = (m_graph.showsBlocks && m_graph.arcs[arcs.front()].label != 0) ||
-                              m_drawing.routes[edge.route].bytes > 0;
+            edge.isLabelled = m_drawing.routes[edge.route].bytes > 0;
             // Source is read downwards, so what follows a loop is not put beside it.
             edge.below = m_graph.showsSource ? edge.fromSibling : edge.from;
             m_layers.edges.push_back(edge);
@@ -155,6 +154,7 @@ private:
             ++entering[edge.to];
         }
         for (LayeredGraph::Edge& edge : m_layers.edges) {
+            edge.isLabelled |= m_graph.showsBlocks && leaving[edge.from] > 1;
             edge.sharesTarget =
                 m_graph.showsBlocks
                     ? leaving[edge.from] <= std::max(mostSeparateWires, entering[edge.to])

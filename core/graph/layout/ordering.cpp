@@ -15,13 +15,15 @@ namespace {
 
 constexpr std::int64_t crossingCost = 8;
 /// A hop that passes over or under a box crosses nothing, but it is longer.
-constexpr std::int64_t passingCost = 1;
+constexpr std::int64_t passingCost = 2;
 constexpr std::size_t mostRounds = 12;
 /// Large pictures get fewer rounds, so that this many items are moved in all.
 constexpr std::size_t itemsMoved = 40'000;
 /// A child moves at most this many places at a time.
 constexpr std::ptrdiff_t farthestMove = 150;
 constexpr std::size_t mostFollowers = 12;
+/// A round leaves a frame after looking at this many ends of hops, which only huge frames reach.
+constexpr std::size_t workForOneFrame = 1'000'000;
 /// Of the hops of one child that share a side of a gap, only so many are compared.
 constexpr std::ptrdiff_t hopsCompared = 24;
 
@@ -72,6 +74,12 @@ public:
             }
             idle = m_saved > 0 ? 0 : idle + 1;
         }
+        // The mirror image is as good, and people look for the way back on the left.
+        std::ptrdiff_t onRight = 0;
+        for (const LayeredGraph::Edge& edge : m_graph.edges) {
+            onRight += !edge.backLane ? 0 : m_keys[edge.backLane] > m_keys[edge.to] ? 1 : -1;
+        }
+        renumber(LayeredGraph::root, onRight > 0);
     }
 
 private:
@@ -93,6 +101,7 @@ private:
             depths[item] = depths[m_graph.items[item].parent] + 1;
         }
         Table<ItemId, std::int64_t> wires(m_graph.items.size());
+        Table<ItemId, std::int64_t> boxes(m_graph.items.size());
         for (const LayeredGraph::Hop& hop : m_graph.hops) {
             ItemId upper = hop.upper;
             for (ItemId lower = hop.lower; upper != lower;) {
@@ -111,6 +120,9 @@ private:
             const std::int32_t gaps = item.lastRow - item.firstRow;
             wires[id] += m_graph.isLane(id) ? gaps : 0;
             m_density[id] = std::max(crossingCost, crossingCost * wires[id] / std::max(1, gaps));
+            boxes[id] += item.kind == LayeredGraph::Item::Kind::Box ? 1 : 0;
+            m_density[id] += 2 * passingCost * boxes[id] / (gaps + 1);
+            boxes[item.parent] += boxes[id];
             wires[item.parent] += wires[id];
             m_sizes[item.parent] += m_sizes[id];
             std::ranges::stable_sort(m_ends[id], {}, &End::side);
@@ -209,7 +221,7 @@ private:
         const Ends ends = m_ends[mover];
         std::int64_t change = 0;
         for (auto end = std::ranges::lower_bound(ends, 2 * item.firstRow - 1, {}, &End::side);
-             end != ends.end() && end->side <= 2 * item.lastRow; ++end) {
+             end != ends.end() && end->side <= 2 * item.lastRow; ++end, ++m_work) {
             const bool isInside = end->side >= 2 * item.firstRow && end->side < 2 * item.lastRow;
             const std::int64_t cost = isInside                 ? m_density[passed]
                                       : m_graph.isLane(passed) ? 0
@@ -225,6 +237,7 @@ private:
         const bool isLeftSmaller = m_ends[left].size() <= m_ends[right].size();
         const ItemId few = isLeftSmaller ? left : right;
         const ItemId many = isLeftSmaller ? right : left;
+        m_work += m_ends[few].size();
         for (const End& one : m_ends[few]) {
             for (const End& other : onSide(m_ends[many], one.side)) {
                 // Wires that lead back meet their boxes at the side, and so miss each other.
@@ -251,10 +264,11 @@ private:
                                   : ItemId();
             }
         }
+        m_work = 0;
         std::vector<ItemId> movers = order;
         std::ranges::stable_partition(movers, [&](ItemId id) { return m_graph.isLane(id); });
         for (const ItemId mover : movers) {
-            if (round > 1 || m_isPinned[mover] == 0) {
+            if ((round > 1 || m_isPinned[mover] == 0) && m_work < workForOneFrame) {
                 m_saved -= moveToBestPlace(order, mover,
                                            round == 0       ? 0
                                            : round % 2 == 0 ? -1
@@ -262,8 +276,9 @@ private:
                                .cost;
             }
         }
-        for (std::size_t trial = 0;
-             m_triesJointMoves && order.size() > 3 && trial < 2 * order.size(); ++trial) {
+        for (std::size_t trial = 0; m_triesJointMoves && m_work < workForOneFrame &&
+                                    order.size() > 3 && trial < 2 * order.size();
+             ++trial) {
             tryJointMove(order);
         }
         renumber(frame);
@@ -364,7 +379,7 @@ private:
     LayeredGraph& m_graph;
     /// The ends of the hops that leave each item, from the top down.
     Table<ItemId, std::vector<End>> m_ends;
-    /// The mean cost of crossing all the wires inside each item.
+    /// The mean cost of crossing all the wires and passing all the boxes inside each item.
     Table<ItemId, std::int64_t> m_density;
     Table<ItemId, std::uint32_t> m_keys;
     Table<ItemId, std::uint32_t> m_sizes;
@@ -373,6 +388,7 @@ private:
     /// The lane of a loop stays on the left unless it gains by moving.
     Table<ItemId, std::uint8_t> m_isPinned{m_graph.items.size()};
     std::int64_t m_saved = 0;
+    mutable std::size_t m_work = 0;
 };
 
 } // namespace

@@ -12,6 +12,8 @@ namespace {
 constexpr std::int64_t edgeWeight = 64;
 /// A taller frame takes more room the wider it is, so this is scaled by the root of its size.
 constexpr double frameHeightWeight = 24;
+/// How many times its length an edge costs for each row in which its two groups overlap.
+constexpr std::int64_t stackingFactor = 10;
 /// Boxes that nothing else orders wrap into rows of this many.
 constexpr std::uint32_t looseBoxesInRow = 3;
 
@@ -77,7 +79,7 @@ void assignRows(LayeredGraph& graph, const std::stop_token& stop) {
         // Groups of operations read best one below the other, and side by side they are wide.
         if (!edge.closesCycle && !graph.showsBlocks) {
             wishes.push_back({graph.farSide(edge.fromSibling),
-                              LayeredGraph::nearSide(edge.toSibling), 1, weight});
+                              LayeredGraph::nearSide(edge.toSibling), 1, stackingFactor * weight});
         }
         wishes.push_back(edge.closesCycle ? Separation{source, target, 1, weight}
                                           : Separation{graph.farSide(edge.below), target, 1});

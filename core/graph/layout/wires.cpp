@@ -132,8 +132,8 @@ private:
             return {{side, y}, {lane, y}};
         }
         const double x = side + (lane < left ? cornerDistance : -cornerDistance);
-        const double y =
-            isSource ? std::max(bottom, rowAt(row).bottom) + turnDistance / 2 : top - turnDistance;
+        const double y = isSource ? std::max(bottom, rowAt(row).bottom) + turnDistance / 2
+                                  : std::min(top, rowAt(row).top) - turnDistance;
         return {{x, isSource ? bottom : top}, {x, y}, {lane, y}};
     }
 

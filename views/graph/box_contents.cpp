@@ -276,7 +276,9 @@ void addAbridged(BoxContents& contents, const Scene& scene, std::vector<Line> li
         }
         Line& more = contents.lines.back();
         ++more.number;
-        more.operations.push_back(line.operation);
+        if (line.kind != Line::Kind::Part) {
+            more.operations.push_back(line.operation);
+        }
         more.operations.insert(more.operations.end(), line.operations.begin(),
                                line.operations.end());
     }

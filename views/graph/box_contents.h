@@ -5,6 +5,7 @@
 #include "core/results/summary.h"
 
 #include <QString>
+#include <algorithm>
 
 namespace fixscope {
 
@@ -35,6 +36,11 @@ struct Line {
     /// A long set wraps over several Part lines, and this counts them from 0. A More line has the
     /// number of lines that it hides here.
     std::size_t number = 0;
+
+    bool standsFor(OperationId other) const {
+        return kind != Kind::Part && ((kind != Kind::More && operation == other) ||
+                                      std::ranges::count(operations, other) > 0);
+    }
 };
 
 struct BoxContents {

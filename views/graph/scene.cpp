@@ -198,9 +198,8 @@ bool Scene::shows(OperationId operation) const {
 
 std::size_t Scene::lineOf(OperationId operation) const {
     const std::vector<Line>& lines = contents[boxOf(operation)].lines;
-    const auto found = std::ranges::find_if(lines, [&](const Line& line) {
-        return line.operation == operation || std::ranges::count(line.operations, operation) > 0;
-    });
+    const auto found =
+        std::ranges::find_if(lines, [&](const Line& line) { return line.standsFor(operation); });
     return found == lines.end() ? 0 : static_cast<std::size_t>(found - lines.begin());
 }
 

@@ -29,7 +29,10 @@ constexpr double readableZoom = 0.42;
 /// The window and the exports both paint with this.
 void paintScene(QPainter& painter, const Scene& scene, const PaintOptions& options);
 void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& options);
+void paintLines(QPainter& painter, const Scene& scene, const PaintOptions& options, BoxId box);
 
+/// The operation that stands out: that of the step or, in the result, what Why explains.
+OperationId markedOperation(const Scene& scene, const PaintOptions& options);
 /// The first measure that can colour a graph, if the summary has one.
 std::optional<std::size_t> firstColourMeasure(const Summary& summary);
 /// What a step works on, as a graph shows it: for an edge, that is the block which it enters.

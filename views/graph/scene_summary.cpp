@@ -68,8 +68,7 @@ const Callout* Scene::calloutIn(NodeId region) const {
 }
 
 bool Scene::isMarked(const Line& line) const {
-    return calloutOn(line) != nullptr || line.operation == summary->focus ||
-           std::ranges::count(line.operations, summary->focus) > 0;
+    return calloutOn(line) != nullptr || line.standsFor(summary->focus);
 }
 
 void Scene::addAmounts() {

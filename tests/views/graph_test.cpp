@@ -35,18 +35,32 @@ private slots:
         QVERIFY(linesOf(window).filter("Line").isEmpty());
     }
 
+    /// glslang gives the switch no line of its own.
+    void aSwitchIsOnItsOwnLine() {
+        if (!test::hasGlslang()) {
+            QSKIP("This build has no glslang.");
+        }
+        const test::Window window;
+        window.open(window.write("switch.frag",
+                                 "#version 450\nvoid main() {\nint i = int(gl_FragCoord.x);\n"
+                                 "switch (i) {\ncase 0:\ngl_FragDepth = 1;\n}\n}\n"));
+        QCOMPARE(linesOf(window).first(3).join('|'),
+                 "lines 3–4|int i = int(gl_FragCoord.x);|switch (i)");
+    }
+
     void steppingGoesIntoACalleeAndSaysFromWhere() {
         if (!test::hasGlslang()) {
             QSKIP("This build has no glslang.");
         }
         const test::Window window;
-        window.open(window.write("sum.frag", shader));
+        window.open(
+            window.write("sum.frag", QByteArray(shader).replace("= sum;", "= twice(sum);")));
         const Trace& trace = window.document().trace();
         const Program& program = window.document().program();
         Moment step = 1;
         while (trace.anchorOf(step).context == 0 ||
                program.functionOf(trace.anchorOf(step).operation) == program.entryFunction()) {
-            ++step;
+            QVERIFY(++step <= trace.end());
         }
         window.document().seek(step);
         window.settle();

@@ -71,14 +71,32 @@ SourcePosition firstPosition(const Scene& scene, NodeId node) {
     return {};
 }
 
+/// The keyword on a line that starts a loop, or else a branch. It is empty if there is none.
+std::string keywordOn(const Scene& scene, SourcePosition position, bool isLoop) {
+    const std::string_view line = scene.sourceLine(position);
+    for (const Token& token : sourceTokens(line)) {
+        if (isLoop ? token.text == "for" || token.text == "while" || token.text == "do"
+                   : token.text == "if" || token.text == "switch") {
+            return token.text == "while" && line.starts_with('}') ? "do … while" : token.text;
+        }
+    }
+    return {};
+}
+
 SourcePosition positionOfRegion(const Scene& scene, NodeId region) {
     const Program& program = *scene.run->program;
     const Node& node = scene.graph->nodes[region];
-    const bool isControl = node.kind == Node::Kind::Loop || node.kind == Node::Kind::Branch;
-    const SourcePosition test = isControl
-                                    ? lineOfBlock(program, program.operations[node.operation].block)
-                                    : SourcePosition();
-    return test ? test : firstPosition(scene, region);
+    if (node.kind != Node::Kind::Loop && node.kind != Node::Kind::Branch) {
+        return firstPosition(scene, region);
+    }
+    // A loop without a test has its keyword only on the jump out of its header.
+    const BlockId header = program.operations[node.operation].block;
+    const SourcePosition own = program.source(program.terminator(header));
+    const SourcePosition test = lineOfBlock(program, header);
+    const bool isLoop = node.kind == Node::Kind::Loop;
+    return keywordOn(scene, test, isLoop).empty() && !keywordOn(scene, own, isLoop).empty() ? own
+           : test                                                                           ? test
+                  : firstPosition(scene, region);
 }
 
 } // namespace
@@ -159,15 +177,12 @@ std::string sourceTitle(const Scene& scene, NodeId region) {
         return fmt::format("from line {}", position.line);
     }
     const bool isLoop = node.kind == Node::Kind::Loop;
-    std::string word = isLoop ? "loop" : "branch";
-    for (const Token& token : sourceTokens(scene.sourceLine(position))) {
-        if (isLoop ? token.text == "for" || token.text == "while" || token.text == "do"
-                   : token.text == "if" || token.text == "switch") {
-            word = token.text;
-            break;
-        }
-    }
-    return fmt::format("{}, line {}", word, position.line);
+    const std::string keyword = keywordOn(scene, position, isLoop);
+    return fmt::format("{}, line {}",
+                       !keyword.empty() ? keyword
+                       : isLoop         ? "loop"
+                                        : "branch",
+                       position.line);
 }
 
 std::vector<Token> sourceSample(const Scene& scene, NodeId region) {

@@ -90,6 +90,8 @@ public:
     std::string_view sourceText(std::string_view file) const override;
     std::vector<std::string> sourceFiles() const override;
     std::vector<FunctionId> callees(OperationId operation) const override;
+    Category category(OperationId operation) const override;
+    bool isCommutative(OperationId operation) const override;
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
     IntegerOperation integerOperation(OperationId operation) const override;
     bool isComputation(OperationId operation) const override;

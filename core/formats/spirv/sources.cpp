@@ -36,6 +36,23 @@ void dropCompilerNotes(std::string& text) {
     }
 }
 
+std::vector<std::uint32_t> linesWithSwitch(std::string_view text) {
+    constexpr std::string_view keyword = "switch";
+    std::vector<std::uint32_t> lines;
+    for (std::uint32_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        const std::string_view code = line.substr(0, line.find("//"));
+        const std::size_t at = code.find(keyword);
+        const std::size_t after =
+            at == code.npos ? at : code.find_first_not_of(" \t", at + keyword.size());
+        if (after != code.npos && code[after] == '(') {
+            lines.push_back(number);
+        }
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    return lines;
+}
+
 } // namespace
 
 DebugBinding debugBinding(const Module& module, OperationId operation) {
@@ -137,6 +154,10 @@ void Sources::readPositions() {
         if (current) {
             m_positionOf[operation] = current;
         }
+        if (current && m_module.opcode(operation) == spv::OpSwitch && operation.value >= 2 &&
+            !m_module.operands(operation).empty()) {
+            placeSwitch(operation);
+        }
         // A block is where its first real instruction is.
         if (current && unplacedLabel && kind != OperationKind::Label &&
             kind != OperationKind::Annotation && kind != OperationKind::Variable) {
@@ -147,6 +168,38 @@ void Sources::readPositions() {
         } else if (m_module.opcode(operation) == spv::OpFunctionEnd) {
             current = {};
         }
+    }
+}
+
+/// glslang gives a switch no line, so it would seem to be on that of the statement before it. It is
+/// on the last line with the keyword that comes no later than its first case.
+void Sources::placeSwitch(OperationId operation) {
+    constexpr std::uint32_t farthestCase = 32;
+    const SourcePosition inherited = m_positions[m_positionOf[operation]];
+    File& file = m_files[addFile(inherited.file)];
+    if (!file.switchLines) {
+        file.switchLines = linesWithSwitch(file.text);
+    }
+    std::optional<SourcePosition> firstCase;
+    for (std::uint32_t next = operation.value + 1;
+         !firstCase && next < std::min(operation.value + farthestCase, m_module.operations.size());
+         ++next) {
+        firstCase = positionSetBy(OperationId(next));
+    }
+    const auto after = std::ranges::upper_bound(*file.switchLines, firstCase ? firstCase->line : 0);
+    if (after == file.switchLines->begin() || firstCase->file != inherited.file ||
+        after[-1] <= inherited.line ||
+        std::ranges::binary_search(*file.switchLines, inherited.line)) {
+        return;
+    }
+    // Its merge instruction and the load of its selector come just before it.
+    const OperationId load(operation.value - 2);
+    const bool loadsSelector =
+        m_module.opcode(load) == spv::OpLoad && m_module.operands(operation).front() == load;
+    const PositionId own = m_positions.add({inherited.file, after[-1]});
+    for (const OperationId each :
+         IndexRange<OperationId>{operation.value - (loadsSelector ? 2 : 1), operation.value + 1}) {
+        m_positionOf[each] = own;
     }
 }
 

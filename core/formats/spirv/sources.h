@@ -28,11 +28,14 @@ private:
     struct File {
         std::string_view name;
         std::string text;
+        /// The numbers of the lines that start a switch, once they have been looked for.
+        std::optional<std::vector<std::uint32_t>> switchLines = {};
     };
     using PositionId = Index<struct PositionTag>;
 
     void readTexts();
     void readPositions();
+    void placeSwitch(OperationId operation);
     /// None unless the operation sets the position, or clears it.
     std::optional<SourcePosition> positionSetBy(OperationId operation) const;
     std::size_t addFile(std::string_view name);

@@ -27,6 +27,12 @@ Table<Vertex, NodeId> addFunction(GraphBuilder& builder, const Program& program,
             builder.blocks.emplace_back(block, nodes[flow.vertex(block)]);
         }
     }
+    // The entry block stands for the function's header and parameters too.
+    const Function& whole = program.functions[function];
+    for (const OperationId operation : IndexRange<OperationId>{
+             whole.operations.first, program.label(whole.blocks.front()).value}) {
+        builder.absorbed.emplace_back(operation, nodes[Vertex(0)]);
+    }
     const auto addArc = [&](EdgeId edge, BlockId to) {
         builder.arcs.push_back(
             {nodes[flow.vertex(program.edges[edge].from)], nodes[flow.vertex(to)], edge});

@@ -35,7 +35,7 @@ private slots:
         QVERIFY(linesOf(window).filter("Line").isEmpty());
     }
 
-    /// glslang gives the switch no line of its own.
+    /// glslang gives neither the switch nor the final return a line of its own.
     void aSwitchIsOnItsOwnLine() {
         if (!test::hasGlslang()) {
             QSKIP("This build has no glslang.");
@@ -44,8 +44,8 @@ private slots:
         window.open(window.write("switch.frag",
                                  "#version 450\nvoid main() {\nint i = int(gl_FragCoord.x);\n"
                                  "switch (i) {\ncase 0:\ngl_FragDepth = 1;\n}\n}\n"));
-        QCOMPARE(linesOf(window).first(3).join('|'),
-                 "lines 3–4|int i = int(gl_FragCoord.x);|switch (i)");
+        QCOMPARE(linesOf(window).join('|'),
+                 "lines 3–4|int i = int(gl_FragCoord.x);|switch (i)|line 6|gl_FragDepth = 1;|end");
     }
 
     void steppingGoesIntoACalleeAndSaysFromWhere() {

@@ -1,5 +1,6 @@
 #include "views/graph/source_boxes.h"
 
+#include "core/ir/storage.h"
 #include "core/support/text.h"
 #include "views/widgets/row.h"
 
@@ -54,6 +55,23 @@ void chooseSubject(Line& line, const Scene& scene) {
     if (const Callout* callout = scene.calloutOn(line)) {
         line.operation = callout->operation;
     }
+}
+
+/// The return at the closing brace of a function is often given the line of the statement before
+/// it.
+bool isImpliedReturn(const Scene& scene, OperationId operation) {
+    const Program& program = *scene.run->program;
+    const auto* storage = program.as<Storage>();
+    if (storage == nullptr || storage->role(operation) != Storage::Role::Return ||
+        !program.operands(operation).empty()) {
+        return false;
+    }
+    const SourcePosition position = program.source(operation);
+    const OperationId label = program.label(program.operations[operation].block);
+    const OperationId before(label.value - (label.value > 0 ? 1 : 0));
+    return scene.sourceLine(position).find("return") == std::string_view::npos ||
+           (storage->role(before) == Storage::Role::Return &&
+            program.source(before).line == position.line);
 }
 
 /// The first statement in a node, with the regions around the first block opened.
@@ -116,7 +134,7 @@ void fillSourceBlock(BoxContents& contents, const Scene& scene, NodeId node, Len
                                     : SourcePosition();
     for (const BlockId block : scene.graph->blocksOf[node]) {
         for (const OperationId operation : program.blocks[block].operations) {
-            if (!isStatement(program, operation)) {
+            if (!isStatement(program, operation) || isImpliedReturn(scene, operation)) {
                 continue;
             }
             const SourcePosition position = program.source(operation);
@@ -145,7 +163,7 @@ void fillSourceBlock(BoxContents& contents, const Scene& scene, NodeId node, Len
         return std::ranges::count(line.operations, terminator) == 0;
     });
     std::string heading =
-        numbers.empty() ? program.name(label)
+        numbers.empty() ? (successors.empty() ? "end" : program.name(label))
                         : lineRange(numbers.begin()->first.first, numbers.rbegin()->first.first);
     if (!callees.empty()) {
         heading += fmt::format(" · calls {}", fmt::join(callees, ", "));

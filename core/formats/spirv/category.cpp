@@ -39,7 +39,7 @@ Category Module::category(OperationId operation) const {
          {"AccessChain", Rearrangement}});
     const Term* term = findOpcode(opcode(operation));
     const auto found = std::ranges::find_if(families, [&](const auto& family) {
-        return term != nullptr && term->name.starts_with(family.first);
+        return term != nullptr && term->name.substr(2).starts_with(family.first);
     });
     return found == families.end() ? Other : found->second;
 }

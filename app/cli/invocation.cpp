@@ -278,7 +278,11 @@ void exitWhenMemoryEnds(const std::string& file) {
 }
 
 void chooseFileOfFolder(Invocation& invocation) {
-    if (std::string file = hlo::fileToOpen(invocation.file); file != invocation.file) {
+    const Command command = invocation.command;
+    const bool asksWhatRuns =
+        command == Command::Window || command == Command::Summary || command == Command::Compare;
+    if (std::string file = hlo::fileToOpen(invocation.file, asksWhatRuns);
+        file != invocation.file) {
         if (invocation.command != Command::Window) {
             fmt::print(stderr, "{}: note: reading {}\n", invocation.file, file);
         }

@@ -35,12 +35,9 @@ void printCurves(const Changes& changes) {
     for (const Side side : {Side::Left, Side::Right}) {
         const std::span curve(changes.curves[side]);
         std::string line;
-        for (std::size_t column = 0; column < curveWidth; ++column) {
-            const std::size_t first = column * curve.size() / curveWidth;
-            const std::size_t last = std::max((column + 1) * curve.size() / curveWidth, first + 1);
-            const auto height =
-                static_cast<double>(std::ranges::max(curve.subspan(first, last - first)));
-            line += bars[static_cast<std::size_t>(std::lround(height / top * (bars.size() - 1)))];
+        for (const std::uint64_t height : resampled(curve, curveWidth)) {
+            line += bars[static_cast<std::size_t>(
+                std::lround(static_cast<double>(height) / top * (bars.size() - 1)))];
         }
         fmt::print("  {:<7}{} {}\n", side == Side::Left ? "before" : "after", line,
                    amountText(std::ranges::max(curve), changes.chartUnit));

@@ -79,7 +79,7 @@ Input inputOf(const Invocation& invocation) {
 }
 
 std::shared_ptr<const Run> openSecondFile(Invocation second) {
-    second.file = hlo::fileToOpen(second.files.front());
+    second.file = hlo::fileToOpen(second.files.front(), true);
     return concerning(second.file,
                       [&] { return openCompared(second, inputOf(second)).runs.front(); });
 }

@@ -245,6 +245,16 @@ std::string Changes::Amount::deltaText() const {
     return percent < 0.5 ? delta : fmt::format("{}, {}{:.0f}%", delta, sign, percent);
 }
 
+std::vector<std::uint64_t> resampled(std::span<const std::uint64_t> curve, std::size_t width) {
+    std::vector<std::uint64_t> heights;
+    for (std::size_t column = 0; column < width; ++column) {
+        const std::size_t first = column * curve.size() / width;
+        const std::size_t last = std::max((column + 1) * curve.size() / width, first + 1);
+        heights.push_back(std::ranges::max(curve.subspan(first, last - first)));
+    }
+    return heights;
+}
+
 Changes findChanges(const Both<std::shared_ptr<const Run>>& runs, const std::stop_token& stop) {
     auto later = std::async(wholeSummary, runs.right, stop);
     Summary earlier = wholeSummary(runs.left, stop);

@@ -50,6 +50,10 @@ struct Changes {
     }
 };
 
+/// A curve that is not empty, stretched or squeezed to `width` columns. Each has the highest of its
+/// positions, so no peak is lost.
+std::vector<std::uint64_t> resampled(std::span<const std::uint64_t> curve, std::size_t width);
+
 /// Compares what the leading analysis and every check say of the two modules, which must be of one
 /// format. Both are judged by the default rules.
 Changes findChanges(const Both<std::shared_ptr<const Run>>& runs, const std::stop_token& stop = {});

@@ -2,8 +2,10 @@
 
 #include "core/analyses/registry.h"
 #include "core/open/open.h"
+#include "core/run/contrast.h"
 #include "core/storage/json_trace/trace_reader.h"
 #include "core/support/system/file.h"
+#include "views/debugger/changes_panel.h"
 #include "views/panels/listing_panel.h"
 #include "views/panels/timeline_panel.h"
 #include "views/shell/dialogs.h"
@@ -15,10 +17,27 @@
 namespace fixscope {
 namespace {
 
+using Runs = Both<std::shared_ptr<const Run>>;
+
 /// Saving an edit has the file read again, which gives a new module but not a new version.
 bool isAnotherVersion(const Run& before, const Run& after) {
     return before.program != after.program && (before.input->bytes != after.input->bytes ||
                                                before.program->compiled != after.program->compiled);
+}
+
+/// Null unless the runs are on two modules of one format.
+std::shared_ptr<const VersionPair> versionsOf(const Runs& runs, const std::stop_token& stop) {
+    if (!isAnotherVersion(*runs.left, *runs.right) || runs.left->trace.imported ||
+        runs.right->trace.imported ||
+        runs.left->program->format().id != runs.right->program->format().id) {
+        return {};
+    }
+    const bool isEdit = runs.left->input->path == runs.right->input->path;
+    return std::make_shared<VersionPair>(
+        VersionPair{runs,
+                    isEdit ? Both<std::string>{"before the edit", "after it"}
+                           : contrast(*runs.left, *runs.right),
+                    findChanges(runs, stop)});
 }
 
 } // namespace
@@ -26,11 +45,20 @@ bool isAnotherVersion(const Run& before, const Run& after) {
 Comparing::Comparing(Workbench& bench, Arranger& arranger)
     : QObject(&bench), m_bench(bench), m_document(bench.document()), m_arranger(arranger),
       m_firstGraph(bench.panels().graph),
-      m_panel(new DifferencesPanel(m_document, [this](const Difference& difference, bool seeks) {
-          goTo(difference.cells, seeks ? std::optional(difference.settled) : std::nullopt);
+      m_panel(new DifferencesPanel(
+          m_document,
+          [this](const Difference& difference, bool seeks) {
+              goTo(difference.cells, seeks ? std::optional(difference.settled) : std::nullopt);
+          })),
+      m_changes(new ChangesPanel(m_document, [this](const Run& run, OperationId operation) {
+          Document& shown = &run == m_document.run().get() ? m_document : m_pane->document();
+          if (&run == shown.run().get()) {
+              shown.goTo(operation);
+          }
       })) {
     constexpr auto compare = Workbench::Menu::Compare;
     bench.addPanel(m_panel, Workbench::Side::LeftTab, false);
+    bench.addPanel(m_changes, Workbench::Side::LeftTab, false);
     bench.watch(m_job, "Comparing");
     m_rules = bench.menu(compare).addMenu("With Other &Rules");
     m_orders = bench.menu(compare).addMenu("With Another &Order");
@@ -141,24 +169,34 @@ void Comparing::chooseFile() {
 
 void Comparing::compareWith(const std::string& file, Maker make, bool goesToParting) {
     m_job.start(file,
-                [this, first = m_document.run(), make = std::move(make),
+                [this, first = m_document.run(), earlier = m_earlier, make = std::move(make),
                  goesToParting](const std::stop_token& stop) -> Job::Delivery {
                     auto second = make(stop);
                     if (stop.stop_requested()) {
                         return {};
                     }
-                    return [this, goesToParting,
+                    const auto versions = versionsOf(
+                        second == earlier ? Runs{second, first} : Runs{first, second}, stop);
+                    return [this, goesToParting, versions,
                             pair = makeBulky<const RunPair>(first, std::move(second))] {
                         // Runs that differ from the start, as under a pin, have more to show where
                         // the user is.
                         const auto& parting = pair->comparison.parting();
-                        m_awaitsParting = goesToParting && parting && parting->step > 0;
+                        const bool leadsWithChanges =
+                            versions && m_document.face() == Document::Face::Result;
+                        m_awaitsParting =
+                            goesToParting && !leadsWithChanges && parting && parting->step > 0;
                         const bool isNew =
                             std::exchange(m_second, pair->runs.right) != pair->runs.right;
                         showPair(pair);
+                        m_changes->showVersions(versions);
+                        m_changes->parentWidget()->setVisible(versions != nullptr);
                         emit m_document.lookChanged();
                         if (isNew || goesToParting) {
                             Docks::raise(*m_panel);
+                            if (leadsWithChanges) {
+                                Docks::raise(*m_changes);
+                            }
                             emit secondChanged();
                         }
                     };
@@ -193,6 +231,7 @@ void Comparing::takeSession(const Session& session, Document::Place place) {
 void Comparing::showPair(const std::shared_ptr<const RunPair>& pair) {
     m_pair = pair;
     m_panel->showPair(pair);
+    m_changes->showVersions({});
     for (QAction* action : m_whileComparing) {
         action->setEnabled(pair != nullptr);
     }
@@ -253,6 +292,7 @@ void Comparing::stop() {
     m_second = nullptr;
     showPair({});
     m_panel->parentWidget()->hide();
+    m_changes->parentWidget()->hide();
     Docks::raise(m_bench.panels().listing);
     emit secondChanged();
     m_firstGraph.view().update();

@@ -6,6 +6,8 @@
 
 namespace fixscope {
 
+class ChangesPanel;
+
 /// The Compare menu, and the second run that it sets beside the document's. The second stays while
 /// the first is solved again or edited.
 class Comparing : public QObject {
@@ -41,6 +43,7 @@ private:
     Arranger& m_arranger;
     GraphPanel& m_firstGraph;
     DifferencesPanel* m_panel;
+    ChangesPanel* m_changes;
     SecondPane* m_pane = nullptr;
     QMenu* m_rules = nullptr;
     QMenu* m_orders = nullptr;

@@ -94,7 +94,7 @@ std::vector<Property> Module::properties(OperationId operation) const {
     add("Layout", shape.text.substr(std::min(shape.text.find('{'), shape.text.size())));
     add("With padding", shape.paddedBytes == shape.bytes ? "" : bytesText(shape.paddedBytes));
     add("Sharding", attribute(operation, "sharding"));
-    add("Scope", scopeTitle(operation));
+
     constexpr std::array sweeps{"", "forward", "backward"};
     add("Pass", sweeps[static_cast<std::size_t>(sweepOf(*this, operation))]);
     for (const auto& [key, value] : attributesOf(operation)) {

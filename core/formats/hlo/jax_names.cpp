@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 namespace fixscope::hlo {
 namespace {
@@ -51,6 +52,13 @@ bool isCheckpointed(const Module& module, OperationId operation) {
     return mentions(name, "/checkpoint") || mentions(name, "rematted_computation");
 }
 
+std::string nameInLayer(const Module& module, OperationId operation) {
+    const std::string_view scope = module.nameScope(operation);
+    const std::string_view innermost = scope.substr(scope.rfind('/') + 1);
+    return authorsScope(scope).append("/").append(mentions(innermost, "->") ? innermost : "") +
+           primitiveName(module, operation);
+}
+
 std::string authorsScope(std::string_view scope) {
     if (scope.starts_with("jit(") || scope.starts_with("pjit(")) {
         takeScope(scope); // The whole module is inside this one.
@@ -75,7 +83,18 @@ std::string primitiveName(const Module& module, OperationId operation) {
                                                    : std::string(name.substr(0, name.find('[')));
 }
 
-std::string callName(const Module& module, OperationId operation) {
+std::string callName(const Module& module, OperationId operation, std::string_view sourceLine) {
+    const std::size_t column = module.source(operation).column;
+    const std::string_view call = sourceLine.substr(
+        column == 0 ? sourceLine.size() : std::min(column - 1, sourceLine.size()));
+    const auto* end = std::ranges::find_if_not(call, [](char character) {
+        return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_' ||
+               character == '.';
+    });
+    if (const std::string_view callee(call.begin(), end);
+        !callee.empty() && end != call.end() && *end == '(') {
+        return std::string(callee.substr(callee.rfind('.') + 1));
+    }
     const std::string scope = module.scopeTitle(operation);
     const std::string primitive = primitiveName(module, operation);
     return scope.empty() ? primitive : scope.substr(scope.rfind('/') + 1) + ' ' + primitive;

@@ -3,6 +3,7 @@
 #include "core/formats/hlo/metadata.h"
 #include "core/formats/hlo/opcode.h"
 #include "core/formats/hlo/shapes.h"
+#include "core/formats/input.h"
 #include "core/ir/described.h"
 #include "core/ir/program.h"
 #include "core/ir/scope_titles.h"
@@ -114,8 +115,8 @@ public:
     explicit Module(std::string text) : m_text(std::move(text)), m_metadata(m_text) {}
 
     std::string_view moduleName;
-    /// The file that it was read from, if any. XLA writes further reports beside that.
-    std::string path;
+    /// What it was read from, without the bytes. Its sources and XLA's reports may lie beside that.
+    Input origin;
     /// Each computation is written in the order in which it runs, and XLA has added the copies that
     /// make its aliasing safe.
     bool isScheduled = false;

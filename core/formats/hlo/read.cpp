@@ -71,7 +71,7 @@ std::unique_ptr<Program> read(Input&& input) {
                                  "--xla_dump_hlo_as_text\"");
     }
     auto module = std::make_unique<Module>(std::move(input.bytes));
-    module->path = std::move(input.path);
+    module->origin = {.path = std::move(input.path), .confinedTo = std::move(input.confinedTo)};
     Reader(*module).read();
     return module;
 }

@@ -147,7 +147,7 @@ ENTRY e { x = f32[] parameter(0)
             test::Solved solved(
                 "HloModule m, is_scheduled=true\nENTRY e { ROOT x = f32[256] parameter(0) }",
                 {.analysis = "memory"});
-            dynamic_cast<hlo::Module&>(*solved.program).path =
+            dynamic_cast<hlo::Module&>(*solved.program).origin.path =
                 directory.filePath("m.txt").toStdString();
             return summaryOf(solved).footnote;
         };

@@ -1,6 +1,7 @@
 #include "core/analyses/hlo/memory/authors.h"
 
 #include "core/formats/hlo/aliasing.h"
+#include "core/formats/hlo/jax_names.h"
 
 #include <ranges>
 
@@ -38,6 +39,27 @@ Authors::Credit Authors::of(PositionId position) {
                         (m_module.opcode(operation) == Opcode::Parameter && m_values.madeAt(at)));
     }
     return m_credits[position];
+}
+
+OperationId Authors::originalOf(OperationId operation) {
+    if (sweepOf(m_module, operation) != hlo::Sweep::Backward ||
+        !isCheckpointed(m_module, operation)) {
+        return operation;
+    }
+    if (m_originals.empty()) {
+        m_originals.emplace("", OperationId());
+        for (const OperationId forward : m_module.operations.ids()) {
+            if (sweepOf(m_module, forward) == hlo::Sweep::Forward && m_module.source(forward)) {
+                OperationId& known =
+                    m_originals.try_emplace(nameInLayer(m_module, forward), forward).first->second;
+                known = known && m_module.source(known).line == m_module.source(forward).line
+                            ? known
+                            : OperationId();
+            }
+        }
+    }
+    const auto found = m_originals.find(nameInLayer(m_module, operation));
+    return found != m_originals.end() && found->second ? found->second : operation;
 }
 
 PositionId Authors::movedFrom(PositionId position) const {

@@ -22,6 +22,9 @@ public:
         : m_values(values), m_module(values.module), m_credits(m_module.positions.size()) {}
 
     Credit of(PositionId position);
+    /// For an instruction under a checkpoint, one of the forward pass that it stands for, if all
+    /// those are on one line. Otherwise the instruction itself.
+    OperationId originalOf(OperationId operation);
 
 private:
     /// Where its elements were before, or none if its own instruction computes them.
@@ -30,6 +33,8 @@ private:
     const ValueTable& m_values;
     const hlo::Module& m_module;
     Table<PositionId, Credit> m_credits;
+    /// The forward pass by hlo::nameInLayer(), once it is needed. A name on two lines has none.
+    std::map<std::string, OperationId> m_originals;
 };
 
 } // namespace fixscope::hlo_memory

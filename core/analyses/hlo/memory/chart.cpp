@@ -1,7 +1,10 @@
 #include "core/analyses/hlo/memory/chart.h"
 
 #include "core/analyses/hlo/memory/wording.h"
+#include "core/formats/hlo/costs.h"
 #include "core/formats/hlo/jax_names.h"
+#include "core/formats/source_on_disk.h"
+#include "core/support/place.h"
 
 #include <fmt/format.h>
 #include <unordered_map>
@@ -43,9 +46,38 @@ private:
 
 constexpr std::array kindTitles{"arguments", "constants", "residuals", "outputs", "temporaries"};
 
-void addByLine(const Usage& usage, const Stay& stay, Grouper& lines) {
+/// Names a source line for what it computes there: "softmax, 12 turns".
+class LineTitles {
+public:
+    explicit LineTitles(const ValueTable& values) : m_values(values), m_module(values.module) {}
+
+    std::string of(const Stay& stay) {
+        const SourcePosition source = m_module.source(stay.line);
+        const auto [entry, isNew] = m_files.try_emplace(source.file);
+        auto& [text, starts] = entry->second;
+        if (isNew) {
+            text = sourceOnDisk(std::string(source.file), m_module.origin);
+            starts = findLineStarts(text);
+        }
+        const std::string_view rest = std::string_view(text).substr(
+            source.line <= starts.size() ? starts[source.line - 1] : text.size());
+        const std::string call = callName(m_module, stay.line, rest.substr(0, rest.find('\n')));
+        const OperationId loop = m_values.schedule.loopAround(m_values.makerOf(stay.written));
+        const auto turns =
+            loop && stay.kind == Stay::Kind::Residual ? tripCount(m_module, loop) : std::nullopt;
+        return turns ? call + ", " + countOf(*turns, "turn") : call;
+    }
+
+private:
+    const ValueTable& m_values;
+    const hlo::Module& m_module;
+    /// The text of each file, and where its lines start.
+    std::map<std::string_view, std::pair<std::string, std::vector<std::uint32_t>>> m_files;
+};
+
+void addByLine(const Usage& usage, const Stay& stay, LineTitles& titles, Grouper& lines) {
     const hlo::Module& module = usage.values.module;
-    const SourcePosition source = module.source(stay.author);
+    const SourcePosition source = module.source(stay.line);
     if (stay.kind == Stay::Kind::Argument) {
         const std::string_view name = wholeArgument(module, stay.author);
         lines.add(name == module.nameOf(stay.author) ? "arguments"
@@ -60,7 +92,7 @@ void addByLine(const Usage& usage, const Stay& stay, Grouper& lines) {
         // What is alive at the peak names the line, if anything of the line is.
         const std::uint64_t weight = stay.bytes + (usage.isAtPeak(stay) ? usage.peak() : 0);
         lines.add(fmt::format("{}:{}", source.file, source.line), weight,
-                  [&] { return Chart::Group{callName(module, stay.author), stay.author}; });
+                  [&] { return Chart::Group{titles.of(stay), stay.line}; });
     }
 }
 
@@ -118,6 +150,7 @@ Chart chartOf(const Usage& usage, std::uint32_t memorySpace) {
                                           : fmt::format("Memory space {}", memorySpace)};
     chart.positions.assign(values.schedule.order().begin(), values.schedule.order().end());
     chart.spans = spansOf(values);
+    LineTitles titles(values);
     Grouper lines("line");
     Grouper scopes("scope");
     Grouper kinds("kind");
@@ -126,10 +159,10 @@ Chart chartOf(const Usage& usage, std::uint32_t memorySpace) {
             continue;
         }
         chart.items.push_back(
-            {stay.range.first, stay.range.last, stay.bytes, stay.author, usage.cellOf(stay)});
+            {stay.range.first, stay.range.last, stay.bytes, stay.line, usage.cellOf(stay)});
         const std::string kind = kindTitles[static_cast<std::size_t>(stay.kind)];
         const std::string scope = values.module.scopeTitle(stay.author);
-        addByLine(usage, stay, lines);
+        addByLine(usage, stay, titles, lines);
         scopes.add(stay.kind <= Stay::Kind::Constant ? kind : scope.empty() ? "no scope" : scope);
         kinds.add(kind);
     }

@@ -143,7 +143,7 @@ void findNeedlessCopies(const Usage& usage, std::span<const Copy> copies,
 std::vector<Finding> findInUsage(const Usage& usage) {
     // In a dump, only the module that runs is judged. Its earlier forms would repeat each finding.
     if (const hlo::Module& module = usage.values.module;
-        !module.isScheduled && hlo::hasOptimisedSnapshot(module.path)) {
+        !module.isScheduled && hlo::hasOptimisedSnapshot(module.origin.path)) {
         return {};
     }
     const std::vector<Copy> copies = findCopies(usage);

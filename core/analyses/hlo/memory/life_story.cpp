@@ -39,15 +39,15 @@ private:
             text = "Handed on as " + quotedName(m_module, maker);
         } else if (m_stay.written == m_stay.first) {
             text = "Made by " + quotedName(m_module, maker) +
-                   (m_stay.author == maker ? lineText(m_module, maker, "on")
-                                           : ", to hold " + contents());
+                   (m_stay.line == maker ? lineText(m_module, maker, "on")
+                                         : ", to hold " + contents());
         } else if (loop && loop != m_schedule.loopAround(maker)) {
             text = fmt::format("Made{} before {}", isBlank(maker) ? ", empty," : "",
                                loopText(m_module, loop));
         } else {
             text = "Made by " + quotedName(m_module, maker) + lineText(m_module, maker, "on");
         }
-        add(m_stay.first, m_stay.written == m_stay.first ? m_stay.author : maker, maker,
+        add(m_stay.first, m_stay.written == m_stay.first ? m_stay.line : maker, maker,
             m_stay.range.first, text);
     }
 
@@ -56,7 +56,7 @@ private:
         const std::string subject =
             m_schedule.loopAround(writer) ? "Each turn" : quotedName(m_module, writer);
         const bool isArgument = m_stay.kind == Stay::Kind::Argument;
-        add(m_stay.written, isArgument ? writer : m_stay.author, writer, m_schedule.timeOf(writer),
+        add(m_stay.written, isArgument ? writer : m_stay.line, writer, m_schedule.timeOf(writer),
             isArgument ? subject + " writes over it" + lineText(m_module, writer, "on")
                        : fmt::format("{} stores {} in it", subject, contents()));
     }
@@ -67,7 +67,7 @@ private:
             m_stay.kind == Stay::Kind::Residual
                 ? fmt::format("{} reads it, for the gradient{}",
                               capitalised(regionText(m_values, reader)),
-                              lineText(m_module, m_stay.author, "of"))
+                              lineText(m_module, m_stay.line, "of"))
                 : "Read last by " + quotedName(m_module, reader) +
                       lineText(m_module, reader, "on"));
     }
@@ -93,11 +93,11 @@ private:
 
     /// "the `exp` of line 7"
     std::string contents() const {
-        if (!m_module.source(m_stay.author)) {
-            return "the result of " + quotedName(m_module, m_stay.author);
+        if (!m_module.source(m_stay.line)) {
+            return "the result of " + quotedName(m_module, m_stay.line);
         }
-        return fmt::format("the `{}`{}", primitiveName(m_module, m_stay.author),
-                           lineText(m_module, m_stay.author, "of"));
+        return fmt::format("the `{}`{}", primitiveName(m_module, m_stay.line),
+                           lineText(m_module, m_stay.line, "of"));
     }
 
     /// Whether it is a broadcast of a scalar, or a copy of one.

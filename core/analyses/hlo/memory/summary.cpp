@@ -42,8 +42,9 @@ constexpr std::array<Badge, 10> reasonBadges{
 
 /// What XLA allocated in all, if its report lies beside the module and is about this module.
 std::optional<std::uint64_t> allocatedBytes(const hlo::Module& module) {
-    const std::string path = module.isScheduled ? hlo::bufferAssignmentBeside(module.path) : "";
-    if (path.empty()) {
+    const std::string path =
+        module.isScheduled ? hlo::bufferAssignmentBeside(module.origin.path) : "";
+    if (path.empty() || !module.origin.mayRead(path)) {
         return {};
     }
     try {
@@ -99,7 +100,7 @@ private:
                                      "at " + quotedName(m_module, there), there});
         m_summary.focus = there;
         if (!m_order.empty()) {
-            m_summary.focus = m_usage.stays[m_order.front()].author;
+            m_summary.focus = m_usage.stays[m_order.front()].line;
             m_summary.focusCell = m_usage.cellOf(m_usage.stays[m_order.front()]);
             m_summary.detail = largestPart();
         }
@@ -197,7 +198,7 @@ private:
             const Stay& stay = m_usage.stays[id];
             const PositionId position =
                 m_values.positionOf(stay.kind == Stay::Kind::Argument ? stay.first : stay.last);
-            table.add({stay.author, m_usage.cellOf(stay)},
+            table.add({stay.line, m_usage.cellOf(stay)},
                       {m_usage.isAtPeak(stay) ? stay.bytes : SummaryTable::Field(), stay.bytes,
                        kindBadges[static_cast<std::size_t>(stay.kind)],
                        shapeText(m_module, position), std::uint64_t{stay.range.first},

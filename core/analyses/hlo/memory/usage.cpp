@@ -102,11 +102,12 @@ void Usage::creditAuthors() {
         stay.bytes = willBeFused(values, stay) ? 0 : stay.bytes;
         if (values.isArgument(stay.first) || values.isConstant(stay.first)) {
             stay.kind = values.isArgument(stay.first) ? Argument : Constant;
-            stay.author = values.makerOf(stay.first);
+            stay.author = stay.line = values.makerOf(stay.first);
             continue;
         }
         const Authors::Credit credit = authors.of(values.positionOf(stay.written));
         stay.author = credit.author;
+        stay.line = authors.originalOf(credit.author);
         stay.holdsCarry = credit.crossesTurn;
         const bool isResidual =
             stay.lastReader && sweepAround(values, stay.lastReader) == hlo::Sweep::Backward &&

@@ -25,6 +25,9 @@ struct Stay {
     /// The instruction that computed its contents, which may be inside a fusion. Copies, slices and
     /// the stacking that a scan does are looked through.
     OperationId author;
+    /// An instruction on the source line to credit. That is the author, unless JAX has put the
+    /// author at the gradient's call, as it does with what a checkpoint recomputes.
+    OperationId line;
     /// The last instruction that works on its contents, if any does.
     OperationId lastReader;
     /// The module returns it.

@@ -137,7 +137,15 @@ std::vector<std::string> parametersReadBy(const Program& program,
         for (const OperationId operand : program.operands(member->operation)) {
             if (program.operations[operand].kind == OperationKind::Parameter &&
                 seen.insert(operand).second && !isOnlyANumber(program.name(operand))) {
-                names.push_back(program.name(operand));
+                // A path such as `params['Block_3'].bias` is taken apart at its underscores too.
+                std::string& name = names.emplace_back(program.name(operand));
+                if (name.find('[') != std::string::npos) {
+                    std::erase_if(
+                        name, [](char character) { return character == ']' || character == '\''; });
+                    std::ranges::replace_if(
+                        name, [](char character) { return character == '[' || character == '.'; },
+                        '_');
+                }
             }
         }
     }

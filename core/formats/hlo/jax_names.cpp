@@ -77,8 +77,11 @@ std::string authorsScope(std::string_view scope) {
 }
 
 std::string primitiveName(const Module& module, OperationId operation) {
-    const std::size_t scope = module.nameScope(operation).size();
-    const std::string_view name = scope == 0 ? "" : firstName(module, operation).substr(scope + 1);
+    std::string_view path = firstName(module, operation);
+    std::string_view name;
+    for (takeScope(path); !path.empty();) {
+        name = takeScope(path);
+    }
     return isJaxScope(name) || mentions(name, "(") ? module.mnemonic(operation)
                                                    : std::string(name.substr(0, name.find('[')));
 }

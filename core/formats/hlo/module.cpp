@@ -1,5 +1,6 @@
 #include "core/formats/hlo/module.h"
 
+#include "core/formats/hlo/aliasing.h"
 #include "core/formats/hlo/jax_names.h"
 #include "core/formats/hlo/scanner.h"
 #include "core/support/text.h"
@@ -79,8 +80,26 @@ std::string_view Module::operationName(OperationId operation) const {
     return m_metadata.operationName(instructions[operation].metadata);
 }
 
+/// A fusion that stacks a scan's residual is named after the scan. It belongs with what it stores,
+/// which it often computes as well.
 std::string_view Module::nameScope(OperationId operation) const {
-    return m_metadata.nameScope(instructions[operation].metadata);
+    const std::string_view own = m_metadata.nameScope(instructions[operation].metadata);
+    if (opcode(operation) != Opcode::Fusion ||
+        opcode(rootOf(operation, 0)) != Opcode::UpdateSlice ||
+        operands(rootOf(operation, 0)).size() < 2) {
+        return own;
+    }
+    OperationId stored = operands(rootOf(operation, 0))[1];
+    while (category(stored) == Category::Rearrangement && opcode(stored) != Opcode::Fusion &&
+           operands(stored).size() == 1) {
+        stored = operands(stored).front();
+    }
+    if (const PositionId outside =
+            opcode(stored) == Opcode::Parameter ? acrossFusion(*this, top(stored)) : PositionId()) {
+        stored = positions[outside].operation;
+    }
+    const std::string_view inner = m_metadata.nameScope(instructions[stored].metadata);
+    return inner.starts_with(own) ? inner : own;
 }
 
 std::vector<FunctionId> Module::callees(OperationId operation) const {

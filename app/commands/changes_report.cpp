@@ -79,11 +79,9 @@ void printOperations(const Changes& changes, const Both<const Run*>& runs) {
         }
     }
     for (const auto& [old, now] : changes.changed | std::views::take(changesListed)) {
-        const Both<std::string> captions{runs.left->program->caption(old),
-                                         runs.right->program->caption(now)};
-        printOperation('~', *runs.right, now,
-                       captions.left == captions.right ? captions.left
-                                                       : captions.left + " → " + captions.right);
+        printOperation(
+            '~', *runs.right, now,
+            differenceText({runs.left->program.get(), runs.right->program.get()}, {old, now}));
     }
 }
 

@@ -109,7 +109,7 @@ std::size_t logPrefixLength(std::string_view line, bool takesTags) {
             head.substr(start, head.find_first_of(" \t\r", start) - start);
         const std::string pattern = patternOf(word.substr(word.starts_with('[') ? 1 : 0));
         const auto isLevel = [&](std::string_view level) {
-            return pattern == level ||
+            return (!isFirst && pattern == level) ||
                    (pattern.starts_with(level) &&
                     std::string_view(":]").find(pattern[level.size()]) != std::string_view::npos);
         };
@@ -171,7 +171,10 @@ std::string pythonString(const Lines& lines) {
     std::string_view text = all;
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
     text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-    text.remove_prefix(text.starts_with('b') ? 1 : 0);
+    // It may be assigned to a name, and have a letter for its kind.
+    text.remove_prefix(std::min(
+        text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_ ="),
+        text.size()));
     for (const std::string_view quote : {"\"\"\"", "'''", "\"", "'"}) {
         if (text.size() > 2 * quote.size() && text.starts_with(quote) && text.ends_with(quote) &&
             (quote.size() > 1 || text.find('\n') == std::string_view::npos)) {
@@ -181,6 +184,24 @@ std::string pythonString(const Lines& lines) {
         }
     }
     return {};
+}
+
+/// Such a line is never dropped as prose, or a mistake in it would silently cut a module short.
+bool mayBeCode(std::string_view line) {
+    return line.find_first_of("={}%@;") != std::string_view::npos;
+}
+
+/// Empties the sentences that follow the module's last closing brace.
+void dropClosingWords(Lines& lines) {
+    const auto last = std::find_if(lines.rbegin(), lines.rend(), mayBeCode);
+    const auto endsSentence = [](std::string_view line) {
+        return !isBlankLine(line) &&
+               std::string_view(".?!").find(trimmed(line).back()) != std::string_view::npos;
+    };
+    if (last != lines.rend() && trimmed(*last) == "}" &&
+        std::any_of(lines.rbegin(), last, endsSentence)) {
+        std::fill(lines.rbegin(), last, "");
+    }
 }
 
 /// Takes off the prefixes of a log, and empties the lines that come before the module or that other
@@ -197,6 +218,13 @@ void keepModule(Lines& lines, const IsModule& isModule) {
         if (!isBlankLine(lines[start]) &&
             isModule(joined(std::span(lines).subspan(start), bytesJudged))) {
             const std::string own = patternOf(prefixes[start]);
+            // Nothing of a module comes before its header, so there even a program's output may go.
+            const bool hasHeader = trimmed(lines[start]).starts_with("HloModule ");
+            for (std::size_t at = 0; at < start && !hasHeader; ++at) {
+                if (mayBeCode(lines[at]) && patternOf(prefixes[at]) == own) {
+                    return;
+                }
+            }
             for (std::size_t at = 0; at < lines.size(); ++at) {
                 const bool isOther = !prefixes[at].empty() && patternOf(prefixes[at]) != own;
                 lines[at] = at < start || isOther ? "" : lines[at];
@@ -231,6 +259,7 @@ std::string unwrapPasted(std::string_view pasted, const IsModule& isModule) {
         lines = linesOf(string);
     }
     keepModule(lines, isModule);
+    dropClosingWords(lines);
     return joined(lines);
 }
 

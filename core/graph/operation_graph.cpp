@@ -3,6 +3,7 @@
 #include "core/graph/effect_chains.h"
 #include "core/graph/graph_builder.h"
 #include "core/graph/placement.h"
+#include "core/ir/scope_titles.h"
 
 #include <algorithm>
 #include <deque>
@@ -202,8 +203,11 @@ private:
             const std::size_t end = std::min(scope.find('/', start), scope.size());
             NodeId& inner = m_scopes[scope.substr(0, end)];
             if (!inner) {
-                inner = m_builder.add({Node::Kind::Group, first, region,
-                                       std::string(scope.substr(start, end - start))});
+                const std::string_view name = scope.substr(start, end - start);
+                const auto* titles = m_program.as<ScopeTitles>();
+                inner = m_builder.add(
+                    {Node::Kind::Group, first, region,
+                     titles == nullptr ? std::string(name) : titles->levelTitle(name)});
             }
             region = inner;
             start = end + 1;

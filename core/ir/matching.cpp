@@ -19,7 +19,7 @@ std::uint64_t mixed(std::uint64_t hash, std::string_view text) {
 /// Hashes of the things that may agree between two operations.
 struct Traits {
     std::uint64_t opcode = 0;
-    /// With its shape and literals.
+    /// With its shape, literals and properties.
     std::uint64_t own = 0;
     /// With all that it is computed from, and the code that it runs.
     std::uint64_t deep = 0;
@@ -37,6 +37,9 @@ Traits traitsOf(const Program& program, OperationId operation) {
     for (const Token& token : program.tokens(operation, Verbosity::Full)) {
         const bool isName = token.target || token.text.find('%') != std::string::npos;
         own = token.kind == TokenKind::Literal && !isName ? mixed(own, token.text) : own;
+    }
+    for (const Property& property : propertiesWithoutNames(program, operation)) {
+        own = mixed(mixed(own, property.title), property.text);
     }
     return {opcode, own, own, mixed(2, scopeTitleOf(program, operation)),
             program.source(operation).line};
@@ -72,6 +75,26 @@ constexpr auto byStrength = std::to_array<Evidence>({
 });
 
 } // namespace
+
+std::vector<Property> propertiesWithoutNames(const Program& program, OperationId operation) {
+    const auto* described = program.as<Described>();
+    if (described == nullptr || !program.operations[operation].hasResult) {
+        return {};
+    }
+    std::vector<Property> properties = described->properties(operation);
+    std::erase_if(properties, [](const Property& property) {
+        return property.text.find('%') != std::string::npos;
+    });
+    if (const std::vector<FunctionId> callees = program.callees(operation); !callees.empty()) {
+        for (const FunctionId callee : {callees.front(), callees.back()}) {
+            const std::string name = program.functionName(callee);
+            std::erase_if(properties, [&](const Property& property) {
+                return property.text == name || property.text.starts_with('{' + name);
+            });
+        }
+    }
+    return properties;
+}
 
 std::uint64_t signatureOf(const Program& program, OperationId operation) {
     const Traits traits = traitsOf(program, operation);
@@ -110,8 +133,15 @@ Matching::Matching(const Program& earlier, const Program& later)
         const auto correspond = [&](OperationId left, OperationId right) {
             return inLater[left] == right || old[left].deep == now[right].deep;
         };
+        const auto endAlike = [&](FunctionId left, FunctionId right) {
+            const auto ends =
+                std::pair(earlier.functions[left].operations, later.functions[right].operations);
+            return ends.first.empty() || ends.second.empty() ||
+                   old[ends.first.back()].opcode == now[ends.second.back()].opcode;
+        };
         if (was &&
             (old[was].own != now[operation].own ||
+             !std::ranges::equal(earlier.callees(was), later.callees(operation), endAlike) ||
              !std::ranges::equal(earlier.operands(was), later.operands(operation), correspond))) {
             changed.push_back(operation);
         }

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/ir/program.h"
+#include "core/ir/described.h"
 
 namespace fixscope {
+
+/// Those of an operation's properties that name no other operation, and so outlast a renumbering.
+std::vector<Property> propertiesWithoutNames(const Program& program, OperationId operation);
 
 /// A hash of what an operation does and where its author put it: its opcode, literals, shape, scope
 /// and line, but no name. A compiler's clone of an operation has the same one.
@@ -19,8 +22,8 @@ public:
     /// For each operation, its counterpart or none.
     Table<OperationId, OperationId> inLater;
     Table<OperationId, OperationId> inEarlier;
-    /// The operations of `later` that differ from their counterparts in shape, literals or
-    /// operands.
+    /// The operations of `later` that differ from their counterparts in shape, literals, properties
+    /// or operands, or in what their callees compute.
     std::vector<OperationId> changed;
 };
 

@@ -11,6 +11,8 @@ public:
 
     /// The name scope with only the names that its author chose, such as "Model/attention".
     virtual std::string scopeTitle(OperationId operation) const = 0;
+    /// What one of the names between the slashes of a name scope is to a person.
+    virtual std::string levelTitle(std::string_view name) const = 0;
 };
 
 /// The part of the program that an operation belongs to, in words that outlast an edit: its name

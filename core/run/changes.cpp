@@ -245,6 +245,24 @@ std::string Changes::Amount::deltaText() const {
     return percent < 0.5 ? delta : fmt::format("{}, {}{:.0f}%", delta, sign, percent);
 }
 
+std::string differenceText(const Both<const Program*>& programs, Both<OperationId> pair) {
+    std::map<std::string, Both<std::string>> byTitle;
+    for (const Side side : bothSides) {
+        for (Property& property : propertiesWithoutNames(*programs[side], pair[side])) {
+            byTitle[property.title][side] = std::move(property.text);
+        }
+    }
+    std::string text;
+    for (const auto& [title, values] : byTitle) {
+        if (values.left != values.right) {
+            text += fmt::format("{}{} {} → {}", text.empty() ? "" : "; ", title,
+                                values.left.empty() ? "none" : values.left,
+                                values.right.empty() ? "none" : values.right);
+        }
+    }
+    return text;
+}
+
 std::vector<std::uint64_t> resampled(std::span<const std::uint64_t> curve, std::size_t width) {
     std::vector<std::uint64_t> heights;
     for (std::size_t column = 0; column < width; ++column) {

@@ -50,6 +50,10 @@ struct Changes {
     }
 };
 
+/// How an operation differs from its counterpart: "Layout {1,0} → {0,1}". Empty if that is in its
+/// operands or callees, or its text shows it.
+std::string differenceText(const Both<const Program*>& programs, Both<OperationId> pair);
+
 /// A curve that is not empty, stretched or squeezed to `width` columns. Each has the highest of its
 /// positions, so no peak is lost.
 std::vector<std::uint64_t> resampled(std::span<const std::uint64_t> curve, std::size_t width);

@@ -36,7 +36,8 @@ def peers_of(bench: Bench, name: str, path: Path, analysis: str) -> list[Peer]:
         peers.append(Peer("spirv-opt --ccp", command, most, if_large(0.5)))
     if name == "hlo" and (tool := tools["xla"]):
         command = [tool, "--time", bench.as_xla_reads(path)]
-        reports = ("parse_ms", f"{analysis}_ms")
+        # Memory is held to what XLA takes for the dataflow that it builds on.
+        reports = ("parse_ms", "liveness_ms" if analysis == "liveness" else "dataflow_ms")
         peers.append(Peer("XLA, in process", command, if_large(0.1), if_large(0.5), reports))
     if name == "mlir" and (tool := tools["tensorflow"]):
         command = [tool, "--time", path]

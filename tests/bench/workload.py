@@ -45,7 +45,7 @@ FORMATS = {
         ),
     ),
     "hlo": Format(
-        ("liveness", "dataflow"),
+        ("liveness", "dataflow", "memory"),
         "dead-loop-state.hlo",
         "chain.hlo",
         (

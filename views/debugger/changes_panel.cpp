@@ -100,6 +100,11 @@ private:
             for (Token& token : row.row.tokens) {
                 token.target = {};
             }
+            if (subject.left && subject.right) {
+                texts << toQt(differenceText(
+                    {m_versions.runs.left->program.get(), m_versions.runs.right->program.get()},
+                    subject));
+            }
             row.toolTip = texts.join('\n');
             add(std::move(row), subject);
         }

@@ -107,6 +107,17 @@ std::string Module::scopeTitle(OperationId operation) const {
     return authorsScope(nameScope(operation));
 }
 
+/// "Model, backward" for "transpose(jvp(Model))".
+std::string Module::levelTitle(std::string_view name) const {
+    const bool isBackward = name.starts_with("transpose(");
+    if (!isBackward && !name.starts_with("jvp(")) {
+        return std::string(name);
+    }
+    const std::string own = authorsScope(name);
+    const std::string sweep = isBackward ? "backward" : "forward";
+    return own.empty() ? sweep + " pass" : own + ", " + sweep;
+}
+
 std::string Module::regionTitle(OperationId operation) const {
     if (opcode(operation) != Opcode::While) {
         return {};

@@ -151,6 +151,7 @@ public:
     std::vector<Property> properties(OperationId operation) const override;
     std::vector<StackFrame> sourceStack(OperationId operation) const override;
     std::string scopeTitle(OperationId operation) const override;
+    std::string levelTitle(std::string_view name) const override;
     Category category(OperationId operation) const override;
     bool isCommutative(OperationId operation) const override;
     std::string regionTitle(OperationId operation) const override;

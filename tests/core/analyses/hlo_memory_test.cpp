@@ -98,6 +98,19 @@ ENTRY e { x = f32[] parameter(0)
                     .headline.starts_with("An estimated"));
     }
 
+    void aSecondCallNeedsItsTemporariesToo() {
+        const auto module = [](const char* second) {
+            const std::string body = " { v = f32[] parameter(0)  big = f32[100] custom-call(v)  "
+                                     "ROOT s = f32[] custom-call(big) }\n";
+            return "HloModule m\nf" + body + "clone" + body +
+                   "ENTRY e { x = f32[] parameter(0)  a = f32[] call(x), to_apply=f"
+                   "  kept = f32[200] custom-call(a)  b = f32[] call(x), to_apply=" +
+                   second + "  ROOT r = tuple(kept, b) }";
+        };
+        QCOMPARE(figure(module("clone"), "peak-bytes"), 1208U);
+        QCOMPARE(figure(module("f"), "peak-bytes"), 1208U);
+    }
+
     void creditsAResidualToTheLineThatComputedIt() {
         const test::Solved solved(test::scanGradient(), {.analysis = "memory"});
         const Summary summary = summaryOf(solved);

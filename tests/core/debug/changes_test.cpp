@@ -33,6 +33,25 @@ private slots:
         QCOMPARE(matching.changed, std::vector{findOperation(*later.program, "r")});
     }
 
+    void aLayoutOrAReducerIsAChange() {
+        const auto module = [](const std::string& layout, const std::string& reducer) {
+            return "f { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT c = f32[] " + reducer +
+                   "(a, b) }\n"
+                   "ENTRY e { x = f32[2,3]{1,0} parameter(0)  y = f32[2,3]" +
+                   layout +
+                   " sine(x)"
+                   "  ROOT r = f32[] reduce(y, f32[] constant(0)), to_apply=f }";
+        };
+        const test::Solved earlier(module("{1,0}", "add"));
+        const test::Solved later(module("{0,1}", "maximum"));
+        const Both<OperationId> sine{findOperation(*earlier.program, "y"),
+                                     findOperation(*later.program, "y")};
+        QCOMPARE(Matching(*earlier.program, *later.program).changed,
+                 (std::vector{sine.right, findOperation(*later.program, "r")}));
+        COMPARE_TEXT(differenceText({earlier.program.get(), later.program.get()}, sine),
+                     "Layout {1,0} → {0,1}");
+    }
+
     void leadsWithThePeakAndTellsWhereItWent() {
         const Changes changes = between(test::scanGradient(), test::scanGradient(true));
         COMPARE_TEXT(changes.figures.front().title, "Peak");

@@ -38,7 +38,7 @@ private slots:
                             prefixed("I0000 00:00:17.02  42 dump.cc:10] ") +
                             "W0000 00:00:18.00  42 main.cc:9] Done\n");
             row("one log record", "2025-01-31 12:00:00.123: I xla/dump.cc:10] " + text);
-            row("Python's log", "INFO:absl:" + text + "INFO:absl done\n");
+            row("Python's log", "INFO:absl:" + text + "WARNING:root:done\n");
             row("time stamps", prefixed("2025-01-31T12:00:00.1234567Z "));
             row("ranks", prefixed("[rank0]: "));
             row("service", prefixed("trainer-1  | "));
@@ -49,6 +49,8 @@ private slots:
             row("colours", "\x1B[1;32m" + QString(text).replace("add", "\x1B[36madd\x1B[0m"));
             row("repr", "In [3]: text\nOut[3]: '" + escaped + "'\n");
             row("triple quotes", "\"\"\"\n" + text + "\"\"\"");
+            row("assigned", "text = r\"\"\"\n" + text + "\"\"\"\n");
+            row("words after", text + "\nWhy is this slow?\nThanks\n");
             row("CRLF", QString("```\n" + text + "```\n").replace("\n", "\r\n"));
         }
     }
@@ -62,6 +64,14 @@ private slots:
     void aFaultKeepsItsLine() {
         COMPARE_TEXT(faultIn("See:\n```\nHloModule m\nENTRY e {\n  y = f32[] negate(z)\n}\n```\n"),
                      "f:5:20: error: `z` is not defined above in this computation");
+    }
+
+    void brokenCodeIsNeverDroppedAsProse() {
+        QVERIFY(!faultIn("HloModul m, is_scheduled=true\nENTRY e { ROOT a = f32[] constant(1) }")
+                     .empty());
+        QVERIFY(!faultIn("a = f32(8) parameter(0)\nb = f32[8] parameter(1)\n").empty());
+        QVERIFY(!faultIn("mian {\n  a: int = const 1;\n}\n@other {\n}\n").empty());
+        QVERIFY(!faultIn("HloModule m\nf { ROOT a = f32[] constant(1)\n}\nENTRY main.3").empty());
     }
 
     void codeThatLooksLikeAWrappingStays() {

@@ -32,6 +32,7 @@ Usage::Usage(const RangeDomain& domain, const Trace& trace)
     findStays(trace);
     findReaders();
     creditAuthors();
+    addRepeatedCalls();
     curve = curveOf(0);
     peakTime = static_cast<Time>(std::ranges::max_element(curve) - curve.begin());
 }
@@ -113,6 +114,51 @@ void Usage::creditAuthors() {
             stay.lastReader && sweepAround(values, stay.lastReader) == hlo::Sweep::Backward &&
             sweepAround(values, values.makerOf(stay.written)) == hlo::Sweep::Forward;
         stay.kind = isResidual ? Residual : stay.isReturned ? Output : Temporary;
+    }
+}
+
+/// A computation is in the schedule only for its first caller. At any other, a stay of one moment
+/// stands for its temporaries: as much as the memory rose above what the first call left behind.
+void Usage::addRepeatedCalls() {
+    const hlo::Module& module = values.module;
+    std::vector<std::uint64_t> totals = curveOf(0);
+    std::vector<std::uint64_t> freed(totals.size());
+    for (const Stay& stay : stays) {
+        freed[stay.range.last] += stay.memorySpace == 0 && stay.range.first < stay.range.last &&
+                                          stay.range.last + 1 < totals.size()
+                                      ? stay.bytes
+                                      : 0;
+    }
+    Table<FunctionId, std::uint64_t> highest(module.functions.size());
+    for (const OperationId operation : values.schedule.order()) {
+        const Time now = values.schedule.timeOf(operation);
+        const ValueId result = values.madeAt(module.top(operation));
+        std::uint64_t inside = 0;
+        std::uint64_t rise = 0;
+        for (const FunctionId callee : module.isControlFlow(operation)
+                                           ? module.calleesOf(operation)
+                                           : std::span<const FunctionId>()) {
+            const OperationId first = values.schedule.spanOf(callee).caller;
+            const Time then = values.schedule.timeOf(first);
+            inside = std::max(inside, first == operation ? highest[callee] : 0);
+            rise = std::max(rise, first == operation
+                                      ? 0
+                                      : highest[callee] - std::min(highest[callee], totals[then]));
+        }
+        if (result && rise > freed[now]) {
+            const std::uint64_t bytes = std::min(rise - freed[now], largestBuffer);
+            stays.add({.range = {now, now},
+                       .bytes = bytes,
+                       .buffer = result,
+                       .first = result,
+                       .written = result,
+                       .last = result,
+                       .author = operation,
+                       .line = operation});
+            totals[now] += bytes;
+        }
+        std::uint64_t& own = highest[module.computationOf(operation)];
+        own = std::max({own, inside, totals[now]});
     }
 }
 

@@ -73,6 +73,7 @@ private:
     void findStays(const Trace& trace);
     void findReaders();
     void creditAuthors();
+    void addRepeatedCalls();
     std::vector<std::uint64_t> sumOf(std::span<const StayId> some) const;
 
     const RangeDomain& m_domain;

@@ -56,7 +56,7 @@ public:
         const auto [entry, isNew] = m_files.try_emplace(source.file);
         auto& [text, starts] = entry->second;
         if (isNew) {
-            text = sourceOnDisk(std::string(source.file), m_module.origin);
+            text = readNamedSource(std::string(source.file), m_module.origin);
             starts = findLineStarts(text);
         }
         const std::string_view rest = std::string_view(text).substr(

@@ -95,17 +95,55 @@ Table<OperationId, std::vector<Guard>> findGuards(const mlir::Module& module) {
     return guards;
 }
 
+using Guards = Table<OperationId, std::vector<Guard>>;
+
+/// The accesses to one resource that a later one may have to follow.
+class Frontier {
+public:
+    void add(OperationId island, bool isRead, const Guards& guards, std::string_view resource,
+             std::vector<Conflict>& conflicts) {
+        const std::vector<Guard>& own = guards[island];
+        const auto contradicts = [](const Guard& a, const Guard& b) {
+            return a.first == b.first && a.second != b.second;
+        };
+        for (std::vector<OperationId>* earlier : {&m_writers, &m_readers}) {
+            if (isRead && earlier == &m_readers) {
+                return m_readers.push_back(island);
+            }
+            for (const OperationId other : *earlier) {
+                if (std::ranges::find_first_of(own, guards[other], contradicts) == own.end()) {
+                    conflicts.push_back({other, island, resource});
+                }
+            }
+            // A write stands for an earlier access only if it runs whenever that one does.
+            std::erase_if(*earlier, [&](OperationId other) {
+                return !isRead && std::ranges::all_of(own, [&](const Guard& guard) {
+                    return std::ranges::count(guards[other], guard) != 0;
+                });
+            });
+            if (!isRead && std::ssize(*earlier) > mostKept) {
+                earlier->erase(earlier->begin(), earlier->end() - mostKept);
+            }
+        }
+        m_writers.push_back(island);
+    }
+
+private:
+    /// Each write is compared with all that are kept, which must not go quadratic.
+    static constexpr std::ptrdiff_t mostKept = 256;
+
+    std::vector<OperationId> m_writers;
+    std::vector<OperationId> m_readers;
+};
+
 /// The sweep lets an unknown effect conflict with every other, which proves no race. So this sweeps
 /// the resources that are known. An operation that declares nothing, such as a print, conflicts
 /// only with others of its name.
-std::vector<Conflict> knownConflicts(const History& history, FunctionId region) {
-    struct Record {
-        OperationId writer;
-        std::vector<OperationId> readers;
-    };
+std::vector<Conflict> knownConflicts(const History& history, FunctionId region,
+                                     const Guards& guards) {
     const auto& module = history.program().require<mlir::Module>();
     const Trace& trace = history.trace();
-    std::map<std::pair<resources::Identity, mlir::NameId>, Record> records;
+    std::map<std::pair<resources::Identity, mlir::NameId>, Frontier> frontiers;
     std::vector<Conflict> conflicts;
     for (const OperationId island : module.functions[region].operations) {
         const CellId cell = effectsCell(trace, history.cellsOf(island));
@@ -129,21 +167,10 @@ std::vector<Conflict> knownConflicts(const History& history, FunctionId region) 
             if (access.isOnly(mlir::Action::Allocate) || (!isKnown && !isUndeclared)) {
                 continue;
             }
-            Record& record =
-                records[{access.identity, isKnown ? mlir::NameId() : module.details[inner].name}];
             const std::string_view name =
                 isKnown ? std::string_view(domain->nameOf(access.identity)) : "";
-            const bool isRead = access.isOnly(mlir::Action::Read);
-            if (record.writer && (isRead || record.readers.empty())) {
-                conflicts.push_back({record.writer, island, name});
-            }
-            if (isRead) {
-                record.readers.push_back(island);
-                continue;
-            }
-            for (const OperationId reader : std::exchange(record, {island, {}}).readers) {
-                conflicts.push_back({reader, island, name});
-            }
+            frontiers[{access.identity, isKnown ? mlir::NameId() : module.details[inner].name}].add(
+                island, access.isOnly(mlir::Action::Read), guards, name, conflicts);
         }
     }
     return conflicts;
@@ -171,22 +198,12 @@ std::vector<Conflict> unenforcedConflicts(const OrderGraph& graph) {
 
 std::vector<Conflict> findRaces(const History& history) {
     const auto& module = history.program().require<mlir::Module>();
+    const Guards guards = findGuards(module);
     std::vector<Conflict> races;
     for (const FunctionId region : module.functions.ids()) {
         if (module.isGraph(region)) {
-            addUnenforced(module, region, knownConflicts(history, region), races);
+            addUnenforced(module, region, knownConflicts(history, region, guards), races);
         }
-    }
-    if (!races.empty()) {
-        const auto guards = findGuards(module);
-        const auto contradicts = [](const Guard& a, const Guard& b) {
-            return a.first == b.first && a.second != b.second;
-        };
-        std::erase_if(races, [&](const Conflict& race) {
-            const auto& later = guards[race.later];
-            return std::ranges::find_first_of(later, guards[race.earlier], contradicts) !=
-                   later.end();
-        });
     }
     return races;
 }

@@ -39,6 +39,18 @@ IntegerOperation Module::integerOperation(OperationId operation) const {
                                                                               : 64)};
 }
 
+Category Module::category(OperationId operation) const {
+    const Opcode code = opcode(operation);
+    if (code >= Opcode::Alloc && code <= Opcode::Load) {
+        return Category::Memory;
+    }
+    if (code >= Opcode::Add && code <= Opcode::Fge) {
+        return Category::Arithmetic;
+    }
+    return code >= Opcode::Id && code <= Opcode::Bits2float ? Category::Rearrangement
+                                                            : Category::Other;
+}
+
 bool Module::isComputation(OperationId operation) const {
     const Opcode code = opcode(operation);
     return (code >= Opcode::Add && code <= Opcode::Bits2float) || code == Opcode::Ptradd;

@@ -26,6 +26,7 @@ public:
     std::uint32_t line(OperationId operation) const override;
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
+    Category category(OperationId operation) const override;
     bool isImplicit(OperationId operation) const override;
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
     IntegerOperation integerOperation(OperationId operation) const override;

@@ -84,7 +84,7 @@ private:
             if (at() == '/' && at(1) == '/') {
                 m_at = std::min(m_text.find_first_of("\r\n", m_at), m_text.size());
             } else if (at() == ' ' || at() == '\t' || at() == '\r' || at() == '\n') {
-                endsLine = endsLine || at() == '\n';
+                endsLine = endsLine || at() == '\n' || at() == '\r';
                 ++m_at;
             } else {
                 return endsLine;

@@ -41,7 +41,9 @@ std::string regionRole(const Module& module, FunctionId region) {
     if (module.details[owner].regions.size() == 1) {
         return module.meaning(owner).role == Role::Graph ? "graph" : "body";
     }
-    if (module.meaning(owner).role == Role::WhileRegion && number < 2) {
+    if ((module.meaning(owner).role == Role::WhileRegion ||
+         module.mnemonic(owner).ends_with("hlo.while")) &&
+        number < 2) {
         return number == 0 ? "cond" : "body";
     }
     if (module.mnemonic(owner) == "tf.IfRegion" && number < 2) {

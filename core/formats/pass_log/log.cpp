@@ -18,9 +18,11 @@ constexpr std::size_t sniffedBytes = std::size_t{1} << 16U;
 constexpr std::size_t none = std::string_view::npos;
 
 std::string_view takeLine(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view line(text.begin(), std::ranges::find_if(text, [](char byte) {
+                                    return byte == '\n' || byte == '\r';
+                                }));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    return line.substr(0, line.find_last_not_of(" \t") + 1);
 }
 
 std::string_view after(std::string_view text, std::string_view mark) {

@@ -69,6 +69,20 @@ private slots:
         QVERIFY(graph("%no").find("may run") != std::string::npos);
     }
 
+    void aWriteInOneBranchHidesNoRaceFromTheOther() {
+        QVERIFY(findings(R"(%p = "tf.Const"() : () -> tensor<i1>
+            tf_executor.graph {
+              %always = tf_executor.island wraps WRITE %b
+              %no, %yes, %c = tf_executor.Switch %a, %p : !r
+              %x, %first = tf_executor.island wraps "tf.Identity"(%no) : (!r) -> !r
+              %y, %second = tf_executor.island wraps "tf.Identity"(%yes) : (!r) -> !r
+              %one = tf_executor.island(%first, %always) wraps WRITE %b
+              %two = tf_executor.island(%second) wraps WRITE %b
+            })")
+                    .find("`%two` (tf.AssignVariableOp) may run before or after `%always`") !=
+                std::string::npos);
+    }
+
     void theSummaryNamesWhatSerialisesTheMost() {
         const test::Solved solved(test::tensorflow("func.func @f(%a: !r, %b: !r) { WRITE %a WRITE "
                                                    "%b READ %b READ %b WRITE %b READ %a return }"));

@@ -112,6 +112,12 @@ void addDumps(Workbench& bench) {
 
     QObject::connect(&document, &Document::runChanged, panel,
                      [&bench, &model] { model.takeRun(bench.request().path); });
+    // Rows are marked with what a pass did only while the passes are in sight.
+    QObject::connect(&dock, &QDockWidget::visibilityChanged, panel, [&document, &model] {
+        if (model.directory() != nullptr) {
+            emit document.lookChanged();
+        }
+    });
     QObject::connect(&document, &Document::selectionChanged, &model, &DumpModel::takeSelection);
     QObject::connect(&model, &DumpModel::directoryChanged, panel, [&model, &dock, panel] {
         // A module that runs opens on its memory, beside its source. The passes wait behind that.

@@ -351,7 +351,7 @@ void PassesPanel::pickDetail(std::size_t position) {
 
 void PassesPanel::decorate(Row& row) const {
     const DumpModel::Neighbours* around = m_model.neighbours();
-    if (around == nullptr) {
+    if (around == nullptr || !isVisible()) {
         return;
     }
     const auto mark = [&](EventKind kind, const char* note) {

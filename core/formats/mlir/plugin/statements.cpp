@@ -8,7 +8,7 @@ namespace {
 using LexemeKind = Lexeme::Kind;
 
 std::size_t indentationAt(std::string_view text, std::size_t offset) {
-    const std::size_t line = text.rfind('\n', offset) + 1;
+    const std::size_t line = text.find_last_of("\r\n", offset) + 1;
     return text.find_first_not_of(" \t", line) - line;
 }
 

@@ -73,6 +73,12 @@ return %r#0
             "%k = arith.addi %big, %big : i32\n%s = arith.addi %k, %big : i32\n%r = arith.subi %s, "
             "%big : i32",
             "constant 131072");
+        add("the llvm dialect",
+            "%k = llvm.mlir.constant(-7 : i64) : i32\n%r = llvm.srem %k, %big : i32",
+            "constant -7");
+        add("its comparisons",
+            "%k = llvm.sub %zero, %big : i32\n%r = llvm.icmp \"ugt\" %k, %big : i32",
+            "constant true");
         add("a float", "%h = arith.constant 0.1 : f32\n%r = arith.negf %h : f32", "constant -0.1");
         add("a vector", "%r = vector.broadcast %big : i32 to vector<2xi32>",
             "constant {65536, 65536}");

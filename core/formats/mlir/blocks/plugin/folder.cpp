@@ -50,6 +50,67 @@ std::string scalarText(::mlir::Attribute constant) {
     return isFolded && !folded.empty() ? folded[result.getResultNumber()] : nullptr;
 }
 
+/// The llvm dialect leaves most folding to LLVM, so its integer operations are computed here. There
+/// is no result for a division that is undefined.
+std::optional<llvm::APInt> compute(const IntegerOperation& meaning, const llvm::APInt& x,
+                                   const llvm::APInt& y) {
+    using enum IntegerOperation::Kind;
+    const bool isBelow = meaning.isUnsigned ? x.ult(y) : x.slt(y);
+    if ((meaning.kind == Divide || meaning.kind == Remainder) &&
+        (y.isZero() || (!meaning.isUnsigned && x.isMinSignedValue() && y.isAllOnes()))) {
+        return {};
+    }
+    const auto truth = [](bool holds) { return llvm::APInt(1, holds ? 1 : 0); };
+    switch (meaning.kind) {
+    case Resize:
+        return x.sextOrTrunc(meaning.width);
+    case ZeroExtend:
+        return x.zextOrTrunc(meaning.width);
+    case Add:
+        return x + y;
+    case Subtract:
+        return x - y;
+    case Multiply:
+        return x * y;
+    case Divide:
+        return meaning.isUnsigned ? x.udiv(y) : x.sdiv(y);
+    case Remainder:
+        return meaning.isUnsigned ? x.urem(y) : x.srem(y);
+    case And:
+        return x & y;
+    case Or:
+        return x | y;
+    case Xor:
+        return x ^ y;
+    case Equal:
+    case NotEqual:
+        return truth((x == y) == (meaning.kind == Equal));
+    case Less:
+    case GreaterOrEqual:
+        return truth(isBelow == (meaning.kind == Less));
+    case LessOrEqual:
+    case Greater:
+        return truth((isBelow || x == y) == (meaning.kind == LessOrEqual));
+    default:
+        return {};
+    }
+}
+
+/// Null unless the operation has a meaning that we know, and all of its operands are integers.
+::mlir::Attribute computeIntegers(const IntegerOperation& meaning, ::mlir::Type type,
+                                  llvm::ArrayRef<::mlir::Attribute> constants) {
+    const auto isInteger = [](::mlir::Attribute constant) {
+        return llvm::isa_and_nonnull<::mlir::IntegerAttr>(constant);
+    };
+    if (constants.empty() || constants.size() > 2 || !llvm::all_of(constants, isInteger)) {
+        return nullptr;
+    }
+    const llvm::APInt x = llvm::cast<::mlir::IntegerAttr>(constants.front()).getValue();
+    const llvm::APInt y = llvm::cast<::mlir::IntegerAttr>(constants.back()).getValue();
+    const auto result = x.getBitWidth() == y.getBitWidth() ? compute(meaning, x, y) : std::nullopt;
+    return result ? ::mlir::IntegerAttr::get(type, *result) : nullptr;
+}
+
 class OperationFolder final : public Folder {
 public:
     OperationFolder(const Module& module, Parsed& parsed, bool isUpstream)
@@ -75,6 +136,10 @@ public:
             std::swap(constants[0], constants[1]);
         }
         ::mlir::OpFoldResult outcome = foldWith(result, values, constants);
+        if (!outcome && !m_isUpstream) {
+            return intern(computeIntegers(m_module.rows[row].integer, result.getType(), constants),
+                          result.getType());
+        }
         // A fold may answer with a value from further back, as for (a + b) - a. We are not told
         // when that changes, so unless it is a literal we ask again, with operands that have no
         // definitions.

@@ -33,12 +33,19 @@ add_suite(core-tests core app)
 add_suite(window-tests views LINKS fixscope_window)
 
 # The corpus is not part of the project. Where it stands beside it, its answers are checked too.
-set(check ${PROJECT_SOURCE_DIR}/../shared/conformance/check)
-if(EXISTS ${check})
+set(conformance ${PROJECT_SOURCE_DIR}/../shared/conformance)
+if(EXISTS ${conformance})
     file(GLOB selections CONFIGURE_DEPENDS conformance/*.args)
     foreach(selection IN LISTS selections)
         get_filename_component(name ${selection} NAME_WE)
         file(STRINGS ${selection} arguments)
-        add_test(NAME conformance/${name} COMMAND ${check} --program $<TARGET_FILE:fixscope> ${arguments})
+        add_test(NAME conformance/${name}
+                 COMMAND ${conformance}/check --program $<TARGET_FILE:fixscope> ${arguments})
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS conformance/topics.txt)
+    file(STRINGS conformance/topics.txt topics)
+    foreach(topic IN LISTS topics)
+        add_test(NAME cases/${topic}
+                 COMMAND ${conformance}/cases --program $<TARGET_FILE:fixscope> ${topic})
     endforeach()
 endif()

@@ -41,8 +41,8 @@ public:
             fmt::print("\nFindings {}\n", amountText(m_summary.findings.size()));
         }
         for (const Finding& finding : m_summary.findings | std::views::take(rowsGlimpsed)) {
-            fmt::print("  {}: {} [{}]\n", placeOf(finding.operation), oneLine(finding.message),
-                       finding.kind);
+            fmt::print("  {}: {}: {} [{}]\n", placeOf(finding.operation),
+                       severityName(finding.severity), oneLine(finding.message), finding.kind);
         }
         for (const SummaryTable& table : m_summary.tables) {
             if (!table.rows.empty()) {
@@ -120,6 +120,7 @@ public:
         for (const Finding& finding : m_summary.findings) {
             whole["findings"].push_back({{"place", placeOf(finding.operation)},
                                          {"kind", finding.kind},
+                                         {"level", severityName(finding.severity)},
                                          {"message", finding.message},
                                          {"advice", finding.advice}});
         }

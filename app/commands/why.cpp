@@ -51,7 +51,12 @@ public:
 
     void print() {
         std::vector<Topic> topics = topicsOfLine();
-        topics = topics.empty() ? topicsOfVariable() : topics;
+        const auto mentions = topics.empty() ? findMentions(m_program, m_invocation.id, m_scope)
+                                             : std::vector<OperationId>();
+        topics = topics.empty() ? topicsOfVariable(mentions) : topics;
+        if (topics.empty() && printLiterals(mentions)) {
+            return;
+        }
         topics = topics.empty() ? topicsOfName() : topics;
         for (std::size_t number = 0; const Topic& topic : topics) {
             fmt::print("{}", number++ == 0 ? "" : "\n");
@@ -88,10 +93,23 @@ private:
         return topics;
     }
 
-    /// Empty unless the id names a variable, which stands for what it holds.
-    std::vector<Topic> topicsOfVariable() const {
+    /// A literal that is assigned and never read has no fact. Returns whether there was one.
+    bool printLiterals(std::span<const OperationId> mentions) const {
+        bool hasAny = false;
+        for (const OperationId operation : mentions) {
+            const Mention mention = *mentionOf(m_program, operation);
+            if (m_program.operations[mention.value].kind == OperationKind::Constant) {
+                fmt::print("`{}`, as assigned at {}, is the literal {}.\n", mention.name,
+                           placeOf(operation), m_program.name(mention.value));
+                hasAny = true;
+            }
+        }
+        return hasAny;
+    }
+
+    /// A variable stands for what it holds.
+    std::vector<Topic> topicsOfVariable(std::span<const OperationId> mentions) const {
         std::vector<Topic> topics;
-        const auto mentions = findMentions(m_program, m_invocation.id, m_scope);
         for (const auto& [operation, cell, kind] : holdingsOf(m_run.history, mentions, m_moment)) {
             const std::string name = mentionOf(m_program, operation)->name;
             const bool meets = m_program.isImplicit(operation);

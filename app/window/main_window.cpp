@@ -2,7 +2,7 @@
 
 #include "views/debugger/feature.h"
 #include "views/extensions/hlo/feature.h"
-#include "views/extensions/shader/folder_panel.h"
+#include "views/extensions/shader/feature.h"
 #include "views/extensions/tensorflow/feature.h"
 #include "views/shell/features/features.h"
 #include "views/source/feature.h"
@@ -19,11 +19,11 @@ std::unique_ptr<Workbench> makeMainWindow(QSettings& settings, Arranger& arrange
     addStepping(*bench);
     addViewing(*bench);
     addNotices(*bench);
-    EditedTexts& texts = addSource(*bench);
+    EditedTexts& texts = addSource(*bench, makeShaderSettings);
     addOutline(*bench);
     addDebugger(*bench, arranger, texts);
     addDumps(*bench);
-    addShaderFolders(*bench);
+    addShaders(*bench);
     addEffects(*bench);
     addTeaching(*bench);
     addExporting(*bench);

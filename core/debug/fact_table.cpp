@@ -2,8 +2,8 @@
 
 #include "core/debug/comparison.h"
 #include "core/debug/facts.h"
-#include "core/debug/words.h"
 #include "core/support/error.h"
+#include "core/support/set_text.h"
 #include "core/support/text.h"
 
 #include <charconv>

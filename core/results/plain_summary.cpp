@@ -55,9 +55,10 @@ void completeSummary(const History& history, const Check* check, Summary& summar
     const Trace& trace = history.trace();
     if (summary.headline.empty() && !summary.findings.empty()) {
         const Finding& first = summary.findings.front();
-        summary.headline = countOf(summary.findings.size(), "finding") + '.';
-        summary.detail = (summary.findings.size() == 1 ? "It is that " : "The first is that ") +
-                         first.message + '.';
+        summary.headline = countOf(summary.findings.size(), "finding") +
+                           (summary.findings.size() == 1 ? ":" : ". The first:");
+        summary.detail = first.message + '.';
+        summary.isAlarm = first.severity == Severity::Warning && first.weight == 0;
         summary.focus = first.operation;
         summary.focusCell = first.cause;
     }

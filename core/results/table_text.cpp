@@ -36,7 +36,10 @@ std::string TableText::derived(const SummaryTable::Row& row, SummaryTable::Colum
     }
     if (type == Place) {
         const std::string place = placeText(program, row.operation, m_modulePath);
-        return style.isPrinted ? place : place.substr(place.rfind('/') + 1);
+        // Where every row is in the same file, its name would only be repeated.
+        const bool isMainFile =
+            !program.source(row.operation) ? m_sourceFiles == 0 : m_sourceFiles == 1;
+        return style.isPrinted ? place : place.substr(place.rfind(isMainFile ? ':' : '/') + 1);
     }
     if (type == Scope) {
         const FunctionId function = program.functionOf(row.operation);

@@ -13,7 +13,8 @@ std::string placeText(const Program& program, OperationId operation, std::string
 class TableText {
 public:
     TableText(const History& history, std::string modulePath, SourceLines lines)
-        : m_history(history), m_modulePath(std::move(modulePath)), m_lines(std::move(lines)) {}
+        : m_history(history), m_modulePath(std::move(modulePath)), m_lines(std::move(lines)),
+          m_sourceFiles(history.program().sourceFiles().size()) {}
 
     /// For scripts: plain numbers, and the names of badges.
     std::string printed(const SummaryTable& table, std::size_t row, std::size_t column);
@@ -34,6 +35,7 @@ private:
     const History& m_history;
     std::string m_modulePath;
     SourceLines m_lines;
+    std::size_t m_sourceFiles;
 };
 
 } // namespace fixscope

@@ -1,13 +1,14 @@
 #include "core/run/results.h"
 
+#include "core/analyses/ccp/constant_domain.h"
 #include "core/analyses/framework/dense/member.h"
 #include "core/analyses/registry.h"
-#include "core/debug/words.h"
 #include "core/results/causes.h"
 #include "core/results/causes_by_line.h"
 #include "core/results/plain_summary.h"
 #include "core/run/open_findings.h"
 #include "core/support/error.h"
+#include "core/support/set_text.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -101,6 +102,12 @@ Membership tellMember(const Run& run, CellId cell, std::string_view member, Mome
     if (const dense::Problem* problem = problemOf(run, cell)) {
         auto [isMember, causes] = dense::explainMember(run.history, *problem, cell, member, moment);
         return {isMember, std::move(causes)};
+    }
+    const Domain& domain = *run.trace.cells[cell].domain;
+    if (dynamic_cast<const ConstantDomain*>(&domain) != nullptr ||
+        domain.report() == Domain::Report::WithCause ||
+        domain.report() == Domain::Report::StateAlone) {
+        throw InputError("the facts of this analysis are not sets, so they have no members");
     }
     // Any other set is followed through the causes that have the member too.
     const auto has = [&](Question question) {

@@ -1,5 +1,6 @@
 #include "core/run/sources.h"
 
+#include "core/formats/shader/read.h"
 #include "core/support/error.h"
 #include "core/support/system/file.h"
 
@@ -23,6 +24,10 @@ std::string sourceOnDisk(const std::string& path, const Input& module) {
         }
     }
     return {};
+}
+
+bool isSourceText(std::string_view text) {
+    return shader::recognises(text);
 }
 
 SourceLines sourceLinesOf(const Run& run) {

@@ -1,6 +1,6 @@
 #include "core/storage/stored_domain.h"
 
-#include "core/debug/words.h"
+#include "core/support/set_text.h"
 #include "core/support/text.h"
 
 #include <charconv>

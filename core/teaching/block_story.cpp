@@ -125,8 +125,8 @@ std::vector<SetChange> differencesAt(const History& history, Moment step, std::s
                 return problem->members(value, except, most);
             }
             const Domain& domain = *trace.cells[cell].domain;
-            auto members = dense::membersIn(domain.detail(value, ValueStyle::printed()));
-            const auto others = dense::membersIn(domain.detail(except, ValueStyle::printed()));
+            auto members = membersIn(domain.detail(value, ValueStyle::printed()));
+            const auto others = membersIn(domain.detail(except, ValueStyle::printed()));
             const std::set<std::string> excepted(others.begin(), others.end());
             std::erase_if(members, [&](const std::string& member) {
                 return excepted.contains(member) || member == domain.state(value).name;

@@ -38,7 +38,7 @@ Verdict compareSets(std::string_view actual, std::string_view guess) {
     const auto index = [](std::string_view text) {
         std::map<std::string, std::string> members;
         if (text != "empty" && text != "∅") {
-            for (const std::string& member : dense::membersIn(text)) {
+            for (const std::string& member : membersIn(text)) {
                 members.emplace(normalised(member), member);
             }
         }

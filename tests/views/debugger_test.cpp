@@ -20,7 +20,7 @@ namespace {
 
 QString openLoop(const Window& window) {
     const QString path = window.write("loop.spvasm", test::optimisticLoop);
-    window.open(path);
+    window.open(path, {"ccp"});
     return path;
 }
 

@@ -18,10 +18,11 @@ private slots:
 
     void chipsShowEffectsAndPredecessors() {
         const Window window(transfer);
-        QCOMPARE(window.rows("Listing").filter("#9 %left"),
-                 QStringList{"#9 %left = ReadVariableOp %checking  read \"checking\"  #6"});
+        QCOMPARE(
+            window.rows("Listing").filter("#9 %left"),
+            QStringList{"#9 %left = ReadVariableOp %checking  tensor<f32>  read \"checking\"  #6"});
         QCOMPARE(window.rows("Listing").filter("#12 "),
-                 QStringList{"#12 %total = AddV2 %left, %grown"});
+                 QStringList{"#12 %total = AddV2 %left, %grown  tensor<f32>"});
     }
 
     void theStripFollowsTheSweep() {

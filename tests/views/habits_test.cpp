@@ -46,7 +46,7 @@ private slots:
     void oneSelectionIsShared() {
         const Window window(loop);
         window.click(window.graph(), window.graphPosition("%k2"));
-        QVERIFY(window.rows("Causes").value(0).startsWith("%k2"));
+        QVERIFY(window.label("Why heading").contains("%k2"));
         window.press("Down");
         QCOMPARE(selected(window), "%next");
         window.press("Escape");
@@ -57,7 +57,7 @@ private slots:
         const Window window(loop);
         for (const auto& [tab, arcs] :
              {std::pair{"Control dependence", 4U}, {"Data flow", 12U}, {"Control flow", 7U}}) {
-            window.click(*window.find(tab));
+            window.choose({"View", "Graph", tab});
             QCOMPARE(window.graph().model().scene()->graph->arcs.size(), arcs);
         }
     }
@@ -116,6 +116,7 @@ private slots:
 
     void searchingWrapsRound() {
         const Window window(loop);
+        window.clickRow("Listing", "%entry:");
         window.press("Ctrl+F");
         window.type("phi");
         for (const char* expected : {"%i", "%k", "%k2", "%i"}) {
@@ -193,6 +194,7 @@ private slots:
         const int row = window.list("Listing").rowHeight(0);
         window.press("Ctrl+=");
         QVERIFY(window.list("Listing").rowHeight(0) > row);
+        window.press("Home");
         window.choose({"View", "Panels", "Worklist"});
         QVERIFY(window.find("Waiting tasks") == nullptr);
         window.choose({"View", "Reset Panels"});
@@ -219,9 +221,9 @@ private slots:
         for (const QTabBar* tabs : window.bench().findChildren<QTabBar*>()) {
             QTRY_VERIFY(!tabs->isVisible() || tabs->sizeHint().width() <= tabs->width());
         }
-        QVERIFY(window.find("Findings panel") == nullptr);
+        QVERIFY(window.table("Findings").isEmpty());
         window.open(toQt(test::projectFile("resources/examples/dead-loop-state.hlo")));
-        QVERIFY(window.find("Findings panel") != nullptr);
+        QCOMPARE(window.table("Findings").size(), 1);
         for (const QAction* title : window.bench().menuBar()->actions()) {
             const auto items = title->menu()->actions();
             QVERIFY(std::ranges::count_if(items, [](const QAction* item) {

@@ -5,7 +5,7 @@
 
 int main(int count, char** arguments) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    qputenv("QT_LOGGING_RULES", "default.warning=false");
+
     QStandardPaths::setTestModeEnabled(true);
     QApplication::setStyle("Fusion");
     const QApplication application(count, arguments);

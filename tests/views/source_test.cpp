@@ -1,9 +1,9 @@
 #include "core/ir/lookup.h"
+#include "core/run/results.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 #include "tests/views/answers.h"
 #include "tests/views/window.h"
-#include "views/panels/findings_panel.h"
 #include "views/panels/listing_panel.h"
 #include "views/source/source_panel.h"
 #include "views/source/source_view.h"
@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QDir>
 #include <QSignalSpy>
+#include <QStatusBar>
 #include <QTextBlock>
 #include <QToolButton>
 
@@ -32,6 +33,8 @@ private slots:
         const Window window(example);
         QVERIFY(view(window).isVisible());
         QCOMPARE(chips(window, "float gain"), "0.5");
+        QCOMPARE(chips(window, "bool edge"), "");
+        window.press("Shift+F10");
         QCOMPARE(chips(window, "bool edge"), "varying");
         window.press("Shift+F5");
         QCOMPARE(chips(window, "bool edge"), "unknown");
@@ -65,7 +68,7 @@ private slots:
         const Window window;
         const QString path =
             window.write("a.frag", "\xEF\xBB\xBF" + QByteArray(small).replace("\n", "\r\n"));
-        window.open(path);
+        window.open(path, {"ccp"});
         replace(window, "20", "40");
         QCOMPARE(window.label("State of the text"), "Edited; Ctrl+S saves");
         QTRY_COMPARE(chips(window, "int total"), "41");
@@ -77,7 +80,7 @@ private slots:
 
     void anErrorShowsInPlaceAndUndoMendsIt() {
         const Window window;
-        window.open(window.write("a.frag", small));
+        window.open(window.write("a.frag", small), {"ccp"});
         const auto run = window.document().run();
         replace(window, "20", "x");
         QTRY_COMPARE(window.label("About the text"), "Line 3: ‘x’: undeclared identifier");
@@ -93,7 +96,7 @@ private slots:
 
     void unsavedEditsOutliveAChangeOnDiskAndAnotherOpening() {
         const Window window;
-        window.open(window.write("a.frag", small));
+        window.open(window.write("a.frag", small), {"ccp"});
         replace(window, "20", "40");
         QTRY_COMPARE(chips(window, "int total"), "41");
         window.write("a.frag", QByteArray(small).replace("20", "700"));
@@ -102,7 +105,7 @@ private slots:
 
         QTimer::singleShot(
             0, [] { QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape); });
-        window.open(window.write("b.frag", small));
+        window.open(window.write("b.frag", small), {"ccp"});
         QCOMPARE(chips(window, "int total"), "41");
 
         window.click(*button(window, "Discard my edits"));
@@ -113,7 +116,8 @@ private slots:
         const Window window;
         const QString header = window.write("gain.h", "int gain() {\n    return 20;\n}\n");
         window.open(window.write("a.frag", "#version 450\n#include \"gain.h\"\n"
-                                           "void main() {\n    gl_FragDepth = gain();\n}\n"));
+                                           "void main() {\n    gl_FragDepth = gain();\n}\n"),
+                    {"ccp"});
         QCOMPARE(chips(window, "gl_FragDepth"), "20.0");
         window.write("gain.h", "int gain() {\n    return 300;\n}\n");
         QTRY_COMPARE(chips(window, "gl_FragDepth"), "300.0");
@@ -129,7 +133,8 @@ private slots:
 
     void assemblyIsEditedToo() {
         const Window window;
-        window.open(window.write("a.spvasm", test::assembly("%sum = OpIAdd %int %2i %3i").c_str()));
+        window.open(window.write("a.spvasm", test::assembly("%sum = OpIAdd %int %2i %3i").c_str()),
+                    {"ccp"});
         Docks::raise(window.part<SourcePanel>());
         QTRY_COMPARE(chips(window, "%sum"), "5");
         replace(window, "OpIAdd", "OpIMul");
@@ -158,7 +163,8 @@ ENTRY main {
         const Window window(example, {"divergence"});
         window.click(*button(window, "Settings"));
         enter(window, "outlines (0)", "false");
-        QCOMPARE(window.label("About the text"), "The constants that are set switch off 3 blocks.");
+        QCOMPARE(window.bench().statusBar()->currentMessage(),
+                 "The constants that are set switch off 3 blocks.");
         QCOMPARE(window.rows("Listing").filter("switched off").size(), 3);
         enter(window, "Prepare", "inline");
         QCOMPARE(window.document().program().functions.size(), 1U);
@@ -227,7 +233,7 @@ ENTRY main {
 
     void marksStayOnTheirLinesThoughTheCompilerRenumbers() {
         const Window window;
-        window.open(window.write("a.frag", small));
+        window.open(window.write("a.frag", small), {"ccp"});
         clickOn(window, "base + 1");
         window.press("Ctrl+N");
         answerPrompt(window, "Note", "mine");
@@ -266,18 +272,17 @@ ENTRY main {
             "a.frag",
             "#version 450\nuniform sampler2D image;\nin vec2 uv;\nout vec4 colour;\n"
             "void main() {\n    if (uv.x > 0.5)\n        colour = texture(image, uv);\n}\n"));
-        QTRY_COMPARE(window.rows("Findings").value(1), "colour = texture(image, uv);  a.frag:7");
-        Docks::raise(window.part<FindingsPanel>());
-        window.clickRow("Findings", "‘image’ is sampled");
-        QCOMPARE(window.rows("Causes of the finding").value(1), "if (uv.x > 0.5)  a.frag:6");
+        QVERIFY(window.table("Findings").value(0).startsWith("7|warning|‘image’ is sampled"));
+        window.clickInTable("‘image’ is sampled");
+        QVERIFY(window.rows("Reasons").filter("if (uv.x > 0.5)").size() == 1);
         window.press("Return");
         QTRY_VERIFY(!view(window).visibleRegion().isEmpty());
-        QVERIFY(window.label("About the text").startsWith("‘image’ is sampled"));
+        QVERIFY(view(window).warningOn(7).startsWith("‘image’ is sampled"));
         window.press("Ctrl+F");
         window.type("uv.x");
         window.press("Escape");
         window.type("1.0");
-        QTRY_COMPARE(window.rows("Findings"), QStringList());
+        QTRY_VERIFY(window.document().findings() && window.document().findings()->found.empty());
         window.press("End");
         window.press("Return");
         QCOMPARE(view(window).textCursor().block().text(), "    ");
@@ -285,7 +290,7 @@ ENTRY main {
 
     void foldingShowsBeforeAndAfter() {
         const Window window;
-        window.open(window.write("a.frag", small));
+        window.open(window.write("a.frag", small), {"ccp"});
         window.choose({"Run", "Fold Constants"});
         QCOMPARE(window.label("What was folded"), "4 constants substituted.");
         const QStringList before = window.rows("Before folding");

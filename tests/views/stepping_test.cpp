@@ -15,17 +15,11 @@ private slots:
     void aUsersFileOpensAtTheFixpoint() {
         const Window window(loop);
         QCOMPARE(window.document().cursor(), window.document().trace().end());
-        QVERIFY(window.bench().statusBar()->currentMessage().startsWith("At the fixpoint"));
+        QVERIFY(window.bench().statusBar()->currentMessage().startsWith("Solved in"));
         QCOMPARE(window.rows("Listing").filter("%k = Phi"), QStringList{"%k = Phi 1, %k2  1"});
-        QVERIFY(window.label("Explanation").startsWith("This is the fixpoint"));
-        QCOMPARE(window.rows("Causes"), QStringList());
+        QVERIFY(window.label("Headline").contains("1 branch always goes one way"));
         window.clickRow("Listing", "BranchConditional %same");
-        QVERIFY(window.rows("Causes").value(0).startsWith("%same"));
-        QVERIFY(window.label("Explanation").startsWith("This is the fixpoint"));
-        window.press("F10");
-        QVERIFY(!window.label("Explanation").startsWith("This is the fixpoint"));
-        window.press("End");
-        QVERIFY(window.label("Explanation").startsWith("This is the fixpoint"));
+        QVERIFY(window.rows("Reasons").value(0).contains("%same is true"));
         QCOMPARE(window.rows("Listing").filter("%reset:"), QStringList{"%reset:  not reached"});
     }
 
@@ -89,6 +83,7 @@ private slots:
 
     void theButtonsStepAndSpacePlays() {
         const Window window(loop);
+        window.click(*window.find("Steps"));
         window.click(*window.find("Go to Start"));
         window.click(*window.find("Step Forward"));
         QCOMPARE(window.document().cursor(), 1U);
@@ -109,6 +104,7 @@ private slots:
 
     void whyExplainsAFactThatNeverChanged() {
         const Window window(loop);
+        window.press("Shift+F10");
         window.clickRow("Listing", "%reset:");
         const QStringList causes = window.rows("Causes");
         QVERIFY2(causes.value(1).contains("%body → %reset") && causes.value(2).contains("%same"),
@@ -125,6 +121,7 @@ private slots:
         const Window window("resources/examples/divergent-branch.spvasm");
         window.click(window.graph(), window.graphPosition("%level"));
         window.choose({"Run", "Analysis", "Divergence"});
+        window.click(*window.find("Instructions or lines"));
         QVERIFY(window.rows("Causes").value(0).contains("divergent"));
         QVERIFY(window.rows("Causes").value(0).startsWith("%level"));
         window.choose({"Run", "Order", "Last in"});

@@ -5,22 +5,40 @@
 #include "core/support/system/process.h"
 #include "tests/support/fixtures.h"
 #include "views/graph/graph_view.h"
+#include "views/result/table_view.h"
 #include "views/widgets/text.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QLabel>
 #include <QMenuBar>
+#include <QTabBar>
 #include <QTest>
 
 namespace fixscope::test {
+
+namespace {
+
+/// The offscreen platform warns of what it cannot do. Any other warning is a fault of ours.
+void failOnWarnings() {
+    static const QtMessageHandler usual = qInstallMessageHandler(
+        [](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+            if (!text.startsWith("This plugin does not support")) {
+                usual(type, context, text);
+            }
+        });
+    QTest::failOnWarning(QRegularExpression("^(?!QStandardPaths)"));
+}
+
+} // namespace
 
 Window::Window(const QString& path, const RunOptions& options)
     : m_settings(m_folder.filePath("settings.ini"), QSettings::IniFormat),
       m_arranger(companionPath("fixscope-layout"), std::chrono::minutes(1)),
       m_bench(makeMainWindow(m_settings, m_arranger)) {
-    for (RowList* rowList : m_bench->findChildren<RowList*>()) {
-        new QAbstractItemModelTester(&rowList->rows(), rowList);
+    failOnWarnings();
+    for (const QTableView* table : m_bench->findChildren<QTableView*>()) {
+        new QAbstractItemModelTester(table->model(), table->model());
     }
     m_bench->resize(1500, 950);
     m_bench->show();
@@ -48,6 +66,11 @@ QString Window::write(const QString& name, const QByteArray& bytes) const {
 
 void Window::open(const QString& path) const {
     m_bench->openPath(path);
+    settle();
+}
+
+void Window::open(const QString& path, const RunOptions& options) const {
+    m_bench->open({path, {}, options});
     settle();
 }
 
@@ -114,6 +137,9 @@ QString Window::label(const QString& name) const {
 }
 
 RowList& Window::list(const QString& name) const {
+    if (auto* visible = qobject_cast<RowList*>(find(name))) {
+        return *visible;
+    }
     for (RowList* rowList : m_bench->findChildren<RowList*>()) {
         if (rowList->accessibleName() == name) {
             return *rowList;
@@ -143,6 +169,36 @@ void Window::clickRow(const QString& listName, const QString& text, bool inMargi
     const auto position = static_cast<int>(found - texts.begin());
     rowList.bringIntoSight(position);
     click(*rowList.viewport(), {inMargin ? 6 : 120, rowList.rowViewportPosition(position) + 8});
+}
+
+QStringList Window::table(const QString& title) const {
+    auto* tabs = qobject_cast<QTabBar*>(find("Tables and charts"));
+    for (int tab = 0; tabs != nullptr && tab < tabs->count(); ++tab) {
+        if (!tabs->tabText(tab).startsWith(title)) {
+            continue;
+        }
+        click(*tabs, tabs->tabRect(tab).center());
+        const TableModel& model = part<TableView>().rows();
+        QStringList texts;
+        for (int row = 0; row < model.rowCount(); ++row) {
+            QStringList fields;
+            for (int column = 0; column < model.columnCount(); ++column) {
+                fields << model.index(row, column).data().toString();
+            }
+            texts << fields.join('|');
+        }
+        return texts;
+    }
+    return {};
+}
+
+void Window::clickInTable(const QString& text) const {
+    TableView& view = part<TableView>();
+    const QTabBar* tabs = qobject_cast<QTabBar*>(find("Tables and charts"));
+    const QStringList texts = table(tabs->tabText(tabs->currentIndex()));
+    const auto row = static_cast<int>(texts.indexOf(texts.filter(text).value(0)));
+    view.scrollTo(view.rows().index(row, 0));
+    click(*view.viewport(), view.visualRect(view.rows().index(row, 0)).center());
 }
 
 QPoint Window::graphPosition(const char* name) const {

@@ -38,6 +38,7 @@ public:
 
     /// Opens a file as a drop or the Open dialog would.
     void open(const QString& path) const;
+    void open(const QString& path, const RunOptions& options) const;
     void settle() const;
     void press(const char* keys) const;
     void type(const QString& text) const;
@@ -54,6 +55,10 @@ public:
     QStringList rows(const QString& listName) const;
     /// Clicks the first row that contains `text`, in its margin or on its text.
     void clickRow(const QString& listName, const QString& text, bool inMargin = false) const;
+    /// Brings the tab of Result whose title starts like this to the front, and gives its rows.
+    QStringList table(const QString& title) const;
+    /// Clicks the first row of the table in front that contains `text`.
+    void clickInTable(const QString& text) const;
     /// Where an operation is in the graph, by name.
     QPoint graphPosition(const char* name) const;
 

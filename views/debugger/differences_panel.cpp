@@ -1,7 +1,7 @@
 #include "views/debugger/differences_panel.h"
 
-#include "core/analyses/framework/dense/problem.h"
 #include "core/debug/narrator.h"
+#include "core/support/set_text.h"
 #include "core/teaching/block_story.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
@@ -28,7 +28,7 @@ Row withoutSharedMembers(const RunPair& pair, Both<CellId> cells, Row row) {
         if (!text.starts_with('{') || text.size() > longestSet / 2) {
             return row;
         }
-        members[side] = dense::membersIn(text);
+        members[side] = membersIn(text);
     }
     for (const Side side : {Side::Left, Side::Right}) {
         std::vector<std::string> own = members[side];

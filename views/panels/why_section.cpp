@@ -93,7 +93,17 @@ bool WhySection::refresh() {
             tellWhy(m_document.explainedRun(), {m_cell, history.horizonAt(m_document.cursor())});
     }
     if (finding != nullptr && !showsTree) {
-        causes.insert(causes.begin(), {finding->operation, finding->message});
+        // The finding says what is wrong with its own line better than the fact does.
+        const Program& program = m_document.program();
+        const bool isSameLine = !causes.front().position && program.source(finding->operation) &&
+                                program.source(causes.front().operation).line ==
+                                    program.source(finding->operation).line &&
+                                history.trace().cells[m_cell].anchor.kind == Anchor::Kind::Block;
+        if (isSameLine) {
+            causes.front().text = finding->message;
+        } else {
+            causes.insert(causes.begin(), {finding->operation, finding->message});
+        }
     }
     showCauses(std::move(causes));
     showMembers();
@@ -134,7 +144,7 @@ void WhySection::showCauses(std::vector<Cause> causes) {
         ListRow item;
         item.row.operation = cause.operation;
         item.row.isDim = !cause.operation;
-        item.paragraph = typeset(cause.text);
+        item.paragraph = typeset(asSentence(cause.text));
         if (const std::string_view code =
                 cause.operation ? m_document.sourceLine(cause.operation) : "";
             !code.empty() && (!above || m_document.sourceLine(above).data() != code.data())) {

@@ -146,7 +146,8 @@ void ChartView::drawAxes(QPainter& painter, const QRectF& area) const {
         const double y = std::round(area.bottom() - heightOf(amount));
         painter.fillRect(QRectF(area.left(), y, area.width(), 1), theme.border);
         paintLabel(painter, theme.small, theme.muted, {0, y - 10, area.left() - theme.px(8), 20},
-                   toQt(amountText(amount, chart().unit)), Qt::AlignRight);
+                   toQt(amountText(amount, chart().unit)).remove(QRegularExpression("\\.0+(?= )")),
+                   Qt::AlignRight);
     }
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Chart::Span& span : chart().spans) {

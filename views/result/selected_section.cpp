@@ -7,7 +7,7 @@
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <fmt/format.h>
 #include <ranges>
@@ -38,10 +38,11 @@ std::string frameText(const StackFrame& frame) {
 } // namespace
 
 SelectedSection::SelectedSection(Document& document)
-    : Section("Selected"), m_document(document), m_form(new QFormLayout) {
+    : Section("Selected"), m_document(document), m_form(new QGridLayout) {
     auto* holder = new QWidget;
     holder->setLayout(m_form);
     m_form->setContentsMargins({});
+    m_form->setColumnStretch(1, 1);
     m_form->setVerticalSpacing(5);
     m_form->setHorizontalSpacing(14);
     add(holder);
@@ -69,7 +70,8 @@ void SelectedSection::addRow(const QString& title, const QString& markup) {
     value->setText(markup);
     connect(value, &QLabel::linkActivated, this,
             [this](const QString& link) { m_document.goTo(OperationId(link.toUInt())); });
-    m_form->addRow(makeLabel(title, "muted"), value);
+    m_form->addWidget(makeLabel(title, "muted"), m_rowCount, 0, Qt::AlignTop);
+    m_form->addWidget(value, m_rowCount++, 1);
 }
 
 void SelectedSection::addOperations(const QString& title, std::span<const OperationId> operations) {
@@ -94,9 +96,7 @@ void SelectedSection::addOperations(const QString& title, std::span<const Operat
 void SelectedSection::refresh() {
     // The label that was clicked may be among these, so they are deleted later.
     clearLayout(*m_form);
-    while (m_form->rowCount() > 0) {
-        m_form->removeRow(0);
-    }
+    m_rowCount = 0;
     const OperationId selection = m_document.selection();
     setVisible(static_cast<bool>(selection));
     if (!selection) {

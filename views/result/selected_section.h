@@ -3,7 +3,7 @@
 #include "views/shell/document.h"
 #include "views/widgets/section.h"
 
-class QFormLayout;
+class QGridLayout;
 
 namespace fixscope {
 
@@ -20,7 +20,8 @@ private:
     std::span<const OperationId> usersOf(OperationId operation);
 
     Document& m_document;
-    QFormLayout* m_form;
+    QGridLayout* m_form;
+    int m_rowCount = 0;
     /// Made when first asked for, since that takes a pass over the module.
     std::optional<Lists<OperationId, OperationId>> m_users;
 };

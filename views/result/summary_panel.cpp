@@ -20,13 +20,6 @@ namespace {
 
 constexpr std::size_t suggestionsListed = 3;
 
-std::string asSentence(std::string text) {
-    if (!text.empty()) {
-        text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-    }
-    return text.empty() || text.ends_with('.') ? text : text + '.';
-}
-
 } // namespace
 
 SummaryPanel::SummaryPanel(Document& document)
@@ -119,11 +112,14 @@ void SummaryPanel::showFigures() {
     for (const Figure& figure : document().summary()->figures) {
         QLabel* value = makeRichParagraph(toQt(figure.title));
         const QString amount = toQt(amountText(figure.value, figure.unit));
-        value->setText(
-            "<b>" +
-            (figure.operation ? "<a href='#' style='text-decoration:none'>" + amount + "</a>"
-                              : amount) +
-            "</b> <span style='color:" + muted + "'>" + typesetRich(figure.remark) + "</span>");
+        const QString remark = figure.remark.empty() ? ""
+                                                     : " <span style='color:" + muted + "'>" +
+                                                           typesetRich(figure.remark) + "</span>";
+        value->setText("<b>" +
+                       (figure.operation
+                            ? "<a href='#' style='text-decoration:none'>" + amount + "</a>"
+                            : amount) +
+                       "</b>" + remark);
         value->setAlignment(Qt::AlignRight | Qt::AlignTop);
         connect(value, &QLabel::linkActivated, this,
                 [this, operation = figure.operation] { document().goTo(operation); });

@@ -3,7 +3,9 @@
 #include "views/shell/dock_title.h"
 
 #include <QAction>
+#include <QDataStream>
 #include <QDockWidget>
+#include <QIODevice>
 #include <QMainWindow>
 #include <QTabBar>
 #include <ranges>
@@ -108,19 +110,29 @@ void Docks::takeFace() {
                                                   : Qt::BottomDockWidgetArea);
     QList<QDockWidget*> arriving;
     QList<int> heights;
+    // Each change lays the docks out at once, so all are measured first, and hidden before any
+    // shows.
     for (Docked& docked : m_docks) {
-        if (!docked.face) {
-            continue;
-        }
-        if (!belongs(docked) && docked.dock->isVisible()) {
+        if (docked.face && !belongs(docked) && docked.dock->isVisible()) {
             docked.height = docked.dock->height();
         }
-        if (belongs(docked) && docked.isSetAside) {
-            arriving << docked.dock;
-            heights << docked.height;
+    }
+    for (Docked& docked : m_docks) {
+        if (docked.face) {
+            docked.dock->toggleViewAction()->setVisible(docked.face == m_document.face());
         }
-        docked.dock->toggleViewAction()->setVisible(docked.face == m_document.face());
-        setAside(docked, !belongs(docked));
+        if (!belongs(docked)) {
+            setAside(docked, true);
+        }
+    }
+    for (Docked& docked : m_docks) {
+        if (belongs(docked) && docked.isSetAside) {
+            setAside(docked, false);
+            if (docked.face) {
+                arriving << docked.dock;
+                heights << docked.height;
+            }
+        }
     }
     m_window.resizeDocks(arriving, heights, Qt::Vertical);
 }
@@ -203,8 +215,8 @@ void Docks::arrange(const QByteArray& state) {
         last[side] = &docked;
         // One that comes with its subject, such as a lesson or the passes, stays as it is.
         if (docked.isShownAtFirst) {
-            docked.isSetAside = false;
-            docked.dock->show();
+            docked.isSetAside = docked.face || !docked.isRelevant;
+            docked.dock->setVisible(!docked.isSetAside);
         }
     }
     for (const Docked& docked : std::views::reverse(m_docks)) {
@@ -214,17 +226,12 @@ void Docks::arrange(const QByteArray& state) {
     }
     // What a taller window has to spare goes to the last panel on the right, which is a long list.
     last[Side::Right]->height += std::max(0, m_window.height() - theme.px(barsHeight) - stacked);
-    const bool isRestored = m_window.restoreState(state, layoutVersion);
+    const bool isRestored = restore(state);
     QList<QDockWidget*> right;
-    for (Docked& docked : m_docks) {
-        if (isRestored && !docked.isShownAtFirst) {
-            docked.dock->hide();
-        }
+    for (const Docked& docked : m_docks) {
         if (docked.side == Side::Right) {
             right << docked.dock;
         }
-        // Each starts set aside, so that takeFace() gives it its height.
-        setAside(docked, docked.face || !docked.isRelevant);
     }
     takeFace();
     refreshTitles();
@@ -236,11 +243,39 @@ void Docks::arrange(const QByteArray& state) {
     }
 }
 
-QByteArray Docks::state() {
-    for (Docked& docked : m_docks) {
-        setAside(docked, false);
+// Qt's own state cannot tell a dock that the user closed from one of the other face. So beside it
+// stands the height of each dock that is open.
+
+bool Docks::restore(const QByteArray& state) {
+    QByteArray places;
+    QMap<QString, int> openHeights;
+    QDataStream stream(state);
+    stream >> places >> openHeights;
+    if (openHeights.isEmpty() || !m_window.restoreState(places, layoutVersion)) {
+        return false;
     }
-    return m_window.saveState(layoutVersion);
+    for (Docked& docked : m_docks) {
+        const bool isOpen =
+            docked.isShownAtFirst && openHeights.contains(docked.dock->objectName());
+        docked.height = openHeights.value(docked.dock->objectName(), docked.height);
+        docked.isSetAside = isOpen && (docked.face || !docked.isRelevant);
+        docked.dock->setVisible(isOpen && !docked.isSetAside);
+    }
+    return true;
+}
+
+QByteArray Docks::state() const {
+    QMap<QString, int> openHeights;
+    for (const Docked& docked : m_docks) {
+        if (docked.isSetAside || !docked.dock->isHidden()) {
+            openHeights[docked.dock->objectName()] =
+                docked.isSetAside ? docked.height : docked.dock->height();
+        }
+    }
+    QByteArray state;
+    QDataStream stream(&state, QIODevice::WriteOnly);
+    stream << m_window.saveState(layoutVersion) << openHeights;
+    return state;
 }
 
 } // namespace fixscope

@@ -38,7 +38,7 @@ public:
     /// Puts the docks where they belong, and then as in `state` if there is one.
     void arrange(const QByteArray& state = {});
     bool areArranged() const { return m_areArranged; }
-    QByteArray state();
+    QByteArray state() const;
     /// The newest goes first.
     void clear();
 
@@ -67,6 +67,7 @@ private:
     Docked& dockedOf(const Panel& panel);
     void setAside(Docked& docked, bool isAside);
     void takeFace();
+    bool restore(const QByteArray& state);
     bool belongs(const Docked& docked) const;
     void refreshTitles();
     void makeRoomForTabs();

@@ -1,9 +1,7 @@
 #include "views/source/feature.h"
 
-#include "core/formats/formats.h"
-#include "core/formats/shader/read.h"
 #include "core/open/open.h"
-#include "views/extensions/shader/shader_settings.h"
+#include "core/storage/stored_module.h"
 #include "views/shell/dialogs.h"
 #include "views/source/edited_text.h"
 #include "views/source/source_view.h"
@@ -33,20 +31,21 @@ std::optional<SourceFile> editableFile(const std::string& path) {
 
 class ErrorEditor : public QDialog {
 public:
-    ErrorEditor(Workbench& bench, Workbench::Request request, const SourceFile& file)
+    ErrorEditor(Workbench& bench, Workbench::Request request, const SourceFile& file,
+                SettingsForm* settings)
         : QDialog(&bench), m_bench(bench), m_request(std::move(request)),
-          m_view(new SourceView(bench.document())), m_settings(new ShaderSettings),
+          m_view(new SourceView(bench.document())), m_settings(settings),
           m_list(new RowList(bench.document(), "Errors")),
           m_open(makeButton("Open", "primary", [this] { saveAndOpen(); })) {
         setAttribute(Qt::WA_DeleteOnClose);
         resize(bench.size() * 0.8);
         m_view->setAccessibleName("Text with errors");
-        m_settings->present(true, m_request.read, nullptr, {});
+
         m_settings->readOptionsEdited = [this] { check(); };
         auto* top = new QHBoxLayout;
         top->addWidget(m_view, 2);
         top->addWidget(m_settings, 1);
-        m_settings->setVisible(shader::recognises(file.text));
+        m_settings->setVisible(m_settings->presentText(file.text, m_request.read));
         auto* column = new QVBoxLayout(this);
         column->addLayout(top, 4);
         column->addWidget(m_list, 1);
@@ -124,7 +123,7 @@ private:
             (path == input.path ? input.bytes : input.includes[path]) = edited->text();
         }
         m_job.start(input.path, [this, input](const std::stop_token&) {
-            readProgram(input);
+            readModule(input);
             return [this] { list({}); };
         });
     }
@@ -146,7 +145,7 @@ private:
     Workbench& m_bench;
     Workbench::Request m_request;
     SourceView* m_view;
-    ShaderSettings* m_settings;
+    SettingsForm* m_settings;
     RowList* m_list;
     QToolButton* m_open;
     /// The text that was opened, and each included one that has been shown.
@@ -159,25 +158,26 @@ private:
 
 } // namespace
 
-void addErrorEditor(Workbench& bench) {
-    QObject::connect(&bench, &Workbench::openingFailed, &bench, [&bench](const QString& error) {
-        const std::string path = bench.request().path.toStdString();
-        const auto file = editableFile(path);
-        const std::vector<Fault> faults = faultsIn(error);
-        if (!file || isRecording(file->text) ||
-            (faults.front().file != path && !shader::recognises(file->text))) {
-            return;
-        }
-        const auto edit = [&bench, path, faults, request = bench.request()] {
-            if (const auto present = editableFile(path)) {
-                auto* dialog = new ErrorEditor(bench, request, *present);
-                dialog->list(faults);
-                dialog->open();
-                dialog->goTo(faults.front());
+void addErrorEditor(Workbench& bench, SettingsFormMaker makeForm) {
+    QObject::connect(
+        &bench, &Workbench::openingFailed, &bench, [&bench, makeForm](const QString& error) {
+            const std::string path = bench.request().path.toStdString();
+            const auto file = editableFile(path);
+            const std::vector<Fault> faults = faultsIn(error);
+            if (!file || isRecording(file->text) ||
+                (faults.front().file != path && !isSourceText(file->text))) {
+                return;
             }
-        };
-        bench.showBanner("error", error, true, {{"Edit…", edit}});
-    });
+            const auto edit = [&bench, makeForm, path, faults, request = bench.request()] {
+                if (const auto present = editableFile(path)) {
+                    auto* dialog = new ErrorEditor(bench, request, *present, makeForm());
+                    dialog->list(faults);
+                    dialog->open();
+                    dialog->goTo(faults.front());
+                }
+            };
+            bench.showBanner("error", error, true, {{"Edit…", edit}});
+        });
 }
 
 } // namespace fixscope

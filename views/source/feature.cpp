@@ -1,7 +1,5 @@
 #include "views/source/feature.h"
 
-#include "core/formats/spirv/module.h"
-#include "views/extensions/shader/fold_dialog.h"
 #include "views/source/source_panel.h"
 
 #include <QAction>
@@ -9,14 +7,14 @@
 
 namespace fixscope {
 
-EditedTexts& addSource(Workbench& bench) {
+EditedTexts& addSource(Workbench& bench, SettingsFormMaker makeForm) {
     auto* texts = new EditedTexts(bench);
-    auto* panel = new SourcePanel(bench, *texts);
+    auto* panel = new SourcePanel(bench, *texts, makeForm());
     // The editor must go before the texts that it shows.
     texts->setParent(panel);
     QObject::connect(&bench.addPanel(panel, Workbench::Side::LeftTab),
                      &QDockWidget::visibilityChanged, panel, &SourcePanel::setInSight);
-    addErrorEditor(bench);
+    addErrorEditor(bench, makeForm);
     addAllowing(bench, *texts);
 
     // The key is only named here. EditedTexts takes it while there is something to save.
@@ -28,13 +26,6 @@ EditedTexts& addSource(Workbench& bench) {
                      [save, texts] { save->setEnabled(texts->isModified()); });
     bench.addCommand(Workbench::Menu::File, "Save Te&xt As…", {}, [panel] { panel->saveAs(); });
 
-    Job* job = &bench.addJob("Folding");
-    QAction* fold = bench.addCommand(Workbench::Menu::Run, "F&old Constants…", {},
-                                     [&bench, job] { showFolding(bench, *job); });
-    fold->setVisible(false);
-    QObject::connect(&bench.document(), &Document::runChanged, fold, [&bench, fold] {
-        fold->setVisible(bench.document().program().as<spirv::Module>() != nullptr);
-    });
     return *texts;
 }
 

@@ -149,13 +149,14 @@ std::vector<Chip> SourceFacts::chipsOn(const QTextBlock& block) const {
         if (!mention.isOutcome || chips.size() == chipsOnALine) {
             continue;
         }
-        // In Result the colour of a name says its state, so only a value earns a chip.
+        // Where Result colours a name by its state, only a value earns a chip.
         const Chip chip = chipFor(mention);
         const CellRecord& record = m_document.trace().cells[chip.cell];
         const bool isNews =
             result == nullptr ||
             (!result->isCommon(chip.cell) && record.domain->report() != Domain::Report::WithCause &&
-             record.domain->hasDetail(m_document.trace().finalValues[chip.cell]));
+             (mention.name.empty() ||
+              record.domain->hasDetail(m_document.trace().finalValues[chip.cell])));
         if (isNews && std::ranges::count(chips, chip.text, &Chip::text) == 0) {
             chips.push_back(chip);
             names << toQt(mention.name);

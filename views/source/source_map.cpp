@@ -1,6 +1,5 @@
 #include "views/source/source_map.h"
 
-#include "core/formats/shader/read.h"
 #include "core/run/run.h"
 #include "core/run/sources.h"
 #include "views/widgets/text.h"
@@ -31,7 +30,7 @@ std::vector<SourceFile> mapSources(const Run& run) {
     using enum SourceFile::Kind;
     const Program& program = *run.program;
     const auto& [bytes, path, options, held, stop, confinedTo] = *run.input;
-    const bool isCompiled = program.as<spirv::Module>() != nullptr && shader::recognises(bytes);
+    const bool isCompiled = !program.compiled.empty() && isSourceText(bytes);
     std::vector<SourceFile> files;
     std::unordered_map<std::string, std::size_t> numbers;
     const auto numberOf = [&](std::string_view name) {

@@ -1,8 +1,7 @@
 #include "views/source/source_panel.h"
 
-#include "core/analyses/ccp/switched_off.h"
-#include "core/formats/shader/read.h"
-#include "views/extensions/shader/shader_settings.h"
+#include "views/source/definition.h"
+#include "views/source/settings_form.h"
 #include "views/source/source_view.h"
 #include "views/widgets/choice_button.h"
 #include "views/widgets/text.h"
@@ -28,20 +27,32 @@ QString titleOf(const SourceFile& file) {
     return name.isEmpty() || name == "-" ? "(unnamed)" : name;
 }
 
+/// The first operation of the function that is shown which has a source line.
+OperationId firstOnALine(const Document& document) {
+    const IndexRange<OperationId> operations =
+        document.program().functions[document.function()].operations;
+    const auto found = std::ranges::find_if(operations, [&](OperationId operation) {
+        return static_cast<bool>(document.program().source(operation));
+    });
+    return found == operations.end() ? OperationId() : *found;
+}
+
 } // namespace
 
-SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
+SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts, SettingsForm* settings)
     : Panel(bench.document(), "Source"), m_bench(bench), m_texts(texts),
       m_fileMenu(new QMenu(this)), m_fileButton(new ChoiceButton(document(), "File", *m_fileMenu)),
       m_state(makeParagraph({}, "muted")),
       m_settingsButton(makeButton("Settings", "tab", [this] { showSettings(); })),
-      m_settings(new ShaderSettings), m_settingsArea(new QScrollArea),
-      m_message(makeParagraph({}, "muted")), m_view(new SourceView(document())),
+      m_settings(settings), m_settingsArea(new QScrollArea), m_message(makeParagraph({}, "muted")),
+      m_legend(makeRichParagraph("Legend")), m_view(new SourceView(document())),
       m_searchBar(new SearchBar("Search the source", *m_view)) {
     m_state->setAccessibleName("State of the text");
     m_state->setContentsMargins(11, 4, 11, 4);
     m_message->setAccessibleName("About the text");
     m_message->setContentsMargins(11, 4, 11, 4);
+    m_legend->setProperty("role", "note");
+    m_legend->setContentsMargins(11, 3, 11, 3);
     m_settingsButton->setCheckable(true);
     m_settingsArea->setWidget(m_settings);
     m_settingsArea->setWidgetResizable(true);
@@ -56,6 +67,7 @@ SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
     column().addWidget(m_settingsArea);
     column().addWidget(m_searchBar);
     column().addWidget(m_view, 1);
+    column().addWidget(m_legend);
     column().addWidget(m_message);
     column().addWidget(m_state);
 
@@ -68,7 +80,7 @@ SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
     };
     bench.watch(m_job, "Finding the source lines");
     connect(&shown, &Document::sessionOpened, this, [this] {
-        m_mapped = nullptr;
+        m_isMapped = false;
         m_isTextShown = false;
         m_view->setFacts(nullptr);
     });
@@ -76,8 +88,17 @@ SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
     connect(&shown, &Document::cursorChanged, this, [&] { follow(shown.currentOperation()); });
     connect(&shown, &Document::selectionChanged, this, [&] { follow(shown.selection()); });
     connect(&shown, &Document::revealRequested, this, [&] { follow(shown.selection()); });
+    connect(&shown, &Document::functionChanged, this, [this] {
+        if (!document().selection()) {
+            follow(firstOnALine(document()));
+        }
+    });
+    connect(m_view, &SourceView::definitionRequested, this, &SourcePanel::goToDefinition);
+    bench.addCommand(Workbench::Menu::View, "Go to &Definition", QKeySequence("F12"),
+                     [this] { m_view->askForDefinition(); });
     connect(&shown, &Document::sourceRequested, this, [this] { Docks::raise(*this); });
-    for (const auto change : {&Document::selectionChanged, &Document::lookChanged}) {
+    for (const auto change : {&Document::selectionChanged, &Document::lookChanged,
+                              &Document::faceChanged, &Document::summaryChanged}) {
         connect(&shown, change, this, &SourcePanel::showRemark);
     }
     connect(m_searchBar, &SearchBar::asked, this,
@@ -89,15 +110,6 @@ SourcePanel::SourcePanel(Workbench& bench, EditedTexts& texts)
     connect(&shown.job(), &Job::failed, this, &SourcePanel::takeError);
     connect(&texts, &EditedTexts::changed, this, &SourcePanel::showState);
     connect(&texts, &EditedTexts::closing, this, [this] { m_view->setText(nullptr); });
-    shown.addDecorator([this](Row& row) {
-        const Operation& operation = document().program().operations[row.operation];
-        if (m_mapped && operation.block.value < m_mapped->switchedOff.size() &&
-            m_mapped->switchedOff[operation.block.value]) {
-            row.isDim = true;
-            row.chips.clear();
-            row.note = operation.kind == OperationKind::Label ? "switched off" : row.note;
-        }
-    });
 }
 
 const SourceFile* SourcePanel::file() const {
@@ -110,20 +122,22 @@ void SourcePanel::takeRun(Document::Place place) {
     if (place == Document::Place::Fresh) {
         m_files = nullptr;
         m_isPlaced = false;
-        if (!run->program->compiled.empty() && shader::recognises(run->input->bytes)) {
+        const OperationId shown =
+            document().selection() ? document().selection() : firstOnALine(document());
+        const bool hasSource =
+            shown && document().showsResult() && !document().sourceLine(shown).empty();
+        if (hasSource || (!run->program->compiled.empty() && isSourceText(run->input->bytes))) {
             comeForward();
         }
     }
     const auto known = m_filesProgram.lock() == run->program ? m_files : nullptr;
     m_job.start(run->input->path, [this, run, known](const std::stop_token&) -> Job::Delivery {
-        auto mapped = std::make_shared<const Mapped>(Mapped{
-            known ? known : std::make_shared<const std::vector<SourceFile>>(mapSources(*run)),
-            run->options.specializations.empty() ? std::vector<bool>()
-                                                 : switchedOffBlocks(run->history)});
-        return [this, run, mapped] {
+        auto files =
+            known ? known : std::make_shared<const std::vector<SourceFile>>(mapSources(*run));
+        return [this, run, files] {
             const std::string shownPath = file() == nullptr ? "" : file()->path;
-            m_mapped = mapped;
-            m_files = mapped->files;
+            m_isMapped = true;
+            m_files = files;
             m_filesProgram = run->program;
             const auto same = std::ranges::find(*m_files, shownPath, &SourceFile::path);
             m_fileNumber =
@@ -131,9 +145,7 @@ void SourcePanel::takeRun(Document::Place place) {
             const int scrolled = m_view->verticalScrollBar()->value();
             m_texts.follow(*m_files);
             m_view->verticalScrollBar()->setValue(scrolled);
-            if (!mapped->switchedOff.empty()) {
-                emit document().lookChanged();
-            }
+
             refresh();
         };
     });
@@ -155,12 +167,12 @@ void SourcePanel::setInSight(bool isInSight) {
     // A panel that has only just been shown has no height yet to scroll by.
     QTimer::singleShot(0, this, [this] {
         refresh();
-        follow(m_mapped ? document().selection() : OperationId());
+        follow(m_isMapped ? document().selection() : OperationId());
     });
 }
 
 void SourcePanel::refresh() {
-    if (!m_mapped || !m_isInSight) {
+    if (!m_isMapped || !m_isInSight) {
         return;
     }
     m_fileMenu->clear();
@@ -204,7 +216,7 @@ void SourcePanel::showFile(std::size_t number) {
 void SourcePanel::showState() {
     const SourceFile* shown = file();
     const bool isCurrent =
-        m_mapped && m_isTextShown && shown != nullptr && m_texts.isAnalysed(*shown);
+        m_isMapped && m_isTextShown && shown != nullptr && m_texts.isAnalysed(*shown);
     m_view->setFacts(isCurrent ? shown : nullptr);
     m_state->setText(m_texts.isModified() ? "Edited; Ctrl+S saves"
                      : shown != nullptr && !EditedText::isEditable(*shown)
@@ -220,15 +232,14 @@ void SourcePanel::showRemark() {
         lines << (lines.size() < faultsListed ? QString("Line %1: ").arg(line) + cause : "…");
     }
     lines.removeDuplicates();
+    m_legend->setText(m_view->legend());
+    m_legend->setVisible(!m_legend->text().isEmpty());
+    // Result has the finding in its own column.
     if (const QString warning = m_view->warningOn(m_view->lineOf(document().selection()));
-        !warning.isEmpty()) {
+        !warning.isEmpty() && !document().showsResult()) {
         lines << warning;
     }
-    if (lines.isEmpty() && m_mapped && !m_mapped->switchedOff.empty()) {
-        const auto count = std::ranges::count(m_mapped->switchedOff, true);
-        lines << "The constants that are set switch off " +
-                     counted(static_cast<std::size_t>(count), "block") + '.';
-    }
+
     m_message->setText(lines.join('\n'));
     m_message->setVisible(!lines.isEmpty());
 }
@@ -242,15 +253,10 @@ void SourcePanel::saveAs() {
 }
 
 void SourcePanel::showSettings() {
-    const Run& run = *document().run();
-    const auto* module = run.program->as<spirv::Module>();
-    m_settingsButton->setVisible(module != nullptr);
-    m_settingsArea->setVisible(module != nullptr && m_settingsButton->isChecked());
-    if (m_settingsArea->isVisible()) {
-        m_settings->present(shader::recognises(run.input->bytes), run.input->options, module,
-                            run.options.specializations);
-        m_settingsArea->setFixedHeight(std::min(m_settings->sizeHint().height(), height() / 2));
-    }
+    const bool hasSettings = m_settings->presentRun(*document().run());
+    m_settingsButton->setVisible(hasSettings);
+    m_settingsArea->setVisible(hasSettings && m_settingsButton->isChecked());
+    m_settingsArea->setFixedHeight(std::min(m_settings->sizeHint().height(), height() / 2));
 }
 
 void SourcePanel::takeError(const QString& message) {
@@ -266,8 +272,23 @@ void SourcePanel::takeError(const QString& message) {
     }
 }
 
+void SourcePanel::goToDefinition(const QString& name, std::uint32_t line) {
+    const auto found =
+        m_isMapped ? findDefinition(*m_files, m_fileNumber, line, name) : std::nullopt;
+    if (!found) {
+        return m_bench.showStatus("No definition of " + name + " was found.");
+    }
+    // So that Go Back returns here.
+    document().goTo(document().selection());
+    if (found->file != m_fileNumber) {
+        m_view->setFaults({}, {});
+        showFile(found->file);
+    }
+    m_view->goToLine(found->line, found->column);
+}
+
 void SourcePanel::follow(OperationId operation) {
-    if (!operation || !m_mapped || !m_isInSight || m_view->isPicking() || file() == nullptr) {
+    if (!operation || !m_isMapped || !m_isInSight || m_view->isPicking() || file() == nullptr) {
         return;
     }
     if (m_view->lineOf(operation) == 0 && file()->kind != SourceFile::Kind::Listing) {

@@ -10,13 +10,13 @@ namespace fixscope {
 
 class ChoiceButton;
 class SearchBar;
-class ShaderSettings;
+class SettingsForm;
 class SourceView;
 
 /// The text that a module came from, or its own text, with the facts on its lines.
 class SourcePanel : public Panel {
 public:
-    SourcePanel(Workbench& bench, EditedTexts& texts);
+    SourcePanel(Workbench& bench, EditedTexts& texts, SettingsForm* settings);
 
     /// A panel behind another does no work, and catches up when it comes to the front.
     void setInSight(bool isInSight);
@@ -28,13 +28,6 @@ protected:
     void refresh() override;
 
 private:
-    /// What is worked out for each run in the background.
-    struct Mapped {
-        std::shared_ptr<const std::vector<SourceFile>> files;
-        /// By block. Empty unless specialization constants are set.
-        std::vector<bool> switchedOff;
-    };
-
     void takeRun(Document::Place place);
     void takeError(const QString& message);
     void showFile(std::size_t number);
@@ -42,6 +35,7 @@ private:
     void showRemark();
     void showSettings();
     void follow(OperationId operation);
+    void goToDefinition(const QString& name, std::uint32_t line);
     void comeForward();
     const SourceFile* file() const;
 
@@ -51,14 +45,15 @@ private:
     ChoiceButton* m_fileButton;
     QLabel* m_state;
     QToolButton* m_settingsButton;
-    ShaderSettings* m_settings;
+    SettingsForm* m_settings;
     QScrollArea* m_settingsArea;
     QLabel* m_message;
+    QLabel* m_legend;
     SourceView* m_view;
     SearchBar* m_searchBar;
     Job m_job;
-    /// Null until they are ready for the present run.
-    std::shared_ptr<const Mapped> m_mapped;
+    /// Whether the files are those of the present run.
+    bool m_isMapped = false;
     /// The files of the last run, and its module, which the next may share.
     std::shared_ptr<const std::vector<SourceFile>> m_files;
     std::weak_ptr<const Program> m_filesProgram;

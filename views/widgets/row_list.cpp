@@ -8,6 +8,7 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QTimer>
 #include <QToolTip>
 #include <QtMath>
 
@@ -120,8 +121,10 @@ void RowList::measureRows() {
 
 void RowList::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
-    if (event->size().width() != event->oldSize().width()) {
+    if (m_fitsContent && event->size().width() != event->oldSize().width()) {
         measureRows();
+        // A layout takes no notice of a height that changes while it is placing its widgets.
+        QTimer::singleShot(0, this, &QWidget::updateGeometry);
     }
 }
 

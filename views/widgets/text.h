@@ -35,7 +35,18 @@ inline QString typeset(std::string_view message) {
     return toQt(message).replace(quoted, "‘\\1’");
 }
 
-/// The same as rich text, in which the names are set as code. Nothing else in it is markup.
+/// Gives a clause its full stop, and a capital unless it starts with the name of what it is about.
+inline std::string asSentence(std::string text) {
+    const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+    if (end > 0 && end != std::string::npos && text[end] == ' ' &&
+        text.compare(end, 4, " is ") != 0) {
+        text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    }
+    return text.empty() || text.ends_with('.') ? text : text + '.';
+}
+
+/// As typeset(), but as rich text, in which the names are set as code. Nothing else in it is
+/// markup.
 inline QString typesetRich(std::string_view message) {
     static const QRegularExpression quoted("`([^`]*)`");
     return toQt(message).toHtmlEscaped().replace(

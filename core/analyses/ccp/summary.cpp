@@ -63,6 +63,22 @@ private:
     void lookInto(FunctionId function) {
         // For each variable, a read or an assignment that stands for all, while all agree.
         std::map<std::string, std::pair<OperationId, CellId>> agreeing;
+        const auto note = [&](OperationId operation) {
+            if (const auto mention = mentionOf(m_program, operation);
+                mention && !mention->name.empty()) {
+                const CellId cell = valueCell(mention->value);
+                CellId& known =
+                    agreeing.try_emplace(mention->name, operation, cell).first->second.second;
+                known = known && cell && m_trace.finalValues[known] == m_trace.finalValues[cell]
+                            ? known
+                            : CellId();
+            }
+        };
+        for (const OperationId operation : m_program.functions[function].operations) {
+            if (m_program.operations[operation].kind == OperationKind::Parameter) {
+                note(operation);
+            }
+        }
         for (const BlockId block : m_program.functions[function].blocks) {
             const IndexRange<OperationId> operations = m_program.blocks[block].operations;
             if (!runs(block)) {
@@ -80,15 +96,7 @@ private:
             lookAtBranch(block);
             for (const OperationId operation : operations) {
                 lookAtValue(operation);
-                const auto mention = mentionOf(m_program, operation);
-                if (const CellId cell =
-                        mention && !mention->name.empty() ? valueCell(mention->value) : CellId()) {
-                    CellId& known =
-                        agreeing.try_emplace(mention->name, operation, cell).first->second.second;
-                    known = known && m_trace.finalValues[known] == m_trace.finalValues[cell]
-                                ? known
-                                : CellId();
-                }
+                note(operation);
             }
         }
         for (const auto& [name, first] : agreeing) {

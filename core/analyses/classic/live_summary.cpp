@@ -1,6 +1,7 @@
 #include "core/analyses/classic/live_summary.h"
 
 #include "core/analyses/framework/dense/problem.h"
+#include "core/ir/arithmetic.h"
 
 #include <algorithm>
 
@@ -14,6 +15,17 @@ struct FunctionPeak {
     std::uint64_t live = 0;
 };
 
+/// Whether an instruction is known to do nothing but give its result.
+bool hasNoEffect(const Program& program, OperationId operation) {
+    const auto* arithmetic = program.as<Arithmetic>();
+    const OperationKind kind = program.operations[operation].kind;
+    return kind == OperationKind::Phi ||
+           (arithmetic != nullptr &&
+            (isExpression(program, operation) || arithmetic->writtenLiteral(operation) ||
+             (kind == OperationKind::Ordinary &&
+              arithmetic->integerOperation(operation).kind == IntegerOperation::Kind::Copy)));
+}
+
 /// Goes up through a block from what is live at its end. It notes how much is live above each
 /// instruction, and gives the instructions that compute something which is not live below them.
 std::vector<OperationId> walkUp(const dense::Problem& problem, const Variables& variables,
@@ -23,10 +35,7 @@ std::vector<OperationId> walkUp(const dense::Problem& problem, const Variables& 
     for (const dense::Change& change : problem.changesWithin(block, out)) {
         const OperationId operation = change.operation;
         const VariableId assigned = variables.of(operation);
-        const bool computes = assigned &&
-                              problem.program.operations[operation].kind != OperationKind::Call &&
-                              problem.program.operations[operation].kind != OperationKind::Opaque &&
-                              problem.program.category(operation) != Category::Memory;
+        const bool computes = assigned && hasNoEffect(problem.program, operation);
         // An assignment ends a life, unless it reads the same variable.
         if (computes && change.removed.empty()) {
             const auto reads = [&](OperationId operand) {
@@ -92,12 +101,14 @@ void summarise(const History& history, Summary& summary) {
         summary.callouts.push_back({peak.operation, amountText(peak.live) + " live"});
     }
     const FunctionPeak highest = peaks.empty() ? FunctionPeak() : peaks.front();
-    summary.headline =
-        dead.rows.empty()
-            ? "No assignment is dead."
-            : countOf(dead.rows.size(), "assignment is", "assignments are") + " never read.";
-    summary.detail =
-        "At most " + countOf(highest.live, "variable is", "variables are") + " live at once.";
+    // In SSA form a variable of the source may live in memory, where this analysis does not look.
+    const std::string noun = variables.isSsa() ? "result" : "assignment";
+    summary.headline = dead.rows.empty() ? "No " + noun + " is dead."
+                                         : countOf(dead.rows.size(), noun + " is", noun + "s are") +
+                                               " never read.";
+    summary.detail = "At most " + countOf(highest.live, "variable is", "variables are") +
+                     " live at once." +
+                     (variables.isSsa() ? " Stores to memory are not looked at." : "");
     summary.focus = dead.rows.empty() ? highest.operation : dead.rows.front().operation;
     summary.figures = {{"dead-assignments", "Dead assignments", dead.rows.size()},
                        {"peak-variables", "Most live variables", highest.live, Unit::Count,

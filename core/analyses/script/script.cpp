@@ -112,9 +112,8 @@ public:
 
     std::optional<Value> parse(const Anchor& cell, std::string_view text) override {
         const FunctionId function = program.functionOf(cell.operation);
-        return text == "bottom"
-                   ? bottom(function)
-                   : factFrom("parse", function, json::array({dense::membersIn(text)}));
+        return text == "bottom" ? bottom(function)
+                                : factFrom("parse", function, json::array({membersIn(text)}));
     }
 
     std::vector<dense::Change> changesWithin(BlockId block, Value entering) const override {

@@ -3,6 +3,7 @@
 #include "core/formats/shader/dialect.h"
 #include "core/formats/shader/external.h"
 #include "core/formats/spirv/names.h"
+#include "core/run/sources.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
 
@@ -83,6 +84,20 @@ QLineEdit* ShaderSettings::addField(const QString& name, const QString& hint,
     });
     m_form->addRow(makeLabel(name, "muted"), field);
     return field;
+}
+
+bool ShaderSettings::presentRun(const Run& run) {
+    const auto* module = run.program->as<spirv::Module>();
+    if (module != nullptr) {
+        present(isSourceText(run.input->bytes), run.input->options, module,
+                run.options.specializations);
+    }
+    return module != nullptr;
+}
+
+bool ShaderSettings::presentText(std::string_view text, const ReadOptions& options) {
+    present(true, options, nullptr, {});
+    return isSourceText(text);
 }
 
 void ShaderSettings::present(bool isSource, const ReadOptions& options, const spirv::Module* module,

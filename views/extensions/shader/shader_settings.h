@@ -1,10 +1,7 @@
 #pragma once
 
-#include "core/formats/input.h"
 #include "core/formats/spirv/specialization.h"
-
-#include <QWidget>
-#include <functional>
+#include "views/source/settings_form.h"
 
 class QComboBox;
 class QFormLayout;
@@ -13,22 +10,19 @@ class QLineEdit;
 namespace fixscope {
 
 /// A form for how a shader is compiled, prepared and specialized.
-class ShaderSettings : public QWidget {
+class ShaderSettings : public SettingsForm {
 public:
     ShaderSettings();
 
+    bool presentRun(const Run& run) override;
+    bool presentText(std::string_view text, const ReadOptions& options) override;
+    ReadOptions readOptions() const override;
+    std::vector<std::string> specializations() const override;
+
+private:
     /// `module` may be null, as when the source did not compile.
     void present(bool isSource, const ReadOptions& options, const spirv::Module* module,
                  std::span<const std::string> specializations);
-    ReadOptions readOptions() const;
-    /// Returns the constants that the user has set, each as ID=VALUE.
-    std::vector<std::string> specializations() const;
-
-    /// Called when the user has finished changing a field.
-    std::function<void()> readOptionsEdited = [] {};
-    std::function<void()> specializationsEdited = [] {};
-
-private:
     QComboBox* addChoice(const QString& name, const QString& unset,
                          std::span<const std::string_view> choices);
     QLineEdit* addField(const QString& name, const QString& hint,

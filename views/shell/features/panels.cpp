@@ -91,7 +91,7 @@ void addPanels(Workbench& bench, Arranger& arranger) {
     bench.watch(summary.job(), "Summing up");
     auto* tables = new TablesPanel(document);
     bench.watch(tables->job(), "Sorting");
-    bench.addPanel(tables, Bottom, true, 280);
+    bench.addPanel(tables, Bottom, true, 250);
     bench.docks().keepTo(Face::Result, *tables);
     const auto offerTables = [&bench, &document, tables] {
         const Summary* summary = document.summary().get();

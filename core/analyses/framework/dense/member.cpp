@@ -15,6 +15,8 @@ namespace {
 
 /// Where every path has a say, the nearest few are told.
 constexpr std::size_t mostDecidersTold = 6;
+/// Of a long way, this many blocks are named at its start and at its end.
+constexpr std::size_t blocksAtEachEnd = 3;
 constexpr std::size_t longestInstruction = 80;
 
 /// Goes against the flow, breadth first, through the facts that agree about the member.
@@ -165,21 +167,22 @@ private:
 
     /// Adds the blocks on the way to `block`, if there are any, and then what decides there.
     void tell(BlockId block, OperationId operation, std::string text) {
-        std::vector<std::string> way;
-        for (BlockId on = block; on != m_start && on;) {
-            on = m_cameFrom.at(on);
-            if (on != m_start) {
-                way.insert(way.begin(), m_program.name(m_program.label(on)));
+        std::vector<BlockId> way;
+        for (BlockId on = block; on != m_start; on = m_cameFrom.at(on)) {
+            way.push_back(on);
+        }
+        std::ranges::reverse(way);
+        std::vector<std::string> names;
+        for (std::size_t number = 0; number < way.size(); ++number) {
+            if (number < blocksAtEachEnd || number + blocksAtEachEnd >= way.size()) {
+                names.push_back(m_program.name(m_program.label(way[number])));
+            } else if (number == blocksAtEachEnd) {
+                names.emplace_back("…");
             }
         }
-        if (way.size() > mostDecidersTold) {
-            way.erase(way.begin() + 3, way.end() - 2);
-            way[2] = "…";
-        }
-        if (block != m_start) {
-            way.push_back(m_program.name(m_program.label(block)));
+        if (!way.empty()) {
             text = fmt::format("by way of {}, {}",
-                               fmt::join(way, m_problem.isForward() ? " ← " : " → "), text);
+                               fmt::join(names, m_problem.isForward() ? " ← " : " → "), text);
         }
         const CellId cell = cellOf(block, Side::Leaving);
         Moment step = 0;

@@ -12,6 +12,7 @@
 
 #include "core/analyses/framework/analysis_info.h"
 #include "core/ir/variables.h"
+#include "core/support/set_text.h"
 
 namespace fixscope::dense {
 
@@ -149,8 +150,6 @@ std::string spell(std::span<const std::string> members, ValueStyle style);
 inline Naming namingOf(ValueStyle style) {
     return style.isPrinted ? Naming::Ids : Naming::Friendly;
 }
-/// The members in what spell() wrote, or in what a person would type for it.
-std::vector<std::string> membersIn(std::string_view text);
 
 // For an AnalysisInfo.
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,9 @@ inline std::vector<std::string_view> splitAt(std::string_view text, char separat
     }
     return pieces;
 }
+
+/// The members of a set as it is written for the eye, or as a person would type it.
+std::vector<std::string> membersIn(std::string_view text);
 
 /// The members of a set as facts print it, sorted.
 inline std::vector<std::string_view> membersOf(std::string_view set) {

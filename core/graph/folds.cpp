@@ -67,8 +67,11 @@ void openOverview(Folds& folds, const Graph& graph, NodeId subject) {
         const bool fits =
             boxCount + children.size() <= boxesInOverview * (node.weight > total / 5 ? 3 : 2) / 2;
         const bool isRest = node.kind == Node::Kind::Slice && !node.title.empty();
-        const bool isNeeded =
-            node.weight > (isRest ? total * 9 / 10 : total / 2) && boxCount < boxesAroundMainPart;
+        // A picture of very few boxes has room for any large scope.
+        const bool isLarge = node.kind == Node::Kind::Group && fits
+                                 ? node.weight > total / 10
+                                 : node.weight > (isRest ? total * 9 / 10 : total / 2);
+        const bool isNeeded = isLarge && boxCount < boxesAroundMainPart;
         if (region != Graph::root && !isNeeded && !(fits && hasStructure && !isRest)) {
             continue;
         }

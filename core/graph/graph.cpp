@@ -24,18 +24,6 @@ constexpr std::size_t mostTransfers = 64;
 /// A transfer is drawn only if the largest is at most this many times its size.
 constexpr std::uint64_t transferRange = 50;
 
-void addTransfers(Graph& graph, std::span<const Transfer> transfers) {
-    std::vector<Transfer> largest(std::min(transfers.size(), mostTransfers));
-    std::ranges::partial_sort_copy(transfers, largest, std::greater(), &Transfer::bytes,
-                                   &Transfer::bytes);
-    for (const auto [from, to, bytes] : largest) {
-        if (bytes > largest.front().bytes / transferRange && graph.nodeOf[from] &&
-            graph.nodeOf[to] && graph.nodeOf[from] != graph.nodeOf[to]) {
-            graph.arcs.add({graph.nodeOf[from], graph.nodeOf[to], {}, 0, 0, bytes});
-        }
-    }
-}
-
 } // namespace
 
 std::vector<NodeId> Graph::children(NodeId region) const {
@@ -92,8 +80,7 @@ GraphKind findGraphKind(const History& history, std::string_view name) {
                                  fmt::join(names, ", ")));
 }
 
-Graph buildGraph(const History& history, const GraphOptions& options,
-                 std::span<const Transfer> transfers) {
+Graph buildGraph(const History& history, const GraphOptions& options) {
     const Program& program = history.program();
     GraphBuilder builder(program, options);
     if (options.kind == GraphKind::DataFlow || options.kind == GraphKind::Order) {
@@ -106,10 +93,19 @@ Graph buildGraph(const History& history, const GraphOptions& options,
     graph.keepsEveryArc = options.keepsEveryArc || graph.showsBlocks;
     graph.hasControlFlow = program.hasControlFlow();
     graph.showsSource = options.showsSource && graph.showsBlocks;
-    if (options.kind == GraphKind::DataFlow) {
-        addTransfers(graph, transfers);
-    }
     return graph;
+}
+
+void addTransfers(Graph& graph, std::span<const Transfer> transfers) {
+    std::vector<Transfer> largest(std::min(transfers.size(), mostTransfers));
+    std::ranges::partial_sort_copy(transfers, largest, std::greater(), &Transfer::bytes,
+                                   &Transfer::bytes);
+    for (const auto [from, to, bytes] : largest) {
+        if (bytes > largest.front().bytes / transferRange && graph.nodeOf[from] &&
+            graph.nodeOf[to] && graph.nodeOf[from] != graph.nodeOf[to]) {
+            graph.arcs.add({graph.nodeOf[from], graph.nodeOf[to], {}, 0, 0, bytes});
+        }
+    }
 }
 
 } // namespace fixscope

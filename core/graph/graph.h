@@ -125,9 +125,9 @@ struct GraphOptions {
     bool operator==(const GraphOptions&) const = default;
 };
 
-/// A data-flow graph gets an arc for each of the largest `transfers`.
-Graph buildGraph(const History& history, const GraphOptions& options,
-                 std::span<const Transfer> transfers = {});
+Graph buildGraph(const History& history, const GraphOptions& options);
+/// Gives a graph of data flow an arc for each of the largest transfers.
+void addTransfers(Graph& graph, std::span<const Transfer> transfers);
 
 /// Whether an operation does the work of a source line, as a label, a phi or a plain jump does not.
 bool isStatement(const Program& program, OperationId operation);

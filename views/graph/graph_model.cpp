@@ -51,11 +51,17 @@ void GraphModel::takeSummary() {
         return;
     }
     m_request.summary = m_document.summary();
-    const bool startsAgain = m_hasInitialFolds && m_document.showsResult();
-    if (startsAgain) {
+    emit optionsChanged();
+    // A scene that is under way is finished first, so that the next can take over its graph.
+    if (!m_job.isRunning()) {
+        rebuildForSummary();
+    }
+}
+
+void GraphModel::rebuildForSummary() {
+    if (m_hasInitialFolds && m_document.showsResult()) {
         m_request.open.reset();
     }
-    emit optionsChanged();
     rebuild(true);
 }
 
@@ -287,6 +293,9 @@ void GraphModel::rebuild(bool isContinued, bool isForStep) {
                         m_request.revealed = {};
                         m_request.followsEdit = false;
                         emit sceneChanged(m_isContinued);
+                        if (summary() && scene->summary != summary() && !m_job.isRunning()) {
+                            rebuildForSummary();
+                        }
                     };
                 });
 }

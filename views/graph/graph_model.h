@@ -61,6 +61,7 @@ signals:
 private:
     void startRun(Document::Place place);
     void takeSummary();
+    void rebuildForSummary();
     void showFunction();
     void rebuild(bool isContinued, bool isForStep = false);
 

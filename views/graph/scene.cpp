@@ -82,10 +82,17 @@ Scene::Scene(const SceneRequest& request, const Scene* earlier, double character
     const Program& program = *run->program;
     const bool isSameGraph = earlier != nullptr && earlier->run == run &&
                              earlier->options == options &&
-                             (earlier->summary == summary || summary->transfers.empty());
-    graph = isSameGraph
-                ? earlier->graph
-                : std::make_shared<Graph>(buildGraph(run->history, options, summary->transfers));
+                             (earlier->summary == summary || earlier->summary->transfers.empty());
+    if (isSameGraph && (earlier->summary == summary || summary->transfers.empty())) {
+        graph = earlier->graph;
+    } else {
+        auto made = std::make_shared<Graph>(isSameGraph ? *earlier->graph
+                                                        : buildGraph(run->history, options));
+        if (options.kind == GraphKind::DataFlow) {
+            addTransfers(*made, summary->transfers);
+        }
+        graph = std::move(made);
+    }
     indexCallouts();
     Folds folds =
         request.opensAll ? Folds(*graph, true)

@@ -89,23 +89,14 @@ void paintArrow(QPainter& painter, const Drawing::Wire& wire, const QPen& pen) {
 void paintWireLabel(QPainter& painter, const Scene& scene, const PaintOptions& options,
                     const Drawing::Wire& wire) {
     const Drawing::Route& route = scene.drawing.routes[wire.routes.front()];
-    // Bytes are written where they set out, summed over the routes that run together.
-    std::uint64_t bytes = 0;
-    for (const RouteId id : wire.routes) {
-        bytes += wire.isFirst ? scene.drawing.routes[id].bytes : 0;
-    }
-    const bool isOwn = &scene.drawing.wires[route.wire] == &wire && route.bytes == 0;
-    const QString label = bytes > 0 ? toQt(amountText(bytes, Unit::Bytes))
-                          : isOwn   ? scene.annotations[wire.routes.front()].label
-                                    : QString();
-    if (label.isEmpty()) {
+    const QString& label = scene.annotations[wire.routes.front()].label;
+    if (&scene.drawing.wires[route.wire] != &wire || route.bytes > 0 || label.isEmpty()) {
         return;
     }
     const Point start = wire.points.front();
     const Point end = wire.points.back();
     const bool turns = std::abs(end.x - start.x) > widestStraightWire;
-    const bool isAtStart =
-        wire.isFirst && (scene.graph->showsBlocks ? !turns : !wire.isLast || bytes > 0);
+    const bool isAtStart = wire.isFirst && (scene.graph->showsBlocks ? !turns : !wire.isLast);
     QPointF anchor(isAtStart ? start.x : end.x, isAtStart ? start.y + 10 : end.y - 9);
     bool isOnLeft =
         isAtStart ? start.x < scene.bounds(route.from).center().x() && scene.graph->showsBlocks
@@ -115,11 +106,26 @@ void paintWireLabel(QPainter& painter, const Scene& scene, const PaintOptions& o
         isOnLeft = anchor.x() <= start.x;
     }
     const double gap = 6 + widthOf(scene, wire) / 2;
-    paintLabel(painter, options.theme.small,
-               bytes > 0 ? options.theme.tone(Tone::Coarse).ink : options.theme.muted,
+    paintLabel(painter, options.theme.small, options.theme.muted,
                {isOnLeft ? anchor.x() - gap - widestLabel : anchor.x() + gap, anchor.y() - 7,
                 widestLabel, 14},
                label, isOnLeft ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+/// Bytes are written on their wire where it sets out, summed over the routes that run together.
+void paintBytes(QPainter& painter, const Scene& scene, const Theme& theme,
+                const Drawing::Wire& wire) {
+    std::uint64_t bytes = 0;
+    for (const RouteId id : wire.routes) {
+        bytes += scene.drawing.routes[id].bytes;
+    }
+    if (bytes > 0 && wire.isFirst) {
+        const Chip chip{toQt(amountText(bytes, Unit::Bytes)), Tone::Coarse};
+        const QPointF middle = (pointOf(wire.points.front()) +
+                                pointOf(wire.leadsBack ? wire.points[1] : wire.points.back())) /
+                               2;
+        paintChip(painter, theme, chip, middle - QPointF(chipWidth(theme, chip) / 2, 0));
+    }
 }
 
 /// Returns no arcs if there are too many to consult.
@@ -197,6 +203,7 @@ void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& optio
             isSelected[id.value] = true;
         }
     }
+    std::vector<WireId> labelled;
     for (const WireId id : drawing.wires.ids()) {
         const Drawing::Wire& wire = drawing.wires[id];
         const QRectF bounds(QPointF(wire.bounds.left, wire.bounds.top),
@@ -211,8 +218,12 @@ void paintWires(QPainter& painter, const Scene& scene, const PaintOptions& optio
             paintArrow(painter, wire, pen);
         }
         if (options.zoom >= readableZoom) {
-            paintWireLabel(painter, scene, options, wire);
+            labelled.push_back(id);
         }
+    }
+    for (const WireId id : labelled) {
+        paintWireLabel(painter, scene, options, drawing.wires[id]);
+        paintBytes(painter, scene, options.theme, drawing.wires[id]);
     }
 }
 

@@ -16,14 +16,24 @@ constexpr double frameHeightWeight = 24;
 constexpr std::int64_t stackingFactor = 10;
 /// Boxes that nothing else orders wrap into rows of this many.
 constexpr std::uint32_t looseBoxesInRow = 3;
+/// The cases of a switch wrap too, if there are more than this.
+constexpr std::uint32_t mostCasesInRow = 8;
 
 /// Without this, boxes with no edges, or with one each to a common hub, would make one long row.
 void wrapLooseBoxes(const LayeredGraph& graph, const Table<ItemId, std::uint32_t>& degrees,
                     std::vector<Separation>& wishes) {
     std::map<std::pair<ItemId, bool>, std::uint32_t> spokes;
+    Table<ItemId, std::uint32_t> entering(graph.items.size());
+    Table<ItemId, std::uint32_t> leaving(graph.items.size());
     for (const LayeredGraph::Edge& edge : graph.edges) {
+        ++entering[edge.to];
+        ++leaving[edge.from];
+    }
+    for (const LayeredGraph::Edge& edge : graph.edges) {
+        const bool isCase =
+            graph.showsBlocks && entering[edge.to] == 1 && leaving[edge.from] > mostCasesInRow;
         const bool isInward = degrees[edge.from] == 1 && edge.from == edge.fromSibling;
-        const bool isOutward = degrees[edge.to] == 1 && edge.to == edge.toSibling;
+        const bool isOutward = (degrees[edge.to] == 1 || isCase) && edge.to == edge.toSibling;
         if (!edge.closesCycle && (isInward || isOutward)) {
             const std::uint32_t number = spokes[{isInward ? edge.to : edge.from, isInward}]++;
             wishes.push_back({graph.farSide(edge.from), LayeredGraph::nearSide(edge.to),

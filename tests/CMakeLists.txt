@@ -31,6 +31,8 @@ target_link_libraries(test_support PUBLIC fixscope_commands fixscope_teaching Qt
 
 add_suite(core-tests core app)
 add_suite(window-tests views LINKS fixscope_window)
+add_test(NAME views/graph/dense-screen COMMAND window-tests views/graph)
+set_tests_properties(views/graph/dense-screen PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=2)
 
 # The corpus is not part of the project. Where it stands beside it, its answers are checked too.
 set(conformance ${PROJECT_SOURCE_DIR}/../shared/conformance)

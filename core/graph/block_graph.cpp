@@ -3,6 +3,7 @@
 #include "core/graph/graph_builder.h"
 
 #include <set>
+#include <tuple>
 
 namespace fixscope {
 namespace {

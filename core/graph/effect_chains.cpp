@@ -1,6 +1,7 @@
 #include "core/graph/effect_chains.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <numeric>
 

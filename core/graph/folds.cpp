@@ -131,7 +131,8 @@ Folds Folds::initial(const Graph& graph, NodeId subject) {
         folds.reveal(graph, subject);
     } else if (graph.showsBlocks) {
         revealFirstBlocks(folds, graph);
-    } else if (!graph.groups.empty()) {
+    }
+    if (!graph.groups.empty()) {
         revealFirstEffects(folds, graph);
     }
     return folds;

@@ -108,7 +108,7 @@ struct GraphOptions {
     FunctionId function;
     /// Shows source lines in place of instructions, in a graph of blocks.
     bool showsSource = false;
-    /// Draws what only makes tuples or takes them apart as wires.
+    /// Draws what only makes tuples or takes them apart as wires, unless there is a focus.
     bool hidesPlumbing = false;
     bool hidesConstants = false;
     /// Leaves out what the run never reached or found dead.

@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
+#include <map>
 #include <ranges>
+#include <utility>
 
 namespace fixscope {
 namespace {
@@ -116,7 +119,8 @@ private:
         const auto operations = m_program.functions[function].operations;
         std::vector<OperationId> shown;
         const std::map<OperationId, OperationId> plumbing =
-            m_options.hidesPlumbing && m_options.kind == GraphKind::DataFlow
+            m_options.hidesPlumbing && m_options.focus.empty() &&
+                    m_options.kind == GraphKind::DataFlow
                 ? findPlumbing(m_history, function)
                 : std::map<OperationId, OperationId>();
         std::ranges::copy_if(operations, std::back_inserter(shown), [&](OperationId operation) {

@@ -4,9 +4,11 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <ranges>
 #include <set>
+#include <tuple>
 
 namespace fixscope {
 namespace {

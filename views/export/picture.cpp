@@ -10,7 +10,9 @@
 #include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
+#include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace fixscope {
 namespace {

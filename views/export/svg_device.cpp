@@ -3,10 +3,12 @@
 #include <QPaintEngine>
 #include <QPainter>
 #include <QPainterPath>
+#include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
 #include <map>
 #include <span>
+#include <utility>
 
 namespace fixscope {
 namespace {

@@ -8,6 +8,7 @@
 
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <utility>
 
 namespace fixscope {
 namespace {

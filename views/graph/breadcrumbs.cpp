@@ -8,6 +8,7 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QToolButton>
+#include <algorithm>
 
 namespace fixscope {
 

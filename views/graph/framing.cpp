@@ -1,6 +1,9 @@
 #include "views/graph/framing.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <iterator>
 
 namespace fixscope {
 namespace {

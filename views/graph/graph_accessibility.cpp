@@ -6,7 +6,11 @@
 #include "views/widgets/text.h"
 
 #include <QAccessibleWidget>
+#include <QPointer>
 #include <QWindow>
+#include <algorithm>
+#include <map>
+#include <utility>
 
 namespace fixscope {
 namespace {

@@ -8,7 +8,9 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QToolTip>
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fixscope {
 namespace {

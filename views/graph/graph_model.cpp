@@ -4,6 +4,10 @@
 #include "views/widgets/text.h"
 
 #include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <utility>
 
 namespace fixscope {
 

@@ -10,6 +10,7 @@
 #include <QBoxLayout>
 #include <QMenu>
 #include <QToolButton>
+#include <utility>
 
 namespace fixscope {
 namespace {

@@ -8,6 +8,9 @@
 #include "views/widgets/text.h"
 
 #include <QPainter>
+#include <algorithm>
+#include <map>
+#include <utility>
 
 namespace fixscope {
 namespace {

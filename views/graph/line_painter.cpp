@@ -5,6 +5,7 @@
 #include "views/widgets/text.h"
 
 #include <QPainter>
+#include <algorithm>
 #include <cmath>
 
 namespace fixscope {

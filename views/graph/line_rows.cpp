@@ -6,6 +6,7 @@
 #include "views/widgets/text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fixscope {
 namespace {

@@ -5,6 +5,7 @@
 #include "views/widgets/text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fixscope {
 

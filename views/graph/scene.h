@@ -6,6 +6,7 @@
 #include "views/widgets/result_row.h"
 
 #include <QRectF>
+#include <map>
 #include <mutex>
 #include <set>
 

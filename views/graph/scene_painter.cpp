@@ -1,7 +1,9 @@
 #include "views/graph/scene_painter.h"
 
 #include <QPainter>
+#include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace fixscope {
 namespace {

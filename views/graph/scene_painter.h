@@ -3,6 +3,8 @@
 #include "views/graph/line_rows.h"
 #include "views/widgets/theme.h"
 
+#include <optional>
+
 class QPainter;
 
 namespace fixscope {

@@ -1,6 +1,8 @@
 #include "core/formats/spirv/sources.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 namespace fixscope::spirv {
 namespace {

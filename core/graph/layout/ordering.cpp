@@ -8,6 +8,7 @@
 #include "core/support/system/parallel.h"
 
 #include <algorithm>
+#include <map>
 #include <random>
 
 namespace fixscope {

@@ -4,7 +4,11 @@
 #include "core/graph/layout/layered_graph.h"
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <ranges>
+#include <tuple>
+#include <utility>
 
 namespace fixscope {
 namespace {

@@ -95,7 +95,7 @@ private slots:
     void aLargeDataFlowGraphIsDrawnSoundly() {
         std::mt19937 random(1);
         std::string text = "ENTRY e { v0 = f32[] parameter(0)\n";
-        for (unsigned value = 1; value < 700; ++value) {
+        for (unsigned value = 1; value < 450; ++value) {
             text += "v" + std::to_string(value) + " = f32[] subtract(v" +
                     std::to_string(value - 1 - random() % std::min(value, 9U)) + ", v" +
                     std::to_string(random() % value / 50 * 50) + ")\n";

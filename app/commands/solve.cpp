@@ -50,10 +50,14 @@ void printJson(const RunOptions& options, const History& history, Moment moment)
     fmt::print("{},\"facts\":[", opening);
     std::string_view separator = "\n";
     forEachFact(history, moment, [&](const Fact& fact) {
+        const SourcePosition source = program.source(fact.operation);
         fmt::print("{}{}", std::exchange(separator, ",\n"),
                    dump({{"scope", fact.scope},
                          {"id", fact.id},
                          {"name", program.name(fact.operation)},
+                         {"opcode", program.mnemonic(fact.operation)},
+                         {"file", source ? nlohmann::ordered_json(source.file) : nullptr},
+                         {"line", source ? nlohmann::ordered_json(source.line) : nullptr},
                          {"state", fact.state},
                          {"detail", fact.detail}}));
     });

@@ -98,6 +98,19 @@ struct Requirement {
     explicit operator bool() const { return kind != Kind::None; }
 };
 
+/// An operation on a buffer, an image or workgroup memory.
+struct MemoryAccess {
+    enum class Kind : std::uint8_t { None, Load, Store, Atomic, Sample };
+    enum class Space : std::uint8_t { Buffer, Image, Shared };
+
+    Kind kind = Kind::None;
+    Space space = Space::Buffer;
+    /// The operands that say where.
+    std::span<const OperationId> address = {};
+
+    explicit operator bool() const { return kind != Kind::None; }
+};
+
 /// The members that lead into a composite value, the outermost first.
 using MemberPath = std::vector<std::uint32_t>;
 
@@ -112,6 +125,8 @@ public:
     ExecutionModel& operator=(const ExecutionModel&) = delete;
     virtual ~ExecutionModel() = default;
 
+    /// The rules are those of SPIRV-Tools' linter, which go by control dependence alone.
+    bool followsLinter = false;
     /// Control reconverges where Block::merge says. Otherwise it does so as soon as it can.
     bool isStructured = false;
     /// Whether invocations that a callee parted are together again after the call.
@@ -133,6 +148,8 @@ public:
     virtual bool isUniformMember(OperationId /*value*/, const MemberPath& /*path*/) const {
         return false;
     }
+    /// Whether a value may be taken to equal any other that a phi chooses from.
+    virtual bool isUndefined(OperationId /*value*/) const { return false; }
     /// Whether an invocation may be in another subgroup after the operation.
     virtual bool repacks(OperationId /*operation*/) const { return false; }
 
@@ -150,6 +167,15 @@ public:
     /// The workgroup variables that a value may point into.
     virtual SharedVariables sharedVariablesAt(OperationId /*pointer*/) const { return 0; }
 
+    virtual MemoryAccess memoryAccess(OperationId operation) const = 0;
+    /// How many 32-bit registers a result takes. An address or a handle that a compiler can work
+    /// out takes none.
+    virtual std::uint64_t scalarsOf(OperationId value) const = 0;
+    /// The same for a type that Storage names.
+    virtual std::uint64_t scalarsOfType(OperationId /*type*/) const { return 0; }
+    /// A few words on how the program is launched: "compute, 8 × 8".
+    virtual std::string launch() const = 0;
+
     /// What the source calls the texture or the member that an operation accesses.
     virtual std::string accessedName(OperationId operation) const = 0;
     /// What the source calls `about`, or the member of it that the operation reads or writes.
@@ -160,6 +186,7 @@ public:
 /// Implemented by the Programs that may be GPU programs.
 class Parallel {
 public:
+    virtual bool isForGpu() const { return true; }
     /// With `upstream`, the model has the blind spots of the format's own compiler.
     virtual std::unique_ptr<ExecutionModel> makeExecutionModel(bool upstream) const = 0;
 

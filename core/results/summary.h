@@ -81,6 +81,9 @@ struct SummaryTable {
     std::string title;
     std::vector<Column> columns;
     std::vector<Row> rows;
+    /// Its first column after the place has badges, and `compare` tells of rows whose badge
+    /// changed.
+    bool comparesLevels = false;
 
 private:
     /// One list for each column, which is empty unless the column is stored.

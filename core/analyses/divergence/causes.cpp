@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace fixscope {
 namespace {
@@ -126,6 +127,43 @@ std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer>
         }
     }
     return causes;
+}
+
+UpdateId FirstCauses::lastChange(CellId cell, UpdateId horizon) const {
+    for (const UpdateId update : std::views::reverse(m_history.updatesBefore(cell, horizon))) {
+        if (m_history.trace().updates[update].changed()) {
+            return update;
+        }
+    }
+    return {};
+}
+
+std::string FirstCauses::nameFor(CellId cell) {
+    const Trace& trace = m_history.trace();
+    std::vector<UpdateId> way;
+    UpdateId end = lastChange(cell, m_history.horizonAt(trace.end()));
+    while (end && !m_ends.contains(end.value)) {
+        way.push_back(end);
+        const UpdateId next =
+            trace.causesOf(end).empty() ? UpdateId() : lastChange(trace.causesOf(end).front(), end);
+        m_ends.emplace(end.value, end);
+        end = next ? next : end;
+    }
+    if (!end) {
+        return m_history.program().name(trace.cells[cell].anchor.operation);
+    }
+    end = m_ends[end.value];
+    for (const UpdateId link : way) {
+        m_ends[link.value] = end;
+    }
+    // A cause that never changed was divergent from the start, as a parameter may be.
+    if (!trace.causesOf(end).empty()) {
+        return m_history.program().name(trace.cells[trace.causesOf(end).front()].anchor.operation);
+    }
+    const OperationId operation = trace.cells[trace.updates[end].cell].anchor.operation;
+    const std::string name =
+        trace.updates[end].about ? m_model.nameInSource(operation, trace.updates[end].about) : "";
+    return name.empty() ? m_history.program().mnemonic(operation) : name;
 }
 
 } // namespace fixscope

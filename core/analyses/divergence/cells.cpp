@@ -7,10 +7,10 @@
 namespace fixscope::divergence {
 
 Cells::Cells(Solver& solver, const Request& request, Constants solved)
-    : Driver(solver, solved.flow), isUpstream(request.followsUpstream()),
-      constants(std::move(solved)),
-      model(program.require<Parallel>().makeExecutionModel(isUpstream)),
-      control(request, flow, *model, constants.takenEdges()), repacking(flow, *model),
+    : Driver(solver, solved.flow), constants(std::move(solved)),
+      model(program.require<Parallel>().makeExecutionModel(request.followsUpstream())),
+      isUpstream(model->followsLinter), control(request, flow, *model, constants.takenEdges()),
+      repacking(flow, *model),
       levels(solver.addDomain<LevelDomain>(Domain::Report::WithCause, !isUpstream)),
       m_unprinted(isUpstream ? levels
                              : solver.addDomain<LevelDomain>(Domain::Report::Nothing, true)),

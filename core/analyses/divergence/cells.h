@@ -25,9 +25,10 @@ constexpr std::uint32_t operands = 5;
 
 class Cells : public sparse::Driver {
 public:
-    const bool isUpstream;
     const Constants constants;
     const std::unique_ptr<ExecutionModel> model;
+    /// As ExecutionModel::followsLinter.
+    const bool isUpstream;
     const Control control;
     const Repacking repacking;
 

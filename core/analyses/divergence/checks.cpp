@@ -110,7 +110,10 @@ private:
         }
         const Complaint& complaint =
             *std::ranges::find(complaints, requirement.kind, &Complaint::requirement);
-        const std::string name = m_model.accessedName(operation);
+        std::string name = m_model.accessedName(operation);
+        if (complaint.kind == finding::descriptorIndex && name.find("].") != std::string::npos) {
+            name.resize(name.find("].") + 1);
+        }
         const std::string_view group = bound.promised == Level::Subgroup    ? "subgroup"
                                        : bound.promised == Level::Primitive ? "patch"
                                        : bound.promised == Level::Quad      ? "quad"

@@ -13,11 +13,11 @@ Control::Control(const Request& request, const sparse::Flow& flow, const Executi
                  std::vector<bool> takenEdges)
     : program(request.program), model(model), blocks(program.blocks.size()),
       functions(program.functions.size()), m_isTaken(std::move(takenEdges)) {
-    if (request.followsUpstream()) {
+    if (model.followsLinter) {
         std::ranges::for_each(request.functions, [this](FunctionId id) { addUpstream(id); });
         return;
     }
-    mayRunApart = !model.isStructured;
+    mayRunApart = !model.isStructured && model.promised != Level::Divergent;
     for (const FunctionId function : flow.calls.calleesFirst) {
         Reconvergence(*this, flow, function).describe();
     }

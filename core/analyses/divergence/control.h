@@ -45,8 +45,7 @@ struct Control {
         /// For a loop's header: that of the loop around it, and how many loops it is in.
         BlockId outerLoop;
         std::uint32_t loopDepth = 0;
-        /// For a loop's header: it has one way in and one way round, so that all the invocations
-        /// which are there together came by the same edge.
+        /// For a loop's header: all the invocations that are there together came by the same edge.
         bool isPlainLoop = false;
     };
     struct OfFunction {

@@ -17,6 +17,7 @@
 #include "core/analyses/divergence/checks.h"
 #include "core/analyses/divergence/equations.h"
 #include "core/analyses/divergence/rules.h"
+#include "core/analyses/divergence/summary.h"
 
 #include <unordered_map>
 
@@ -141,9 +142,14 @@ private:
 
 const AnalysisInfo info{.name = "divergence",
                         .title = "Divergence",
-                        .appliesTo = implements<Parallel>,
+                        .appliesTo =
+                            [](const Program& program) {
+                                return implements<Parallel>(program) &&
+                                       program.as<Parallel>()->isForGpu();
+                            },
                         .make = construct<Divergence>,
                         .check = &check,
+                        .summarise = summarise,
                         .retell = inShaderTerms,
                         .leads = [](const Program&) { return true; }};
 

@@ -60,8 +60,8 @@ const Rule& ruleFor(const Origin& origin) {
 
 Equations::Equations(Cells& cells)
     : m_cells(cells), m_program(cells.program), m_flow(cells.flow), m_control(cells.control),
-      m_settledReads(m_flow.storage == nullptr ? std::vector<sparse::SiteId>()
-                                               : settledReads(m_flow, *cells.model)) {}
+      m_settledReads(cells.isUpstream ? std::vector<sparse::SiteId>()
+                                      : settledReads(m_flow, *cells.model)) {}
 
 const Equation& Equations::of(const Site& site) {
     const Control::OfFunction& function =
@@ -190,7 +190,9 @@ void Equations::expandPhi(const Use& use, std::vector<Use>& uses) {
                           : way == sparse::Way::Returns ? User{{}, m_program.terminator(block)}
                                                         : User();
         uses.push_back({value, use.path, user, use.isRepacked});
-        if (const sparse::SiteId id = m_flow.id(value); id != m_flow.id(phi)) {
+        if (const sparse::SiteId id = m_flow.id(value);
+            id != m_flow.id(phi) &&
+            (value.version || !m_control.model.isUndefined(value.operation))) {
             hasChoice |= first && first != id;
             first = id;
         }

@@ -41,14 +41,14 @@ void Reconvergence::describe() {
         order.push_back(block(finished));
     }
     findConstructs();
-    findLoops();
+    m_control.model.isStructured ? findDeclaredLoops() : findNaturalLoops();
     m_dependence = findDependence(true);
     if (m_control.model.killsStandForDemotion) {
         m_ifDemoted = findDependence(false);
     }
     for (const BlockId block : order) {
         describeReaching(block);
-        describePaths(block);
+        m_sync ? describeJoin(block) : describePaths(block);
     }
     const auto returns = m_flow.versions.returns(m_function);
     if (returns.size() > 1) {
@@ -90,7 +90,7 @@ void Reconvergence::findConstructs() {
 }
 
 /// A loop holds what its header dominates and its merge block does not.
-void Reconvergence::findLoops() {
+void Reconvergence::findDeclaredLoops() {
     for (const Vertex inner : m_dominators.preorder()) {
         Control::OfBlock& facts = m_control.blocks[block(inner)];
         if (const Vertex parent = m_dominators.parent(inner)) {
@@ -107,6 +107,19 @@ void Reconvergence::findLoops() {
                 1 + (facts.outerLoop ? m_control.blocks[facts.outerLoop].loopDepth : 0);
         }
     }
+}
+
+void Reconvergence::findNaturalLoops() {
+    const LoopForest loops(m_graph);
+    for (const Vertex inner : m_dominators.preorder()) {
+        Control::OfBlock& facts = m_control.blocks[block(inner)];
+        facts.loop = loops.enclosing[inner] ? block(loops.enclosing[inner]) : BlockId();
+        if (loops.isHeader[inner.value]) {
+            facts.outerLoop = std::exchange(facts.loop, block(inner));
+            facts.loopDepth = loops.depth[inner] + 1;
+        }
+    }
+    m_sync = SyncDependence::of(m_graph, m_dominators, loops);
 }
 
 bool Reconvergence::kills(BlockId block) const {
@@ -234,75 +247,6 @@ void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
     // With one way in nothing meets here, but nor is anything promised unless control was uniform.
     if (sources.size() == 1) {
         influences.add({Influence::Kind::Control, sources.front(), &follows, Weight::Secondary});
-    }
-}
-
-void Reconvergence::describePaths(BlockId to) {
-    const OperationId label = m_program.label(to);
-    const auto isPhi = [&](OperationId operation) {
-        return m_program.operations[operation].kind == OperationKind::Phi;
-    };
-    const auto incoming = m_graph.predecessors[vertex(to)];
-    if (incoming.size() < 2 ||
-        (m_control.blocks[to].loop != to && m_flow.versions.madeBy(label).empty() &&
-         std::ranges::none_of(m_program.blocks[to].operations, isPhi))) {
-        return;
-    }
-    // With one way into a loop, only the ways round it are a choice.
-    const bool hasOneEntry = forwardPredecessors(to).size() == 1;
-    std::vector<BlockId> sources;
-    for (const Vertex from : incoming) {
-        if (!hasOneEntry || dominates(to, block(from))) {
-            sources.push_back(block(from));
-        }
-    }
-    const Vertex parent = m_dominators.parent(vertex(to));
-    m_control.blocks[to].isPlainLoop = hasOneEntry && sources.size() == 1;
-    IndexRange<InfluenceId>& paths = m_control.blocks[to].paths;
-    paths = addChoices(sources, hasOneEntry || !parent ? to : block(parent),
-                       hasOneEntry ? choosesIteration : choosesPath);
-    for (const BlockId from : sources) {
-        m_control.influences.add({Influence::Kind::Control, from, &pathRaises, Weight::Secondary});
-    }
-    paths.last = m_control.influences.size();
-}
-
-IndexRange<InfluenceId> Reconvergence::addChoices(const std::vector<BlockId>& sources,
-                                                  BlockId limit, const Rule& rule) {
-    const std::uint32_t first = m_control.influences.size();
-    if (m_ifDemoted) {
-        searchChoices(*m_ifDemoted, sources, limit, {Influence::Kind::Condition, {}, &rule});
-    }
-    searchChoices(
-        m_dependence, sources, limit,
-        {Influence::Kind::Condition, {}, &rule, m_ifDemoted ? Weight::OnPaper : Weight::Plain});
-    return {first, m_control.influences.size()};
-}
-
-void Reconvergence::searchChoices(const Dependence& dependence, std::vector<BlockId> sources,
-                                  BlockId limit, Influence choice) {
-    const bool goesRound = choice.rule == &choosesIteration;
-    ++m_searches;
-    while (!sources.empty()) {
-        const BlockId source = sources.back();
-        sources.pop_back();
-        if (!m_control.blocks[source].runs || (limit && !dominates(limit, source)) ||
-            std::exchange(m_lastSearch[vertex(source)], m_searches) == m_searches) {
-            continue;
-        }
-        if (chooses(source)) {
-            choice.block = source;
-            m_control.influences.add(choice);
-        }
-        if (source != limit || goesRound) {
-            std::ranges::copy(dependence.deciders[vertex(source)], std::back_inserter(sources));
-        }
-        // Nothing is known of what decides a block that never ends, so any way to it may.
-        if (source != limit && !dependence.postDominators[vertex(source)]) {
-            for (const Vertex from : m_graph.predecessors[vertex(source)]) {
-                sources.push_back(block(from));
-            }
-        }
     }
 }
 

@@ -13,7 +13,7 @@
 //     }                   here, as divergent as c and d; without the return, as before the `if`
 
 #include "core/analyses/divergence/control.h"
-#include "core/cfg/dominator_tree.h"
+#include "core/cfg/sync_dependence.h"
 
 namespace fixscope::divergence {
 
@@ -47,12 +47,14 @@ private:
     bool mayBypass(BlockId header, BlockId meeting) const;
 
     void findConstructs();
-    void findLoops();
+    void findDeclaredLoops();
+    void findNaturalLoops();
     bool kills(BlockId block) const;
     Dependence findDependence(bool killsLeave) const;
     void describeReaching(BlockId block);
     void describeMeeting(BlockId block, BlockId header);
     void describePaths(BlockId block);
+    void describeJoin(BlockId block);
     void describeKills();
     void addBranch(BlockId from, const Rule& controlRule, Weight weight = Weight::Plain);
     /// Adds the conditions that decide which of `sources` an invocation goes through, going back
@@ -76,6 +78,8 @@ private:
     Dependence m_dependence;
     /// Only where the source meant its kills to demote: the dependence if they had.
     std::optional<Dependence> m_ifDemoted;
+    /// Only for unstructured code, and only where it can be had.
+    std::optional<SyncDependence> m_sync;
     /// By vertex.
     std::vector<bool> m_isMerge;
     /// For each block, the last search of addChoices that met it.

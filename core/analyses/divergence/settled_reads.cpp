@@ -107,15 +107,16 @@ private:
     /// Whatever is done with a pointer, other than to load from it or go into it, may write.
     void noteAccesses(const sparse::Site& site, Vertex segment) {
         const OperationId operation = site.operation;
-        const Storage::Role role = m_flow.storage->role(operation);
         const OperationKind kind = m_program.operations[operation].kind;
-        if (role == Storage::Role::Member || kind == OperationKind::Annotation ||
-            kind == OperationKind::Terminator) {
+        const bool isLoad = m_model.memoryAccess(operation).kind == MemoryAccess::Kind::Load;
+        if (kind == OperationKind::Annotation || kind == OperationKind::Terminator ||
+            (kind == OperationKind::Ordinary && !m_model.memoryAccess(operation) &&
+             m_model.sharedVariablesAt(operation) != 0)) {
             return;
         }
         for (const OperationId operand : m_program.operands(operation)) {
             const Written variables = m_model.sharedVariablesAt(operand);
-            if (role != Storage::Role::Load) {
+            if (!isLoad) {
                 m_writes[segment] |= variables;
             } else if (variables != 0) {
                 m_loads.push_back({m_flow.id(site), segment, variables});

@@ -16,6 +16,13 @@ bool isRead(Word opcode) {
            opcode == spv::OpImageSparseRead;
 }
 
+bool isAtomic(Word opcode) {
+    return isIn(opcode, spv::OpAtomicLoad, spv::OpAtomicXor) ||
+           isIn(opcode, spv::OpAtomicFlagTestAndSet, spv::OpAtomicFlagClear) ||
+           isIn(opcode, spv::OpAtomicFMinEXT, spv::OpAtomicFMaxEXT) ||
+           opcode == spv::OpAtomicFAddEXT;
+}
+
 bool derivesPointer(Word opcode) {
     return opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain ||
            opcode == spv::OpPtrAccessChain || opcode == spv::OpInBoundsPtrAccessChain ||

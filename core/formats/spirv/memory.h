@@ -8,6 +8,7 @@ namespace fixscope::spirv {
 
 /// Whether the result comes from the memory or the image that the first operand names.
 bool isRead(Word opcode);
+bool isAtomic(Word opcode);
 /// Whether the result points into whatever the first operand points to.
 bool derivesPointer(Word opcode);
 

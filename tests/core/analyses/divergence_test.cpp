@@ -77,6 +77,27 @@ private slots:
         COMPARE_TEXT(after("OpDemoteToHelperInvocation OpBranch %on", {}), "UU");
     }
 
+    void aKernelsLoopIsLeftAtDifferentTimes() {
+        const std::string module =
+            "OpCapability Kernel " + assembly(onVarying + std::string(R"(OpBranch %head
+            %head = OpLabel  %i = OpPhi %int %0i %entry %next %head  %next = OpIAdd %int %i %1i
+            %more = OpSLessThan %bool %next %x  OpBranchConditional %more %head %end
+            %end = OpLabel  %after = OpIAdd %int %next %1i)"));
+        COMPARE_TEXT(levels(module, {"%next", "%after", "%end"}), "UDU");
+    }
+
+    void aCallbackHidesOnlyThePrivateVariablesThatItWrites() {
+        const std::string module = assembly(
+            R"(OpStore %kept %1i  OpStore %lost %1i  %any = OpCopyObject %action %callback
+               %first = OpLoad %int %kept  %second = OpLoad %int %lost)",
+            "%own = OpTypePointer Private %int %kept = OpVariable %own Private %lost = OpVariable "
+            "%own Private",
+            {},
+            "%callback = OpFunction %void None %action %in = OpLabel %seen = OpLoad %int %kept "
+            "OpStore %lost %seen OpReturn OpFunctionEnd");
+        COMPARE_TEXT(levels(module, {"%first", "%second"}), "UD");
+    }
+
     void aPhiOfOneValueDoesNotDependOnThePath() {
         COMPARE_TEXT(levels(assembly(onVarying + std::string(R"(
             OpSelectionMerge %join None  OpBranchConditional %c %then %join

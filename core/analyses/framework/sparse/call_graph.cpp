@@ -1,6 +1,7 @@
 #include "core/analyses/framework/sparse/call_graph.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fixscope::sparse {
 
@@ -25,6 +26,12 @@ CallGraph::CallGraph(const Program& program, const Storage* storage)
         }
     }
     orderFunctions();
+    for (const FunctionId function : std::views::reverse(calleesFirst)) {
+        m_functions[function].runsUnseen |= hasBlindCalls && isOpen(function);
+        for (const CallId call : callsIn(function)) {
+            m_functions[calls[call].callee].runsUnseen |= runsUnseen(function);
+        }
+    }
 }
 
 void CallGraph::collectCalls(FunctionId function) {
@@ -51,10 +58,13 @@ void CallGraph::collectCalls(FunctionId function) {
                 isFollowed = true;
             } else {
                 m_functions[named].isOpen = true;
+                hasForeignCalls |= m_program.functions[named].blocks.empty();
                 hasBlindCalls = true;
             }
         }
-        hasBlindCalls |= operation.kind == OperationKind::Call && !isFollowed;
+        if (operation.kind == OperationKind::Call && !isFollowed) {
+            hasBlindCalls = hasForeignCalls = true;
+        }
     }
 }
 

@@ -24,6 +24,8 @@ public:
     std::vector<FunctionId> calleesFirst;
     /// Whether the module runs code that we cannot follow it into.
     bool hasBlindCalls = false;
+    /// Whether some of that code is not in the module at all.
+    bool hasForeignCalls = false;
 
     /// None unless the operation is a call that is followed.
     CallId find(OperationId operation) const;
@@ -32,6 +34,8 @@ public:
     bool isCalled(FunctionId function) const { return m_functions[function].isCalled; }
     /// Whether it may also be called in ways that are not followed.
     bool isOpen(FunctionId function) const { return m_functions[function].isOpen; }
+    /// Whether it may run in the middle of a call that is not followed.
+    bool runsUnseen(FunctionId function) const { return m_functions[function].runsUnseen; }
     std::span<const OperationId> parameters(FunctionId function) const {
         return m_parameters[function];
     }
@@ -40,6 +44,7 @@ private:
     struct Traits {
         bool isCalled = false;
         bool isOpen = false;
+        bool runsUnseen = false;
     };
 
     void collectCalls(FunctionId function);

@@ -131,7 +131,7 @@ Anchor Flow::anchor(const Site& site) {
     if (site.version) {
         const SlotId slot = versions[site.version].slot;
         if (m_parts[slot] == 0) {
-            m_parts[slot] = m_solver.addPart(" [" + variables.name(slot) + ']');
+            m_parts[slot] = m_solver.addPart(variables.partName(slot));
         }
         anchor.part = m_parts[slot];
     }

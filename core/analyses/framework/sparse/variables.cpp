@@ -50,7 +50,7 @@ void Variables::findPointers() {
                 {operation, function, shapes.add({m_storage->contentType(operation)})});
             m_leaders.add(variable);
             m_pointerOf[operation] = m_pointers.add({variable});
-            if (function ? isParameter && m_calls.isOpen(function) : m_calls.hasBlindCalls) {
+            if (function ? isParameter && m_calls.isOpen(function) : m_calls.hasForeignCalls) {
                 giveUp(variable);
             }
         } else if (role == Role::Member) {
@@ -84,7 +84,10 @@ void Variables::checkUses(OperationId user) {
                                             (role == Role::Member && m_pointerOf[user]));
         const FunctionId owner = variables[variable].function;
         const bool isInScope = !owner || m_program.functions[owner].operations.contains(user);
-        if (!isInScope || !(accesses || m_calls.find(user))) {
+        const FunctionId writer =
+            !owner && role == Role::Store ? m_program.functionOf(user) : FunctionId();
+        if (!isInScope || (writer && m_calls.runsUnseen(writer)) ||
+            !(accesses || m_calls.find(user))) {
             giveUp(variable);
         }
     }

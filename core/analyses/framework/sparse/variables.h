@@ -64,6 +64,8 @@ public:
     /// The members that lead from its variable to a slot.
     std::vector<std::uint32_t> path(SlotId slot) const;
     std::string name(SlotId slot) const;
+    /// What follows an operation's name to name the version of a slot that it makes.
+    std::string partName(SlotId slot) const { return " [" + name(slot) + ']'; }
     SlotId resultOf(FunctionId function) const { return m_results[function]; }
     /// What a variable starts with, if it says.
     OperationId initializer(SlotId slot) const;

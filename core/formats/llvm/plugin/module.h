@@ -2,6 +2,7 @@
 
 #include "core/ir/arithmetic.h"
 #include "core/ir/described.h"
+#include "core/ir/execution_model.h"
 #include "core/ir/folder.h"
 #include "core/ir/source_names.h"
 
@@ -32,7 +33,7 @@ class Module final : public Program,
                      public Foldable,
                      public Arithmetic,
                      public Described,
-                     public SourceNames {
+                     public SourceNames, public Parallel {
 public:
     /// `text` is what the module was parsed from, or empty for bitcode.
     Module(std::unique_ptr<::llvm::LLVMContext> context, std::unique_ptr<::llvm::Module> module,
@@ -69,6 +70,8 @@ public:
     std::vector<FunctionId> callees(OperationId operation) const override;
     std::string caption(OperationId operation) const override;
     std::unique_ptr<Folder> makeFolder(bool upstream) const override;
+    bool isForGpu() const override;
+    std::unique_ptr<ExecutionModel> makeExecutionModel(bool upstream) const override;
     IntegerOperation integerOperation(OperationId operation) const override;
     bool isComputation(OperationId operation) const override;
     std::vector<Property> properties(OperationId operation) const override;

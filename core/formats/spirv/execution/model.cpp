@@ -12,6 +12,10 @@ std::unique_ptr<ExecutionModel> Module::makeExecutionModel(bool upstream) const 
 
 ShaderModel::ShaderModel(const Module& module, bool upstream)
     : m_module(module), m_isUpstream(upstream), m_entries(module), m_bases(module) {
+    followsLinter = upstream;
+    for (const OperationId operation : module.globals()) {
+        m_scalars.add(measure(operation));
+    }
     if (upstream) {
         return;
     }

@@ -27,6 +27,12 @@ public:
     bool isMarker(OperationId annotation) const override;
     bool isWorkgroupBarrier(OperationId operation) const override;
     SharedVariables sharedVariablesAt(OperationId pointer) const override;
+    MemoryAccess memoryAccess(OperationId operation) const override;
+    std::uint64_t scalarsOf(OperationId value) const override;
+    std::uint64_t scalarsOfType(OperationId type) const override {
+        return type.value < m_scalars.size() ? m_scalars[type] : 0;
+    }
+    std::string launch() const override;
     std::string accessedName(OperationId operation) const override;
     std::string nameInSource(OperationId operation, OperationId about) const override;
 
@@ -38,6 +44,8 @@ private:
     }
     bool isOnly(Word stage) const { return m_entries.isOnly(stage); }
     void noteVariable(OperationId variable);
+    /// The types that it is made of must have been measured.
+    std::uint64_t measure(OperationId type) const;
 
     // origins.cpp
     Origin upstreamRead(OperationId pointer);
@@ -57,6 +65,8 @@ private:
     PointerBases m_bases;
     /// Made when it is first needed.
     std::optional<MemoryWrites> m_writes;
+    /// The size of each global that is a type.
+    Table<OperationId, std::uint64_t> m_scalars;
     std::vector<OperationId> m_sharedVariables;
     bool m_sharedVariablesOverlap = false;
     // Most modules have none of these, and are spared the search for their uses.

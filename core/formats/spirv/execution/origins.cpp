@@ -77,11 +77,6 @@ bool hasMaskBit(const Instruction& instruction, std::size_t position, Word bit) 
     return instruction.arguments.size() > position && (instruction.arguments[position] & bit) != 0;
 }
 
-bool isAtomic(Word opcode) {
-    const Term* term = findOpcode(opcode);
-    return term != nullptr && term->name.starts_with("OpAtomic");
-}
-
 } // namespace
 
 Origin ShaderModel::origin(OperationId operation) {

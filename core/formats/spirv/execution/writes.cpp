@@ -5,13 +5,15 @@
 namespace fixscope::spirv {
 namespace {
 
-/// The member of a buffer's block that a pointer goes into.
-Word blockMember(const Module& module, const PointerPath& path) {
-    const auto step = std::ranges::find_if(path.steps, [&](const PointerPath::Step& each) {
-        return module.opcode(each.type) == spv::OpTypeStruct;
-    });
-    return step == path.steps.end() ? Module::wholeObject
-                                    : step->member.value_or(Module::wholeObject);
+/// The members of structs that a pointer goes through. Elements of arrays are not told apart.
+std::vector<Word> membersOf(const Module& module, const PointerPath& path) {
+    std::vector<Word> members;
+    for (const PointerPath::Step& step : path.steps) {
+        if (module.opcode(step.type) == spv::OpTypeStruct) {
+            members.push_back(step.member.value_or(0));
+        }
+    }
+    return members;
 }
 
 /// A kernel goes from an argument to an element by arithmetic on the pointer.
@@ -62,8 +64,7 @@ void MemoryWrites::note(OperationId pointer) {
     const PointerPath path(m_module, pointer);
     m_writesAny[sortOf(path.base)] = true;
     if (const auto key = keyOf(path.base)) {
-        m_written.emplace(*key, blockMember(m_module, path));
-        m_writers.emplace(*key, path.base);
+        m_written[*key].emplace(layoutOf(path), membersOf(m_module, path));
     } else {
         m_writesUnknown[sortOf(path.base)] = true;
     }
@@ -74,19 +75,24 @@ bool MemoryWrites::mayWrite(const PointerPath& path) const {
     if (!key || m_module.decoration(path.base, spv::DecorationAliased)) {
         return m_writesAny[sortOf(path.base)];
     }
+    const auto written = m_written.find(*key);
+    const std::vector<Word> members = membersOf(m_module, path);
     // Another variable at the same binding may lay its members out differently.
-    const bool hasOtherView = std::any_of(
-        m_writers.lower_bound({*key, OperationId(0)}), m_writers.upper_bound({*key, {}}),
-        [&](const auto& writer) { return writer.second != path.base; });
-    const Word member = hasOtherView ? Module::wholeObject : blockMember(m_module, path);
-    const auto first = m_written.lower_bound({*key, 0});
-    return m_writesUnknown[sortOf(path.base)] || m_written.contains({*key, member}) ||
-           m_written.contains({*key, Module::wholeObject}) ||
-           (member == Module::wholeObject && first != m_written.end() && first->first == *key);
+    const auto overlaps = [&](const Write& write) {
+        const auto [own, other] = std::ranges::mismatch(members, write.second);
+        return write.first != layoutOf(path) || own == members.end() || other == write.second.end();
+    };
+    return m_writesUnknown[sortOf(path.base)] ||
+           (written != m_written.end() && std::ranges::any_of(written->second, overlaps));
 }
 
 std::optional<std::uint64_t> MemoryWrites::keyOf(OperationId base) const {
     base = startOf(m_module, base);
+    if (const OperationId type = m_module.contentType(base);
+        type && storageClassOf(m_module, base) == spv::StorageClassPhysicalStorageBuffer &&
+        m_module.opcode(type) == spv::OpTypeStruct) {
+        return type.value;
+    }
     if (const auto binding = m_module.decoration(base, spv::DecorationBinding)) {
         const auto set = m_module.decoration(base, spv::DecorationDescriptorSet);
         return (std::uint64_t{set ? set->front() : 0} + 1) << 32U | binding->front();

@@ -117,6 +117,7 @@ ExitStatus solveCommand(const Invocation& invocation) {
         printPreamble(invocation, *run.program, run.trace, stopwatch.lap(), 0);
         return printRun(invocation, run.options, run.history);
     }
+    input.options.suit(invocation.run.analysis);
     // A Run would keep a copy of the module's bytes and index the trace, which this can do without.
     const Program& program = keepUntilExit(readProgram(std::move(input)));
     const double loading = stopwatch.lap();

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t mostLabelMoves = 10'000'000;
 
+using VertexPair = std::pair<Vertex, Vertex>;
+
 /// Gives each successor of a branch a label of its own, and pushes the labels forward. Where two
 /// meet, the vertex is a join and passes on its own label instead.
 class LabelFlow {
@@ -16,7 +18,7 @@ public:
     LabelFlow(const Digraph& graph, const LoopForest& loops)
         : result{Table<Vertex, std::vector<Vertex>>(graph.size),
                  Table<Vertex, std::vector<Vertex>>(graph.size)},
-          rank(graph.size, 0), m_graph(graph), m_loops(loops), m_exitTargets(graph.size) {
+          rank(graph.size, 0), m_graph(graph), m_loops(loops), m_exits(graph.size) {
         const DepthFirstSearch search(graph, Vertex(0));
         for (const Vertex vertex : std::views::reverse(search.postorder)) {
             rank[vertex] = static_cast<std::uint32_t>(order.size());
@@ -25,7 +27,7 @@ public:
                 for (Vertex loop = loopOf(vertex);
                      loop && !loops.contains(loop, to) && ++moves < mostLabelMoves;
                      loop = loops.enclosing[loop]) {
-                    m_exitTargets[loop].push_back(to);
+                    m_exits[loop].emplace_back(vertex, to);
                 }
             }
         }
@@ -36,12 +38,12 @@ public:
         m_branch = branch;
         m_beyond.clear();
         for (const Vertex to : m_graph.successors[branch]) {
-            m_beyond.emplace_back(to, to);
+            m_beyond[{branch, to}] = to;
         }
         for (m_loop = loopOf(branch);; m_loop = m_loops.enclosing[m_loop]) {
             m_goesRound = {};
-            for (const auto& [to, label] : std::exchange(m_beyond, {})) {
-                offer(to, label);
+            for (const auto& [arc, label] : std::exchange(m_beyond, {})) {
+                offer(arc, label);
             }
             if (!spread() || !m_loop) {
                 return;
@@ -52,8 +54,8 @@ public:
                     result.exits[m_loop].push_back(branch);
                 }
                 // Those that go round may leave by any exit later.
-                for (const Vertex to : m_exitTargets[m_loop]) {
-                    m_beyond.emplace_back(to, m_goesRound);
+                for (const VertexPair& arc : m_exits[m_loop]) {
+                    m_beyond.try_emplace(arc, m_goesRound);
                 }
             }
         }
@@ -81,17 +83,18 @@ private:
             for (const Vertex to : m_graph.successors[order[position]]) {
                 if (rank[to] > position || to == m_loop ||
                     (m_loop && !m_loops.contains(m_loop, to))) {
-                    offer(to, label);
+                    offer({order[position], to}, label);
                 }
             }
         }
         return !m_beyond.empty();
     }
 
-    void offer(Vertex to, Vertex label) {
+    void offer(VertexPair arc, Vertex label) {
+        const Vertex to = arc.second;
         ++moves;
         if (m_loop && !m_loops.contains(m_loop, to)) {
-            m_beyond.emplace_back(to, label);
+            m_beyond[arc] = label;
             return;
         }
         Vertex& held = to == m_loop ? m_goesRound : m_frontier[rank[to]];
@@ -106,14 +109,14 @@ private:
 
     const Digraph& m_graph;
     const LoopForest& m_loops;
-    Table<Vertex, std::vector<Vertex>> m_exitTargets;
+    Table<Vertex, std::vector<VertexPair>> m_exits;
     Vertex m_branch;
     Vertex m_loop;
     /// The labels that wait inside the loop at hand, by rank.
     std::map<std::uint32_t, Vertex> m_frontier;
-    /// The label on its back edges, and those on edges out of it, each after its target.
+    /// The label on its back edges, and those on edges out of it.
     Vertex m_goesRound;
-    std::vector<std::pair<Vertex, Vertex>> m_beyond;
+    std::map<VertexPair, Vertex> m_beyond;
 };
 
 } // namespace

@@ -40,6 +40,8 @@ struct Uniformity {
 };
 
 constexpr Uniformity divergentOnPaper{Level::Divergent, Level::Uniform};
+/// Memory may change at any time, but in practice a subgroup reads one address all at once.
+constexpr Uniformity readAtOnce{Level::Divergent, Level::Subgroup};
 
 /// What an instruction's result is, apart from the flow around it: the join of `level` and its
 /// `operands`. If there is a `ceiling`, an operand that is not uniform counts as that.
@@ -144,6 +146,9 @@ public:
     virtual OperationId memberSource(OperationId /*value*/, MemberPath& /*path*/) const {
         return {};
     }
+    /// Whether each component of a vector depends only on the same one of its vector operands.
+    virtual bool isComponentwise(OperationId /*value*/) const { return false; }
+    virtual bool isVector(OperationId /*value*/) const { return false; }
     /// Whether a member is uniform although the whole value may not be.
     virtual bool isUniformMember(OperationId /*value*/, const MemberPath& /*path*/) const {
         return false;

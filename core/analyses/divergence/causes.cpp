@@ -90,6 +90,12 @@ std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer>
     };
     std::vector<Cause> causes;
     for (const Answer& answer : answers) {
+        // Only the two ends of a long chain are told.
+        constexpr std::ptrdiff_t linksAtEachEnd = 100;
+        if (&answer - answers.data() >= linksAtEachEnd &&
+            &answers.back() - &answer >= linksAtEachEnd) {
+            continue;
+        }
         const auto* wording = std::ranges::find(
             wordings, answer.rule->name, [](const Wording& each) { return each.rule->name; });
         if (wording == wordings.end()) {
@@ -122,7 +128,8 @@ std::vector<Cause> inShaderTerms(const History& history, std::span<const Answer>
         const auto repeats = [&](const Cause& earlier) {
             return earlier.text == cause.text && lineOf(earlier) == lineOf(cause);
         };
-        if (std::ranges::none_of(causes, repeats)) {
+        if (std::ranges::none_of(std::span(causes).last(std::min<std::size_t>(causes.size(), 12)),
+                                 repeats)) {
             causes.push_back(std::move(cause));
         }
     }

@@ -158,6 +158,12 @@ private:
                 return {"only if something else writes to the memory that decides it",
                         "declare that memory readonly"};
             }
+            if (answer.rule->name == readsWritable.name &&
+                m_fixpoint.levelOf(answer.cell) == readAtOnce) {
+                return {"a subgroup reads one address at once, but nothing promises that no write "
+                        "comes between",
+                        "pass what is read through subgroupBroadcastFirst"};
+            }
             if (answer.rule->name == discardKills.name) {
                 return {"only because a discard was compiled as a kill",
                         "compile for Vulkan 1.3 or with SPV_EXT_demote_to_helper_invocation"};

@@ -105,7 +105,6 @@ void Equations::ofValue(const Site& site) {
     if (origin.kind == Origin::Kind::Workgroup &&
         std::ranges::binary_search(m_settledReads, m_flow.id(site))) {
         origin.level = Level::Uniform;
-        origin.operands = m_program.operands(site.operation).first(1);
     }
     startAt(origin.level, ruleFor(origin), origin.about);
     m_equation.ceiling = origin.ceiling;

@@ -65,6 +65,7 @@ private:
     void addMember(Use use, const Rule& rule, OperationId about = {});
     /// Lists in m_pending where a member comes from. False if it is not copied from anywhere.
     bool traceMember(const Use& use);
+    bool traceComponent(const Use& use);
     bool traceLoad(const Use& load);
 
     User userAt(const Site& site) const { return {blockOf(site), site.operation}; }

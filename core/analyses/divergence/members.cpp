@@ -11,6 +11,8 @@ namespace {
 
 /// After looking at this many values for one member, the search takes the rest as wholes.
 constexpr std::size_t longestTrace = 64;
+/// Arithmetic on vectors is everywhere, so it is looked through only this far back.
+constexpr std::size_t longestThroughArithmetic = 10;
 
 } // namespace
 
@@ -30,7 +32,8 @@ void Equations::addMember(Use use, const Rule& rule, OperationId about) {
                               traced.size() < longestTrace &&
                               !m_cells.constants.isConstant(next.value) &&
                               !m_cells.solver.isPinned(m_cells.cell(next.value));
-        if (mayTrace && (std::ranges::count(traced, key) != 0 || traceMember(next))) {
+        if (mayTrace && (std::ranges::count(traced, key) != 0 || traceMember(next) ||
+                         (traced.size() < longestThroughArithmetic && traceComponent(next)))) {
             traced.push_back(std::move(key));
             addLoopsLeft(next.value, next.user.block);
         } else {
@@ -72,6 +75,19 @@ bool Equations::traceMember(const Use& use) {
         return true;
     }
     return m_cells.model->isUniformMember(site.operation, use.path);
+}
+
+bool Equations::traceComponent(const Use& use) {
+    const Site& site = use.value;
+    if (site.version || !m_control.model.isComponentwise(site.operation)) {
+        return false;
+    }
+    for (const OperationId operand : m_program.operands(site.operation)) {
+        m_pending.push_back({{site.context, operand},
+                             m_control.model.isVector(operand) ? use.path : MemberPath(),
+                             userAt(site)});
+    }
+    return true;
 }
 
 /// The member is in the slots whose paths agree with its own, as far as both go.

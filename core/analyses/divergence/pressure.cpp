@@ -203,9 +203,15 @@ private:
             const sparse::SlotId slot = m_versions[version].slot;
             const bool holdsNothing = m_versions[version].kind == sparse::Version::Kind::Fresh &&
                                       !m_variables.initializer(slot);
-            return holdsNothing ? 0
-                                : m_fixpoint.model->scalarsOfType(
-                                      m_variables.shapes[m_variables.slots[slot].shape].type);
+            const auto stored = m_program.operands(makerOf(held));
+            const bool holdsLiteral =
+                m_versions[version].kind == sparse::Version::Kind::Store &&
+                m_versions.inputs(version).empty() &&
+                m_program.operations[stored.back()].kind == OperationKind::Constant;
+            return holdsNothing || holdsLiteral
+                       ? 0
+                       : m_fixpoint.model->scalarsOfType(
+                             m_variables.shapes[m_variables.slots[slot].shape].type);
         }
         const bool isComputed = maker.kind == OperationKind::Parameter ||
                                 (maker.block && maker.kind != OperationKind::Label &&

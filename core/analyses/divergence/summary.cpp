@@ -144,7 +144,7 @@ private:
                 "The costliest is on line {}, with {} under it. ", lineOf(costliest),
                 countOf(m_shape.instructionsUnder[branches.front().first], "instruction"));
         }
-        m_summary.detail += fmt::format("Nothing is undefined: checked for {}.", check.subject);
+        m_summary.detail += fmt::format("No finding is open. Checked for {}.", check.subject);
         m_summary.tables.push_back(std::move(table));
     }
 
@@ -294,10 +294,13 @@ private:
         m_summary.focusCell = found.cause;
         m_summary.detail = fmt::format("On line {}, {}.", lineOf(found.operation), found.message);
         const std::vector<Cause> causes = causeChain(m_fixpoint.history, inShaderTerms, found);
-        const auto branch =
-            std::ranges::find(causes, OperationKind::Terminator, [&](const Cause& cause) {
-                return m_program.operations[cause.operation].kind;
-            });
+        const auto branch = std::ranges::find_if(causes, [&](const Cause& cause) {
+            const Operation& operation = m_program.operations[cause.operation];
+            const OperationId condition = operation.kind == OperationKind::Terminator
+                                              ? m_program.condition(operation.block)
+                                              : OperationId();
+            return condition && levelOf(m_fixpoint.cellOf(condition)) != Level::Uniform;
+        });
         if (m_summary.isAlarm) {
             m_summary.detail += branch == causes.end()
                                     ? fmt::format(" It depends on `{}`.", because(found.cause))

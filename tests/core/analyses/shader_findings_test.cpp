@@ -69,6 +69,12 @@ private slots:
         row("an index within a buffer", "void main() { o = buffers[n].data[kind]; }", "");
         row("a subgroup's index",
             "void main() { o = texture(maps[subgroupBroadcastFirst(kind)], uv); }", "");
+        row("one component of a product",
+            "void main() { if ((vec2(uv.x, n) * 2).y > 1) o = texture(map, uv); }", "");
+        row("a product with a scalar",
+            "void main() { if ((vec2(n) * uv.x).y > 1) o = texture(map, uv); }", "derivative");
+        row("the length of a marked buffer",
+            "void main() { o = vec4(buffers[nonuniformEXT(kind)].data.length()); }", "");
         row("a push constant array", "void main() { o = tints[kind]; }", "push-constant-index");
         row("a vector in it", "void main() { o = vec4(tints[n][kind]); }", "");
         row("a struct returned and passed",

@@ -125,7 +125,10 @@ public:
         const ::llvm::Value& value = m_module.value(pointer);
         // A function that is called may write to any of them.
         if (const auto* function = ::llvm::dyn_cast<::llvm::Function>(&value)) {
-            return function->isIntrinsic() || function->onlyReadsMemory() ? 0 : ~SharedVariables{0};
+            return function->isIntrinsic() || function->onlyReadsMemory() ||
+                           (!function->isDeclaration() && !m_storing.contains(function))
+                       ? 0
+                       : ~SharedVariables{0};
         }
         if (!value.getType()->isPointerTy()) {
             return 0;
@@ -204,9 +207,11 @@ private:
     }
 
     void noteWrites(const ::llvm::Instruction& instruction) {
-        if (!instruction.mayWriteToMemory() || ::llvm::isa<::llvm::LoadInst>(instruction)) {
+        if (!instruction.mayWriteToMemory() || ::llvm::isa<::llvm::LoadInst>(instruction) ||
+            isBarrier(instruction)) {
             return;
         }
+        m_storing.insert(instruction.getFunction());
         for (const ::llvm::Value* operand : instruction.operand_values()) {
             if (const auto* callee = ::llvm::dyn_cast<::llvm::Function>(operand)) {
                 if (!callee->isIntrinsic()) {
@@ -244,12 +249,12 @@ private:
             return {Origin::Kind::ReadOnly, Level::Uniform, about, address};
         }
         if (where == space::shared) {
-            return {Origin::Kind::Workgroup, Level::Divergent, about};
+            return {Origin::Kind::Workgroup, readAtOnce, about, address};
         }
         const bool isKnown =
             isKernelArgument(object) || ::llvm::isa<::llvm::GlobalVariable>(object);
         return !isKnown || m_written.contains(&object) || m_written.contains(load.getFunction())
-                   ? Origin{Origin::Kind::Writable, Level::Divergent, about}
+                   ? Origin{Origin::Kind::Writable, readAtOnce, about, address}
                    : Origin{Origin::Kind::Unwritten, divergentOnPaper, about, address};
     }
 
@@ -289,6 +294,8 @@ private:
     bool m_isAmd;
     /// The functions that may wait at a barrier.
     ::llvm::DenseSet<const ::llvm::Function*> m_waiting;
+    /// Those that may write to any memory.
+    ::llvm::DenseSet<const ::llvm::Function*> m_storing;
     /// The arguments and globals that are written, and the functions that may write anywhere.
     ::llvm::DenseSet<const ::llvm::Value*> m_written;
 };

@@ -33,7 +33,8 @@ class Module final : public Program,
                      public Foldable,
                      public Arithmetic,
                      public Described,
-                     public SourceNames, public Parallel {
+                     public SourceNames,
+                     public Parallel {
 public:
     /// `text` is what the module was parsed from, or empty for bitcode.
     Module(std::unique_ptr<::llvm::LLVMContext> context, std::unique_ptr<::llvm::Module> module,

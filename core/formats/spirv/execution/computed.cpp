@@ -1,6 +1,7 @@
 // The instructions whose result follows from their operands, or from those of other invocations.
 
 #include "core/formats/spirv/execution/model.h"
+#include "core/formats/spirv/execution/newer_opcodes.h"
 
 #include <algorithm>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -106,6 +107,16 @@ std::optional<Origin> collectiveOrigin(const Module& module, OperationId operati
     case quadAll:
     case quadAny:
         return sharedIn(Level::Quad);
+    case newer::opCooperativeMatrixReduceNV: {
+        // Reduced over both rows and columns, a matrix has the same value in every element.
+        constexpr Word rowAndColumn = 3;
+        const Words type = module.typeOf(operation).arguments;
+        const OperationId held = type.size() > 1 ? module.definition(type[1]) : OperationId();
+        const bool isWide = held && module.literalIndex(held) == spv::ScopeWorkgroup;
+        return (module.instruction(operation).arguments[1] & rowAndColumn) == rowAndColumn
+                   ? std::optional(sharedIn(isWide ? Level::Uniform : Level::Subgroup))
+                   : std::nullopt;
+    }
     case spv::OpGroupNonUniformBallotBitCount:
         return reduces() ? std::optional(Origin{.operands = operands}) : std::nullopt;
     default: {

@@ -1,5 +1,6 @@
 #include "core/formats/spirv/execution/model.h"
 
+#include "core/formats/spirv/execution/newer_opcodes.h"
 #include "core/formats/spirv/names.h"
 
 #include <algorithm>
@@ -27,6 +28,7 @@ ShaderModel::ShaderModel(const Module& module, bool upstream)
             noteVariable(operation);
         }
     }
+
     const bool isMaximal = m_entries.allHave(newer::maximallyReconverges);
     isStructured = !m_entries.isKernel;
     callsReconverge = isMaximal || !isStructured;
@@ -63,9 +65,26 @@ void ShaderModel::noteVariable(OperationId variable) {
 
 bool ShaderModel::repacks(OperationId operation) const {
     // Vulkan's "invocation repack instructions", with the older forms of the same.
-    constexpr std::array<Word, 20> opcodes{4445, 4446, 5256, 5260, 5264, 5279, 5280,
-                                           5310, 5311, 5312, 5314, 5315, 5316, 5317,
-                                           5319, 5334, 5337, 5338, 5339, 5344};
+    constexpr std::array<Word, 20> opcodes{spv::OpTraceRayKHR,
+                                           spv::OpExecuteCallableKHR,
+                                           spv::OpHitObjectTraceRayMotionNV,
+                                           spv::OpHitObjectTraceRayNV,
+                                           spv::OpHitObjectExecuteShaderNV,
+                                           spv::OpReorderThreadWithHitObjectNV,
+                                           spv::OpReorderThreadWithHintNV,
+                                           newer::opHitObjectReorderExecuteShaderEXT,
+                                           newer::opHitObjectTraceReorderExecuteEXT,
+                                           newer::opHitObjectTraceMotionReorderExecuteEXT,
+                                           newer::opReorderThreadWithHintEXT,
+                                           newer::opReorderThreadWithHitObjectEXT,
+                                           newer::opHitObjectTraceRayEXT,
+                                           newer::opHitObjectTraceRayMotionEXT,
+                                           newer::opHitObjectExecuteShaderEXT,
+                                           spv::OpReportIntersectionKHR,
+                                           spv::OpTraceNV,
+                                           spv::OpTraceMotionNV,
+                                           spv::OpTraceRayMotionNV,
+                                           spv::OpExecuteCallableNV};
     const Word opcode = m_module.opcode(operation);
     return opcode >= opcodes.front() && std::ranges::binary_search(opcodes, opcode);
 }
@@ -128,6 +147,13 @@ OperationId ShaderModel::memberSource(OperationId value, MemberPath& path) const
     default:
         return {};
     }
+}
+
+bool ShaderModel::isComponentwise(OperationId value) const {
+    const Word opcode = m_module.opcode(value);
+    return isVector(value) && (isIn(opcode, spv::OpSNegate, spv::OpVectorTimesScalar) ||
+                               isIn(opcode, spv::OpLogicalEqual, spv::OpNot) ||
+                               isIn(opcode, spv::OpConvertFToU, spv::OpConvertFToS));
 }
 
 ExecutionModel::Ending ShaderModel::ending(BlockId block) const {

@@ -18,6 +18,10 @@ public:
     Origin origin(OperationId operation) override;
     bool isUniformArgument(OperationId parameter) const override;
     OperationId memberSource(OperationId value, MemberPath& path) const override;
+    bool isComponentwise(OperationId value) const override;
+    bool isVector(OperationId value) const override {
+        return m_module.typeOf(value).opcode == spv::OpTypeVector;
+    }
     bool isUniformMember(OperationId value, const MemberPath& path) const override;
     bool repacks(OperationId operation) const override;
     Requirement controlRequirement(OperationId operation) const override;
@@ -54,7 +58,7 @@ private:
     Origin ofInput(const PointerPath& path) const;
     Origin ofImageRead(OperationId read);
 
-    // requirements.cpp
+    // indices.cpp
 
     Requirement descriptorRequirement(OperationId access) const;
     Requirement pushConstantRequirement(OperationId chain) const;
@@ -69,6 +73,7 @@ private:
     Table<OperationId, std::uint64_t> m_scalars;
     std::vector<OperationId> m_sharedVariables;
     bool m_sharedVariablesOverlap = false;
+
     // Most modules have none of these, and are spared the search for their uses.
     bool m_hasHandleArrays = false;
     bool m_hasBufferArrays = false;

@@ -187,7 +187,7 @@ Origin ShaderModel::ofLoad(OperationId load) {
     case spv::StorageClassWorkgroup:
     case spv::StorageClassTaskPayloadWorkgroupEXT:
         // A task shader writes the payload, and a workgroup of the mesh shader reads it.
-        return isShared(storage) ? Origin{Workgroup, Level::Divergent, path.base} : readOnly;
+        return isShared(storage) ? Origin{Workgroup, readAtOnce, path.base, pointer} : readOnly;
     case spv::StorageClassShaderRecordBufferKHR:
         // Each ray may hit another record, but a launch has only one for its generation.
         return isOnly(spv::ExecutionModelRayGenerationKHR)
@@ -212,7 +212,7 @@ Origin ShaderModel::ofBuffer(OperationId read, const PointerPath& path, bool isV
     if (!m_writes) {
         m_writes.emplace(m_module);
     }
-    return m_writes->mayWrite(path) ? Origin{Writable, Level::Divergent, path.base}
+    return m_writes->mayWrite(path) ? Origin{Writable, readAtOnce, path.base, address}
                                     : Origin{Unwritten, divergentOnPaper, path.base, address};
 }
 

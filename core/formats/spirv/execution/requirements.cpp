@@ -1,6 +1,7 @@
 // Every instruction that needs uniform control or a uniform operand.
 
 #include "core/formats/spirv/execution/model.h"
+#include "core/formats/spirv/execution/newer_opcodes.h"
 
 #include <algorithm>
 
@@ -39,44 +40,64 @@ constexpr std::string_view core = "SPIR-V 1.6";
 
 /// In the order of the opcodes.
 constexpr auto demands = std::to_array<Demand>({
-    {spv::OpImageSampleImplicitLod, 87, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageSampleDrefImplicitLod, 89, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageSampleProjImplicitLod, 91, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageSampleProjDrefImplicitLod, 93, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageQueryLod, 105, Need::Derivative, Group::Derivative, 0, core},
+    {spv::OpImageSampleImplicitLod, spv::OpImageSampleImplicitLod, Need::Sample, Group::Derivative,
+     0, core},
+    {spv::OpImageSampleDrefImplicitLod, spv::OpImageSampleDrefImplicitLod, Need::Sample,
+     Group::Derivative, 0, core},
+    {spv::OpImageSampleProjImplicitLod, spv::OpImageSampleProjImplicitLod, Need::Sample,
+     Group::Derivative, 0, core},
+    {spv::OpImageSampleProjDrefImplicitLod, spv::OpImageSampleProjDrefImplicitLod, Need::Sample,
+     Group::Derivative, 0, core},
+    {spv::OpImageQueryLod, spv::OpImageQueryLod, Need::Derivative, Group::Derivative, 0, core},
     {spv::OpDPdx, spv::OpFwidthCoarse, Need::Derivative, Group::Derivative, 0, core},
-    {spv::OpControlBarrier, 224, Need::Barrier, Group::Execution, 0, core},
-    {spv::OpGroupAsyncCopy, 259, Need::GroupOperation, Group::Execution, 0x1E, core},
+    {spv::OpControlBarrier, spv::OpControlBarrier, Need::Barrier, Group::Execution, 0, core},
+    {spv::OpGroupAsyncCopy, spv::OpGroupAsyncCopy, Need::GroupOperation, Group::Execution, 0x1E,
+     core},
     {spv::OpGroupWaitEvents, spv::OpGroupAny, Need::GroupOperation, Group::Execution, 0, core},
-    {spv::OpGroupBroadcast, 263, Need::GroupOperation, Group::Execution, operandAt(2), core},
+    {spv::OpGroupBroadcast, spv::OpGroupBroadcast, Need::GroupOperation, Group::Execution,
+     operandAt(2), core},
     {spv::OpGroupIAdd, spv::OpGroupSMax, Need::GroupOperation, Group::Execution, 0, core},
     {spv::OpGroupReserveReadPipePackets, spv::OpGroupCommitWritePipe, Need::GroupOperation,
      Group::Execution, 0, core},
-    {spv::OpImageSparseSampleImplicitLod, 305, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageSparseSampleDrefImplicitLod, 307, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageSparseSampleProjImplicitLod, 309, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpImageSparseSampleProjDrefImplicitLod, 311, Need::Sample, Group::Derivative, 0, core},
-    {spv::OpMemoryNamedBarrier, 329, Need::Barrier, Group::Subgroup, 0, core},
-    {spv::OpGroupNonUniformBroadcast, 337, Need::None, Group::Execution, operandAt(2), core},
-    {spv::OpGroupNonUniformInverseBallot, 340, Need::None, Group::Execution, operandAt(1), core},
-    {spv::OpGroupNonUniformQuadBroadcast, 365, Need::None, Group::Quad, operandAt(2), core},
-    {spv::OpGroupNonUniformRotateKHR, 4431, Need::None, Group::Execution, operandAt(2),
-     "SPV_KHR_subgroup_rotate"},
-    {spv::OpSubgroupReadInvocationKHR, 4432, Need::None, Group::Subgroup, operandAt(1),
-     "SPV_KHR_shader_ballot"},
-    {4434, 4434, Need::GroupOperation, Group::Execution, 0x3E, "SPV_KHR_untyped_pointers"},
-    {4457, 4459, Need::CooperativeMatrix, Group::Matrix, allOperands, "SPV_KHR_cooperative_matrix"},
-    {spv::OpImageSampleFootprintNV, 5283, Need::Sample, Group::Derivative, 0,
-     "SPV_NV_shader_image_footprint"},
-    {5293, 5293, Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
+    {spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseSampleImplicitLod, Need::Sample,
+     Group::Derivative, 0, core},
+    {spv::OpImageSparseSampleDrefImplicitLod, spv::OpImageSparseSampleDrefImplicitLod, Need::Sample,
+     Group::Derivative, 0, core},
+    {spv::OpImageSparseSampleProjImplicitLod, spv::OpImageSparseSampleProjImplicitLod, Need::Sample,
+     Group::Derivative, 0, core},
+    {spv::OpImageSparseSampleProjDrefImplicitLod, spv::OpImageSparseSampleProjDrefImplicitLod,
+     Need::Sample, Group::Derivative, 0, core},
+    {spv::OpMemoryNamedBarrier, spv::OpMemoryNamedBarrier, Need::Barrier, Group::Subgroup, 0, core},
+    {spv::OpGroupNonUniformBroadcast, spv::OpGroupNonUniformBroadcast, Need::None, Group::Execution,
+     operandAt(2), core},
+    {spv::OpGroupNonUniformInverseBallot, spv::OpGroupNonUniformInverseBallot, Need::None,
+     Group::Execution, operandAt(1), core},
+    {spv::OpGroupNonUniformQuadBroadcast, spv::OpGroupNonUniformQuadBroadcast, Need::None,
+     Group::Quad, operandAt(2), core},
+    {spv::OpGroupNonUniformRotateKHR, spv::OpGroupNonUniformRotateKHR, Need::None, Group::Execution,
+     operandAt(2), "SPV_KHR_subgroup_rotate"},
+    {spv::OpSubgroupReadInvocationKHR, spv::OpSubgroupReadInvocationKHR, Need::None,
+     Group::Subgroup, operandAt(1), "SPV_KHR_shader_ballot"},
+    {newer::opUntypedGroupAsyncCopyKHR, newer::opUntypedGroupAsyncCopyKHR, Need::GroupOperation,
+     Group::Execution, 0x3E, "SPV_KHR_untyped_pointers"},
+    {newer::opCooperativeMatrixLoadKHR, newer::opCooperativeMatrixMulAddKHR,
+     Need::CooperativeMatrix, Group::Matrix, allOperands, "SPV_KHR_cooperative_matrix"},
+    {spv::OpImageSampleFootprintNV, spv::OpImageSampleFootprintNV, Need::Sample, Group::Derivative,
+     0, "SPV_NV_shader_image_footprint"},
+    {newer::opCooperativeMatrixConvertNV, newer::opCooperativeMatrixConvertNV,
+     Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
     {spv::OpEmitMeshTasksEXT, spv::OpSetMeshOutputsEXT, Need::MeshOutput, Group::Workgroup, 0,
      "SPV_EXT_mesh_shader"},
     {spv::OpCooperativeMatrixLoadNV, spv::OpCooperativeMatrixMulAddNV, Need::CooperativeMatrix,
      Group::Matrix, allOperands, "SPV_NV_cooperative_matrix"},
-    {5366, 5366, Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
-    {5367, 5368, Need::CooperativeMatrix, Group::Matrix, allOperands, "SPV_NV_cooperative_matrix2"},
-    {5369, 5369, Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
-    {5390, 5390, Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
+    {newer::opCooperativeMatrixReduceNV, newer::opCooperativeMatrixReduceNV,
+     Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
+    {newer::opCooperativeMatrixLoadTensorNV, newer::opCooperativeMatrixStoreTensorNV,
+     Need::CooperativeMatrix, Group::Matrix, allOperands, "SPV_NV_cooperative_matrix2"},
+    {newer::opCooperativeMatrixPerElementOpNV, newer::opCooperativeMatrixPerElementOpNV,
+     Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
+    {newer::opCooperativeMatrixTransposeNV, newer::opCooperativeMatrixTransposeNV,
+     Need::CooperativeMatrix, Group::Matrix, 0, "SPV_NV_cooperative_matrix2"},
     {spv::OpSubgroupBlockReadINTEL, spv::OpSubgroupBlockWriteINTEL, Need::GroupOperation,
      Group::Subgroup, operandAt(0), "SPV_INTEL_subgroups"},
     {spv::OpSubgroupImageBlockReadINTEL, spv::OpSubgroupImageBlockWriteINTEL, Need::GroupOperation,
@@ -85,9 +106,10 @@ constexpr auto demands = std::to_array<Demand>({
      Need::GroupOperation, Group::Subgroup, 0, "SPV_INTEL_media_block_io"},
     {spv::OpControlBarrierArriveINTEL, spv::OpControlBarrierWaitINTEL, Need::Barrier,
      Group::Execution, 0, "SPV_INTEL_split_barrier"},
-    {6231, 6235, Need::GroupOperation, Group::Subgroup, 0, "SPV_INTEL_2d_block_io"},
-    {6237, 6237, Need::GroupOperation, Group::Subgroup, 0,
-     "SPV_INTEL_subgroup_matrix_multiply_accumulate"},
+    {newer::opSubgroup2DBlockLoadINTEL, newer::opSubgroup2DBlockStoreINTEL, Need::GroupOperation,
+     Group::Subgroup, 0, "SPV_INTEL_2d_block_io"},
+    {newer::opSubgroupMatrixMultiplyAccumulateINTEL, newer::opSubgroupMatrixMultiplyAccumulateINTEL,
+     Need::GroupOperation, Group::Subgroup, 0, "SPV_INTEL_subgroup_matrix_multiply_accumulate"},
     {spv::OpGroupIMulKHR, spv::OpGroupLogicalXorKHR, Need::GroupOperation, Group::Execution, 0,
      "SPV_KHR_uniform_group_instructions"},
 });
@@ -201,83 +223,6 @@ Requirement ShaderModel::operandRequirement(OperationId operation) const {
             !isMatrix(m_module, operands[position])) {
             requirement.operands.push_back(operands[position]);
         }
-    }
-    return requirement;
-}
-
-Requirement ShaderModel::pushConstantRequirement(OperationId chain) const {
-    if (storageClassOf(m_module, chain) != spv::StorageClassPushConstant) {
-        return {};
-    }
-    Requirement requirement{Need::PushConstantIndex,
-                            {Level::Uniform, Level::Subgroup},
-                            {},
-                            "VUID-RuntimeSpirv-None-04745"};
-    const PointerPath path(m_module, chain);
-    // The earlier steps belong to the chain that this one starts from.
-    const std::size_t own = std::min(path.steps.size(), m_module.operands(chain).size() - 1);
-    for (const PointerPath::Step& step : std::span(path.steps).last(own)) {
-        if (!step.member && m_module.opcode(step.type) == spv::OpTypeArray) {
-            requirement.operands.push_back(step.index);
-        }
-    }
-    return requirement.operands.empty() ? Requirement() : requirement;
-}
-
-/// NonUniform counts only on the operand through which memory is accessed.
-Requirement ShaderModel::descriptorRequirement(OperationId access) const {
-    const Word opcode = m_module.opcode(access);
-    const OperationId resource = m_module.operands(access).front();
-    const auto isMarked = [&](OperationId id) {
-        return m_module.decoration(id, spv::DecorationNonUniform).has_value();
-    };
-    Requirement requirement{
-        Need::DescriptorIndex, Level::Subgroup, {}, "VUID-RuntimeSpirv-subgroupSize-10149"};
-    const auto storage = storageClassOf(m_module, resource);
-    if (isIn(opcode, spv::OpImageSampleImplicitLod, spv::OpImageWrite) ||
-        isIn(opcode, spv::OpImageQueryFormat, spv::OpImageQuerySamples) ||
-        isIn(opcode, spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseDrefGather) ||
-        opcode == spv::OpImageSparseRead || opcode == spv::OpImageSampleFootprintNV ||
-        (storage == spv::StorageClassImage && !derivesPointer(opcode))) {
-        if (m_hasHandleArrays) {
-            requirement.operands.push_back(storage && m_module.opcode(resource) ==
-                                                          spv::OpImageTexelPointer
-                                               ? m_module.operands(resource).front()
-                                               : resource);
-        }
-    } else if (m_hasBufferArrays && !derivesPointer(opcode) &&
-               (storage == spv::StorageClassUniform || storage == spv::StorageClassStorageBuffer)) {
-        const PointerPath path(m_module, resource);
-        const auto isBlock = [&](OperationId type) {
-            return type && (m_module.decoration(type, spv::DecorationBlock) ||
-                            m_module.decoration(type, spv::DecorationBufferBlock));
-        };
-        if (!path.steps.empty() && !path.steps[0].member &&
-            isBlock(m_module.memberType(path.steps[0].type, 0))) {
-            requirement.operands.push_back(path.steps[0].index);
-        }
-    }
-    if (requirement.operands.empty() || isMarked(resource)) {
-        return {};
-    }
-    // Look for a mark that is on the way from the index, and was lost before the access.
-    std::vector way{resource};
-    for (std::size_t next = 0; next < std::min<std::size_t>(way.size(), 16); ++next) {
-        const Word link = m_module.opcode(way[next]);
-        if (derivesPointer(link) || link == spv::OpLoad || link == spv::OpSampledImage ||
-            link == spv::OpImage) {
-            const auto operands = m_module.operands(way[next]);
-            way.insert(way.end(), operands.begin(), operands.end());
-        }
-    }
-    if (std::ranges::any_of(way, isMarked)) {
-        // HLSL has no way to mark more than the index. DXC carries that along, and glslang does
-        // not.
-        constexpr Word glslangGenerator = 8;
-        if (m_entries.isHlsl && m_module.words()[2] >> 16U == glslangGenerator) {
-            return {};
-        }
-        requirement.kind = Need::MisplacedNonUniform;
     }
     return requirement;
 }

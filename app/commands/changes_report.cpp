@@ -58,6 +58,22 @@ void printFindings(const std::vector<Finding>& findings, const Run& run, const c
     }
 }
 
+void printLevels(const Changes& changes, const Run& after) {
+    if (!changes.levels.empty()) {
+        fmt::print("\n{} level\n", countOf(changes.levels.size(), "branch or access changed its",
+                                           "branches and accesses changed their"));
+    }
+    SourceLines lines(*after.program);
+    for (const Changes::LevelChange& change : changes.levels | std::views::take(findingsListed)) {
+        const OperationId operation = change.operations.right;
+        const std::string_view line = lines.of(operation);
+        fmt::print("  {}: {}: {}\n", placeIn(after, operation), change.text(),
+                   oneLine(line.empty() ? after.program->text(operation, Verbosity::Brief)
+                                        : std::string(line),
+                           operationWidth));
+    }
+}
+
 void printOperation(char sign, const Run& run, OperationId operation, const std::string& remark) {
     fmt::print("  {} {}: {}{}{}\n", sign, placeIn(run, operation),
                oneLine(run.program->text(operation, Verbosity::Brief), operationWidth),
@@ -71,6 +87,10 @@ void printOperations(const Changes& changes, const Both<const Run*>& runs) {
     }
     fmt::print("\nInstructions: {} added, {} removed, {} changed\n", amountText(added.size()),
                amountText(removed.size()), amountText(changes.changed.size()));
+    // Someone who edited the source knows what the edit was, and not the instructions.
+    if (runs.right->program->hasControlFlow() && holdsSource(*runs.right->program)) {
+        return;
+    }
     for (const Side side : {Side::Right, Side::Left}) {
         for (const OperationId operation :
              changes.operations[side] | std::views::take(changesListed)) {
@@ -94,6 +114,7 @@ void printChanges(const Changes& changes, const Both<const Run*>& runs) {
     printCurves(changes);
     printFindings(changes.findings.left, *runs.left, "gone");
     printFindings(changes.findings.right, *runs.right, "new");
+    printLevels(changes, *runs.right);
     for (const auto& [title, scopes] : changes.breakdowns) {
         if (scopes.size() > 1 || scopes.front().title != Changes::noScope) {
             fmt::print("\n{}, by scope\n", title);

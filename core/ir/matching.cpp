@@ -3,6 +3,8 @@
 #include "core/ir/scope_titles.h"
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 
 namespace fixscope {
 namespace {
@@ -45,11 +47,35 @@ Traits traitsOf(const Program& program, OperationId operation) {
             program.source(operation).line};
 }
 
+/// Where a module holds its source, a line is known by its text, which outlives edits above it.
+void useLineTexts(const Program& program, Table<OperationId, Traits>& all) {
+    std::map<std::string_view, std::vector<std::uint64_t>> files;
+    for (const OperationId operation : program.operations.ids()) {
+        const auto [file, line, column] = program.source(operation);
+        const auto [entry, isNew] = files.try_emplace(file);
+        if (isNew && !program.sourceText(file).empty()) {
+            entry->second.push_back(0);
+            for (const char letter : program.sourceText(file)) {
+                if (letter == '\n') {
+                    entry->second.push_back(0);
+                } else if (std::isspace(static_cast<unsigned char>(letter)) == 0) {
+                    entry->second.back() =
+                        mixed(entry->second.back(), static_cast<unsigned char>(letter));
+                }
+            }
+        }
+        if (line != 0 && line <= entry->second.size()) {
+            all[operation].line = entry->second[line - 1];
+        }
+    }
+}
+
 Table<OperationId, Traits> traitsOf(const Program& program) {
     Table<OperationId, Traits> all;
     for (const OperationId operation : program.operations.ids()) {
         all.add(traitsOf(program, operation));
     }
+    useLineTexts(program, all);
     // What comes later in the text has only its own hash so far, so a cycle does no harm.
     for (const OperationId operation : program.operations.ids()) {
         for (const OperationId operand : program.operands(operation)) {
@@ -73,6 +99,10 @@ constexpr auto byStrength = std::to_array<Evidence>({
     [](const Traits& traits) { return mixed(traits.own, traits.scope); },
     [](const Traits& traits) { return mixed(mixed(traits.opcode, traits.scope), traits.line); },
 });
+
+/// In code with branches the same small computation recurs everywhere, so its line counts for more.
+constexpr std::array byLineFirst{byStrength[0], byStrength[2], byStrength[4], byStrength[1],
+                                 byStrength[3]};
 
 } // namespace
 
@@ -105,7 +135,7 @@ Matching::Matching(const Program& earlier, const Program& later)
     : inLater(earlier.operations.size()), inEarlier(later.operations.size()) {
     const Table<OperationId, Traits> old = traitsOf(earlier);
     const Table<OperationId, Traits> now = traitsOf(later);
-    for (const Evidence evidence : byStrength) {
+    for (const Evidence evidence : earlier.hasControlFlow() ? byLineFirst : byStrength) {
         const auto unpaired = [&](const auto& traits, const auto& counterparts) {
             std::vector<std::pair<std::uint64_t, OperationId>> keys;
             for (const OperationId operation : traits.ids()) {

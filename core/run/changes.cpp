@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <future>
 #include <map>
+#include <set>
 
 namespace fixscope {
 namespace {
@@ -42,6 +43,7 @@ Summary wholeSummary(const std::shared_ptr<const Run>& run, const std::stop_toke
         };
         addNew(summary.figures, whole.figures, &Figure::name);
         addNew(summary.measures, whole.measures, &Measure::title);
+        addNew(summary.tables, whole.tables, &SummaryTable::name);
         addNew(summary.charts, whole.charts, &Chart::title);
         std::ranges::move(summary.findings, std::back_inserter(whole.findings));
     }
@@ -58,6 +60,7 @@ public:
         compareFigures();
         compareMeasures();
         compareFindings();
+        compareLevels();
         compareOperations();
         for (const Side side : bothSides) {
             if (!m_summaries[side].charts.empty()) {
@@ -175,6 +178,34 @@ private:
         cancel([&](Side side, OperationId operation) {
             return scopeTitleOf(*m_programs[side], operation);
         });
+    }
+
+    void compareLevels() {
+        for (const SummaryTable& now : m_summaries.right.tables) {
+            const auto old =
+                std::ranges::find(m_summaries.left.tables, now.name, &SummaryTable::name);
+            if (!now.comparesLevels || old == m_summaries.left.tables.end()) {
+                continue;
+            }
+            std::map<OperationId, Badge> before;
+            for (std::size_t row = 0; row < old->rows.size(); ++row) {
+                before.emplace(old->rows[row].operation, std::get<Badge>(old->field(row, 1)));
+            }
+            std::set<std::tuple<std::string_view, std::uint32_t, std::string>> told;
+            for (std::size_t row = 0; row < now.rows.size(); ++row) {
+                const OperationId operation = now.rows[row].operation;
+                const auto was = before.find(m_matching.inEarlier[operation]);
+                const Badge& level = std::get<Badge>(now.field(row, 1));
+                if (was == before.end() || was->second.name == level.name) {
+                    continue;
+                }
+                const Changes::LevelChange change{{was->first, operation}, {was->second, level}};
+                const SourcePosition source = m_programs.right->source(operation);
+                if (!source || told.emplace(source.file, source.line, change.text()).second) {
+                    m_changes.levels.push_back(change);
+                }
+            }
+        }
     }
 
     void compareOperations() {

@@ -28,6 +28,17 @@ struct Changes {
         std::vector<Amount> scopes;
     };
 
+    /// A row of a table, such as a branch, whose level is another afterwards.
+    struct LevelChange {
+        Both<OperationId> operations;
+        Both<Badge> levels;
+
+        /// "splits → together"
+        std::string text() const {
+            return std::string(levels.left.title) + " → " + std::string(levels.right.title);
+        }
+    };
+
     static constexpr const char* noScope = "no scope";
 
     /// Those that differ, in the order of the summaries.
@@ -35,6 +46,8 @@ struct Changes {
     std::vector<Breakdown> breakdowns;
     /// The findings that only that side has.
     Both<std::vector<Finding>> findings;
+    /// In the order of the tables. Each line of source is there once for each change.
+    std::vector<LevelChange> levels;
     /// The operations that only that side has, the heaviest first.
     Both<std::vector<OperationId>> operations;
     /// Pairs whose shapes, literals or operands differ.
@@ -45,8 +58,9 @@ struct Changes {
     Both<std::vector<std::uint64_t>> curves;
 
     bool empty() const {
-        return figures.empty() && findings.left.empty() && findings.right.empty() &&
-               operations.left.empty() && operations.right.empty() && changed.empty();
+        return figures.empty() && levels.empty() && findings.left.empty() &&
+               findings.right.empty() && operations.left.empty() && operations.right.empty() &&
+               changed.empty();
     }
 };
 

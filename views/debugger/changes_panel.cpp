@@ -1,5 +1,6 @@
 #include "views/debugger/changes_panel.h"
 
+#include "core/debug/source_lines.h"
 #include "views/debugger/curves_view.h"
 #include "views/shell/document.h"
 #include "views/widgets/row_list.h"
@@ -25,6 +26,7 @@ public:
         }
         addFindings(Side::Left, "Findings that are gone");
         addFindings(Side::Right, "New findings");
+        addLevels();
         for (const auto& [title, scopes] : changes.breakdowns) {
             addHeading(title + ", by scope");
             for (const Changes::Amount& scope : scopes | std::views::take(scopesListed)) {
@@ -74,6 +76,26 @@ private:
                  .indent = 1,
                  .toolTip = typeset(finding.message)},
                 subject);
+        }
+    }
+
+    void addLevels() {
+        const std::vector<Changes::LevelChange>& levels = m_versions.changes.levels;
+        if (!levels.empty()) {
+            addHeading("Branches and accesses that changed level");
+        }
+        const Program& program = *m_versions.runs.right->program;
+        SourceLines lines(program);
+        for (const Changes::LevelChange& change : levels | std::views::take(operationsListed)) {
+            const OperationId operation = change.operations.right;
+            const std::string_view line = lines.of(operation);
+            const std::string code =
+                line.empty() ? program.text(operation, Verbosity::Brief) : std::string(line);
+            add({.row = {{{TokenKind::Plain, code}},
+                         {{toQt(change.text()), change.levels.right.tone}}},
+                 .indent = 1,
+                 .toolTip = toQt(change.text())},
+                change.operations);
         }
     }
 

@@ -71,6 +71,22 @@ private slots:
         COMPARE_TEXT(columns("functions", {1, 2, 3}), "main uniform 1;weigh divergent 1;");
     }
 
+    void anEditIsToldInFindingsAndLevels() {
+        const QString edited = QString(blurShader)
+                                   .replace("    if (gl_SubgroupID > 6) return;\n", "")
+                                   .replace("= gl_LocalInvocationIndex", "= gl_WorkGroupID.x");
+        const auto after = test::runOnFile("blur.comp", edited.toStdString());
+        const Changes changes = findChanges({m_run, after});
+        QCOMPARE(changes.findings.left.size(), 1U);
+        QVERIFY(changes.findings.right.empty());
+        std::string levels;
+        for (const Changes::LevelChange& change : changes.levels) {
+            levels += std::to_string(after->program->source(change.operations.right).line) + ' ' +
+                      change.text() + ';';
+        }
+        COMPARE_TEXT(levels, "13 splits → together;17 each its own → one address;");
+    }
+
 private:
     std::string columns(std::string_view name, const std::vector<std::size_t>& wanted) const {
         const SummaryTable& table = *std::ranges::find(m_summary.tables, name, &SummaryTable::name);

@@ -1,6 +1,6 @@
 #include "app/cli/invocation.h"
 
-#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/dump/directory.h"
 #include "core/lint/lint.h"
 #include "core/support/output.h"
 
@@ -195,6 +195,7 @@ void describeSave(CLI::App& app, Invocation& invocation) {
 void describePasses(CLI::App& app, Invocation& invocation) {
     addFile(app, invocation);
     app.add_option("ID", invocation.id, "An instruction: which passes added and removed it");
+    addRunOptions(app, invocation);
 }
 
 struct Subcommand {
@@ -217,7 +218,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {Command::Fold, "fold", "Write a SPIR-V module with its proven constants substituted",
      describeFold},
     {Command::Save, "save", "Write a session", describeSave},
-    {Command::Passes, "passes", "List the passes in an XLA dump folder, and what each did",
+    {Command::Passes, "passes", "List the passes in an XLA dump folder or a log, and what each did",
      describePasses},
     {Command::Validate, "validate", "Check a SPIR-V module with SPIRV-Tools", addFile},
     {Command::List, "list", "List the formats, analyses, rules, orders and graphs",

@@ -6,7 +6,7 @@
 #include "core/debug/comparison.h"
 #include "core/debug/fact_table.h"
 #include "core/debug/keys.h"
-#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/dump/directory.h"
 #include "core/open/open.h"
 #include "core/run/contrast.h"
 #include "core/storage/json_trace/trace_reader.h"

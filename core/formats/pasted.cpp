@@ -3,6 +3,7 @@
 #include "core/formats/hlo/scanner.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <span>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "core/lint/lint.h"
 
-#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/dump/directory.h"
 #include "core/formats/shader/dialect.h"
 #include "core/lint/file_check.h"
 #include "core/lint/merge.h"

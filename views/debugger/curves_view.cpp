@@ -6,6 +6,7 @@
 #include "views/widgets/text.h"
 
 #include <QPainter>
+#include <algorithm>
 
 namespace fixscope {
 

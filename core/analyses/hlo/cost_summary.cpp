@@ -2,6 +2,7 @@
 
 #include "core/formats/hlo/array_size.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace fixscope::hlo {

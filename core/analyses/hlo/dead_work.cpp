@@ -4,6 +4,7 @@
 #include "core/formats/hlo/array_size.h"
 #include "core/results/unit.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <ranges>
 #include <set>

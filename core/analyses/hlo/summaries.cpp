@@ -5,6 +5,7 @@
 #include "core/analyses/hlo/values.h"
 #include "core/formats/hlo/array_size.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fixscope::hlo_liveness {

@@ -4,6 +4,7 @@
 #include "core/formats/hlo/scanner.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <ranges>
 

@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <array>
 #include <fmt/format.h>
 
 namespace fixscope::hlo {

@@ -2,6 +2,8 @@
 
 #include "core/analyses/hlo/memory/value_table.h"
 
+#include <map>
+
 namespace fixscope::hlo_memory {
 
 /// Finds the instruction that computed what a position holds.

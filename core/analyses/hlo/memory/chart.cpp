@@ -7,6 +7,7 @@
 #include "core/support/place.h"
 
 #include <fmt/format.h>
+#include <map>
 #include <unordered_map>
 
 namespace fixscope::hlo_memory {

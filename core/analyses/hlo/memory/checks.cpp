@@ -4,11 +4,13 @@
 #include "core/analyses/registry.h"
 #include "core/formats/hlo/array_size.h"
 #include "core/formats/hlo/costs.h"
-#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/dump/directory.h"
 #include "core/formats/hlo/jax_names.h"
 #include "core/results/unit.h"
 
+#include <algorithm>
 #include <fmt/format.h>
+#include <map>
 
 namespace fixscope::hlo_memory {
 namespace {

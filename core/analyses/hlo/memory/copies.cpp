@@ -3,6 +3,7 @@
 #include "core/formats/hlo/aliasing.h"
 #include "core/formats/hlo/costs.h"
 
+#include <algorithm>
 #include <set>
 
 namespace fixscope::hlo_memory {

@@ -5,7 +5,9 @@
 #include "core/formats/hlo/aliasing.h"
 #include "core/results/unit.h"
 
+#include <algorithm>
 #include <fmt/format.h>
+#include <map>
 #include <set>
 
 namespace fixscope::hlo_memory {

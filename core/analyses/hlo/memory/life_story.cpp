@@ -3,6 +3,7 @@
 #include "core/analyses/hlo/memory/wording.h"
 #include "core/formats/hlo/jax_names.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fixscope::hlo_memory {

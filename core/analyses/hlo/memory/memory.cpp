@@ -22,6 +22,9 @@
 #include "core/analyses/hlo/memory/rules.h"
 #include "core/analyses/hlo/memory/summary.h"
 
+#include <algorithm>
+#include <map>
+
 namespace fixscope::hlo_memory {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "core/formats/hlo/jax_names.h"
 
 #include <fmt/format.h>
+#include <map>
 #include <ranges>
 
 namespace fixscope::hlo_memory {

@@ -2,6 +2,8 @@
 
 #include "core/formats/hlo/aliasing.h"
 
+#include <map>
+
 namespace fixscope::hlo_memory {
 
 Table<ValueId, ValueId> findOverwriters(const ValueTable& values,

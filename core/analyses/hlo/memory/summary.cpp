@@ -9,6 +9,7 @@
 #include "core/support/error.h"
 #include "core/support/system/file.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <set>
 

@@ -4,6 +4,7 @@
 #include "core/formats/hlo/costs.h"
 #include "core/formats/hlo/jax_names.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace fixscope::hlo_memory {

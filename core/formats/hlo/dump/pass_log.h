@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/dump/directory.h"
 #include "core/ir/program.h"
 
 #include <functional>

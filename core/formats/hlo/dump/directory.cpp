@@ -1,4 +1,4 @@
-#include "core/formats/hlo/dump/folder.h"
+#include "core/formats/hlo/dump/directory.h"
 
 #include "core/formats/hlo/dump/buffers.h"
 #include "core/formats/hlo/read.h"

@@ -7,7 +7,7 @@
 
 namespace fixscope {
 
-std::string readNamedSource(const std::string& path, const Input& module) {
+std::string sourceOnDisk(const std::string& path, const Input& module) {
     // A compiler records a path as it was typed, so the file may be beside the module instead.
     const std::filesystem::path named(path);
     const std::filesystem::path beside = std::filesystem::path(module.path).parent_path();
@@ -15,7 +15,7 @@ std::string readNamedSource(const std::string& path, const Input& module) {
         std::error_code absent;
         const std::uintmax_t size = std::filesystem::file_size(file, absent);
         try {
-            if (!absent && size > 0 && size <= longestNamedSource && module.mayRead(file)) {
+            if (!absent && size > 0 && size <= longestSource && module.mayRead(file)) {
                 return readFile(file);
             }
         } catch (const InputError&) {

@@ -4,6 +4,7 @@
 #include "core/formats/hlo/costs.h"
 #include "core/formats/hlo/jax_names.h"
 #include "core/formats/source_on_disk.h"
+#include "core/results/unit.h"
 #include "core/support/place.h"
 
 #include <fmt/format.h>
@@ -57,7 +58,7 @@ public:
         const auto [entry, isNew] = m_files.try_emplace(source.file);
         auto& [text, starts] = entry->second;
         if (isNew) {
-            text = readNamedSource(std::string(source.file), m_module.origin);
+            text = sourceOnDisk(std::string(source.file), m_module.origin);
             starts = findLineStarts(text);
         }
         const std::string_view rest = std::string_view(text).substr(

@@ -86,13 +86,13 @@ public:
         const auto [entry, isNew] =
             m_textClasses.try_emplace({painter()->pen().color().rgb(), font});
         if (isNew) {
-            entry->second = classFor(
-                fmt::format("fill:{};font-family:'{}',{};font-size:{}px;font-weight:{};font-"
-                            "variant-ligatures:none;white-space:pre",
-                            painter()->pen().color().name().toStdString(),
-                            font.families().join("','").toStdString(),
-                            font.styleHint() == QFont::Monospace ? "monospace" : "sans-serif",
-                            font.pixelSize(), static_cast<int>(font.weight())));
+            entry->second = classFor(fmt::format(
+                "stroke:none;fill:{};font-family:'{}',{};font-size:{}px;font-weight:{};font-"
+                "variant-ligatures:none;white-space:pre",
+                painter()->pen().color().name().toStdString(),
+                font.families().join("','").toStdString(),
+                font.styleHint() == QFont::Monospace ? "monospace" : "sans-serif", font.pixelSize(),
+                static_cast<int>(font.weight())));
         }
         m_sink(fmt::format("<text class=\"s{}\" x=\"{}\" y=\"{}\">{}</text>\n", entry->second,
                            svgNumber(start.x()), svgNumber(start.y()), svgText(item.text())));
@@ -112,7 +112,9 @@ private:
         std::string style = brush.style() == Qt::NoBrush
                                 ? "fill:none"
                                 : fmt::format("fill:#{:06x}", brush.color().rgb() & RGB_MASK);
-        if (pen.style() != Qt::NoPen) {
+        if (pen.style() == Qt::NoPen) {
+            style += ";stroke:none";
+        } else {
             const double width = std::max(1.0, pen.widthF());
             style += fmt::format(";stroke:#{:06x};stroke-width:{}", pen.color().rgb() & RGB_MASK,
                                  svgNumber(width));

@@ -1,5 +1,6 @@
 #include "views/graph/scene_painter.h"
 
+#include <QFontMetricsF>
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
@@ -42,16 +43,24 @@ public:
 
     void paintFrame(BoxId box) {
         const bool isCall = m_scene.node(box).isLeafKind();
-        // Frames inside each other alternate, so that each stands out however deep it is.
-        bool isOdd = false;
-        for (BoxId around = box; around; around = m_scene.drawing.boxes[around].parent) {
-            isOdd = !isOdd;
-        }
+
         m_painter.setPen(
             QPen(outline(box, m_theme.faint), thinnest(1),
                  isCall || m_options.zoom < readableZoom ? Qt::SolidLine : Qt::DotLine));
-        m_painter.setBrush(isOdd ? m_theme.canvas : m_theme.frame);
+        m_painter.setBrush(fillOfFrame(box));
         m_painter.drawRoundedRect(m_scene.bounds(box), cornerRadius, cornerRadius);
+    }
+
+    /// Wires pass behind the name of a frame, so that it can be read.
+    void clearHeading(BoxId box) {
+        const Line& line = m_scene.contents[box].lines.front();
+        const double width =
+            line.kind == Line::Kind::Heading
+                ? QFontMetricsF(m_theme.small).horizontalAdvance(m_scene.contents[box].title)
+                : static_cast<double>(charactersIn(line.tokens)) * m_theme.characterWidth;
+        QRectF area = m_scene.lineArea(box, 0).adjusted(-2, 3, 0, -1);
+        area.setWidth(std::min(area.width(), markerIndent(m_scene, box, 0) + width + 4));
+        m_painter.fillRect(area, fillOfFrame(box));
     }
 
     void paintCard(BoxId box) {
@@ -82,6 +91,15 @@ public:
 private:
     /// A pen's width, or more where that would be under a pixel.
     double thinnest(double width) const { return std::max(width, 0.8 * width / m_options.zoom); }
+
+    QColor fillOfFrame(BoxId box) const {
+        // Frames inside each other alternate, so that each stands out however deep it is.
+        bool isOdd = false;
+        for (BoxId around = box; around; around = m_scene.drawing.boxes[around].parent) {
+            isOdd = !isOdd;
+        }
+        return isOdd ? m_theme.canvas : m_theme.frame;
+    }
 
     /// The fill and the border of a card.
     std::pair<QColor, QColor> coloursOf(BoxId box) const {
@@ -171,6 +189,8 @@ void paintScene(QPainter& painter, const Scene& scene, const PaintOptions& optio
     for (const BoxId box : inSight) {
         if (!scene.drawing.boxes[box].isFrame) {
             boxes.paintCard(box);
+        } else if (options.zoom >= readableZoom) {
+            boxes.clearHeading(box);
         }
         paintLines(painter, scene, options, box);
     }

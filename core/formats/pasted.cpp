@@ -236,9 +236,10 @@ void keepModule(Lines& lines, const IsModule& isModule) {
 }
 
 Lines linesOf(std::string_view text) {
+    const char lineEnd = text.find('\n') == std::string_view::npos ? '\r' : '\n';
     Lines lines;
     while (!text.empty()) {
-        lines.push_back(text.substr(0, text.find('\n')));
+        lines.push_back(text.substr(0, text.find(lineEnd)));
         text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
     }
     return lines;

@@ -51,6 +51,7 @@ private slots:
             row("triple quotes", "\"\"\"\n" + text + "\"\"\"");
             row("assigned", "text = r\"\"\"\n" + text + "\"\"\"\n");
             row("words after", text + "\nWhy is this slow?\nThanks\n");
+            row("CR", prefixed("> ").replace('\n', '\r'));
             row("CRLF", QString("```\n" + text + "```\n").replace("\n", "\r\n"));
         }
     }

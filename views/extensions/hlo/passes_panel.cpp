@@ -351,7 +351,11 @@ void PassesPanel::pickDetail(std::size_t position) {
 
 void PassesPanel::decorate(Row& row) const {
     const DumpModel::Neighbours* around = m_model.neighbours();
-    if (around == nullptr || !isVisible()) {
+    // The module that runs is opened for its result, which marks on nearly every row would bury.
+    const auto* module = document().program().as<hlo::Module>();
+    if (around == nullptr ||
+        (module != nullptr && module->isScheduled && document().face() == Document::Face::Result &&
+         m_model.snapshot() + 1 == m_model.module().snapshots.size())) {
         return;
     }
     const auto mark = [&](EventKind kind, const char* note) {

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t mostRounds = 12;
 /// Large pictures get fewer rounds, so that this many items are moved in all.
-constexpr std::size_t itemsMoved = 40'000;
+constexpr std::size_t itemsMoved = 12'000;
 /// A child moves at most this many places at a time.
 constexpr std::ptrdiff_t farthestMove = 150;
 constexpr std::size_t mostFollowers = 12;

@@ -30,8 +30,8 @@ private slots:
         window.write("clean.vert", "#version 450\nvoid main() {}");
         window.open(folder);
         QTRY_COMPARE(window.rows(files),
-                     (QStringList{"a.comp  1 finding", "5  divergent-barrier  warning",
-                                  "b.hlsl  1 finding", "3  divergent-derivative  warning",
+                     (QStringList{"a.comp  1 finding", "   5  divergent-barrier  warning",
+                                  "b.hlsl  1 finding", "   3  divergent-derivative  warning",
                                   "broken.frag  not checked", "clean.vert"}));
         QTRY_COMPARE(selectedKind(window), "divergent-barrier");
         window.clickRow(files, "divergent-derivative");

@@ -119,6 +119,30 @@ private slots:
         QCOMPARE(contents(path), QByteArray(program).replace("111", typed));
     }
 
+    void soDoesTheTextOfAFileThatNeverOpened() {
+        const Window crashed;
+        const QString path = crashed.write("a.bril", QByteArray(program).replace("111", "+"));
+        crashed.open(path);
+        clickButton(crashed, "Edit…");
+        auto* text = static_cast<SourceView*>(crashed.find("Text with errors"));
+        text->setTextCursor(text->document()->find("+"));
+        QTest::keyClicks(text, "111");
+        const QDir copies = QFileInfo(path).dir().filePath("autosave");
+        QTRY_COMPARE_WITH_TIMEOUT(copies.entryList({"*.edits"}).size(), 1, 60'000);
+
+        const Window window;
+        const QString other = window.write("other.bril", "@g { nop; }");
+        const QString name = copies.entryList({"*.edits"}).first();
+        QVERIFY(QFileInfo(other).dir().mkpath("autosave"));
+        const QString orphan = window.write("autosave/" + name, contents(copies.filePath(name)));
+        window.open(other);
+        clickButton(window, "Restore");
+        clickButton(window, "Open");
+        QCOMPARE(contents(path), program);
+        COMPARE_TEXT(window.document().run()->input->bytes, program);
+        QVERIFY(QFileInfo(orphan).dir().entryList({"*.edits"}).isEmpty());
+    }
+
     void anExportReplacesNoInputAndAsksAboutOtherKinds() {
         const Window window;
         const QString path = window.write("program.csv", program);

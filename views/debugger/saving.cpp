@@ -1,9 +1,9 @@
 #include "core/open/open.h"
 #include "core/storage/sqlite/session_file.h"
-#include "views/debugger/autosave.h"
 #include "views/debugger/comparing.h"
 #include "views/debugger/feature.h"
 #include "views/debugger/marks_model.h"
+#include "views/shell/autosave.h"
 #include "views/shell/dialogs.h"
 #include "views/source/edited_texts.h"
 #include "views/widgets/text.h"
@@ -12,7 +12,6 @@
 #include <QEventLoop>
 #include <QLabel>
 #include <QMenu>
-#include <QSettings>
 #include <QStatusBar>
 #include <QTimer>
 #include <fmt/format.h>
@@ -45,7 +44,7 @@ public:
     Saving(Workbench& bench, MarksModel& model, Comparing& comparing, EditedTexts& texts)
         : QObject(&bench), m_bench(bench), m_model(model), m_comparing(comparing), m_texts(texts),
           m_document(bench.document()), m_state(makeLabel({}, "muted")),
-          m_autosave(QFileInfo(bench.settings().fileName()).dir().filePath("autosave")) {
+          m_autosave(bench, "fixscope") {
         constexpr auto file = Workbench::Menu::File;
         bench.menu(file).addSeparator();
         bench.addCommand(file, "&Save Session", QKeySequence("Ctrl+Shift+S"), [this] { save(); });
@@ -60,12 +59,12 @@ public:
         m_pause.setSingleShot(true);
         m_pause.setInterval(autosaveMilliseconds);
         connect(&m_pause, &QTimer::timeout, this, [this] {
-            m_autosave.write(gather({{editsEntry, m_texts.unsavedEdits()}}), title());
+            m_autosave.write([session = gather({{editsEntry, m_texts.unsavedEdits()}})](
+                                 const std::string& path) { saveSession(session(), path); },
+                             title());
         });
-        connect(&m_autosave.job(), &Job::failed, this, [this](const QString& message) {
-            m_bench.showBanner("autosave", "Your work is not being autosaved. " + message, true);
-        });
-        offerOrphan();
+        m_autosave.offerOrphans(
+            [this](const QString& orphan) { m_bench.openPath(m_restoring = orphan); });
     }
 
     ~Saving() override {
@@ -120,7 +119,6 @@ private:
                                             "will save over the other without asking.");
             }
         }
-        offerOrphan();
         offerScript();
     }
 
@@ -137,32 +135,6 @@ private:
         } else if (!m_pause.isActive()) {
             m_pause.start();
         }
-    }
-
-    void offerOrphan() {
-        const QFileInfoList orphans = m_isOfferDue ? m_autosave.orphans() : QFileInfoList();
-        // The offer outlasts the opening of a file that was named at the start, and no more.
-        m_isOfferDue = !m_document.hasRun();
-        if (orphans.isEmpty()) {
-            m_bench.showBanner("orphan", {});
-            return;
-        }
-        const QString path = orphans.front().filePath();
-        const auto restore = [this, path] {
-            m_isOfferDue = true;
-            m_restoring = path;
-            m_bench.openPath(path);
-        };
-        const auto discard = [this, path] {
-            QFile::remove(path);
-            m_isOfferDue = true;
-            offerOrphan();
-        };
-        m_bench.showBanner("orphan",
-                           "Fixscope ended with unsaved work on " +
-                               Autosave::titleOf(orphans.front()) + ", from " +
-                               orphans.front().lastModified().toString("d MMMM, hh:mm") + '.',
-                           false, {{"Restore", restore}, {"Discard", discard}});
     }
 
     void offerScript() {
@@ -294,7 +266,7 @@ private:
     Work m_saved;
     std::shared_ptr<Revisions> m_revisions;
     bool m_wasLetGo = false;
-    bool m_isOfferDue = true;
+
     QTimer m_pause;
     Autosave m_autosave;
     Job m_job;

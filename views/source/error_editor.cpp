@@ -8,18 +8,24 @@
 #include "views/widgets/row_list.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
+#include "core/support/system/replace_file.h"
+#include "views/shell/autosave.h"
 
 #include <QBoxLayout>
+#include <QDataStream>
 #include <QDialog>
 #include <QFileInfo>
 #include <QTextBlock>
 #include <QTimer>
 #include <QToolButton>
+#include <ranges>
 
 namespace fixscope {
 namespace {
 
 constexpr int checkingPauseMilliseconds = 300;
+/// There is no run to make a session of, so these texts are autosaved in a file of their own.
+constexpr const char* autosaveExtension = "edits";
 
 /// None for a file that the editor cannot hold.
 std::optional<SourceFile> editableFile(const std::string& path) {
@@ -36,7 +42,8 @@ public:
         : QDialog(&bench), m_bench(bench), m_request(std::move(request)),
           m_view(new SourceView(bench.document())), m_settings(settings),
           m_list(new RowList(bench.document(), "Errors")),
-          m_open(makeButton("Open", "primary", [this] { saveAndOpen(); })) {
+          m_open(makeButton("Open", "primary", [this] { saveAndOpen(); })),
+          m_autosave(bench, autosaveExtension) {
         setAttribute(Qt::WA_DeleteOnClose);
         resize(bench.size() * 0.8);
         m_view->setAccessibleName("Text with errors");
@@ -54,6 +61,11 @@ public:
         m_pause.setSingleShot(true);
         m_pause.setInterval(checkingPauseMilliseconds);
         connect(&m_pause, &QTimer::timeout, this, &ErrorEditor::check);
+        connect(&m_pause, &QTimer::timeout, this, &ErrorEditor::autosave);
+        connect(this, &QDialog::finished, this, [this] {
+            m_pause.stop();
+            m_autosave.discard();
+        });
         connect(&m_job, &Job::failed, this,
                 [this](const QString& error) { list(faultsIn(error)); });
         connect(m_list, &RowList::picked, this,
@@ -63,6 +75,34 @@ public:
 
     /// The editor goes before the texts that it shows.
     ~ErrorEditor() override { delete m_view; }
+
+    /// Opens an editor with the texts that autosave() wrote.
+    static void restore(Workbench& bench, const QString& orphan, SettingsFormMaker makeForm) {
+        QFile file(orphan);
+        QList<QStringList> texts;
+        if (file.open(QIODevice::ReadOnly)) {
+            QDataStream stream(&file);
+            stream >> texts;
+        }
+        if (texts.isEmpty() ||
+            std::ranges::any_of(texts, [](const QStringList& text) { return text.size() != 3; })) {
+            return bench.showError("The autosaved text cannot be read. It is in " + orphan);
+        }
+        const auto typed = [](const QStringList& text) {
+            return SourceFile{text[0].toStdString(), SourceFile::Kind::Input,
+                              text[2].toStdString()};
+        };
+        auto* editor = new ErrorEditor(bench, {texts.front()[0], {}, {.prefersLeading = true}},
+                                       typed(texts.front()), makeForm());
+        for (const QStringList& text : std::views::reverse(texts)) {
+            editor->showFile(typed(text));
+            editor->m_texts[editor->m_shown]->setSaved(text[1].toStdString());
+        }
+        editor->m_open->setText("Save and Open");
+        editor->m_autosave.adopt(orphan);
+        editor->check();
+        editor->open();
+    }
 
     void list(std::vector<Fault> faults) {
         m_faults = std::move(faults);
@@ -117,6 +157,25 @@ private:
                                    [](const auto& entry) { return entry.second->isModified(); });
     }
 
+    /// Each text is its path, what its file held, and what was typed. The opened one comes first.
+    void autosave() {
+        if (!isModified()) {
+            return m_autosave.discard();
+        }
+        QList<QStringList> texts;
+        for (const auto& [path, edited] : m_texts) {
+            texts.insert(toQt(path) == m_request.path ? 0 : texts.size(),
+                         {QFileInfo(toQt(path)).absoluteFilePath(), toQt(edited->saved()),
+                          toQt(edited->text())});
+        }
+        QByteArray bytes;
+        QDataStream stream(&bytes, QIODevice::WriteOnly);
+        stream << texts;
+        m_autosave.write(
+            [bytes](const std::string& path) { replaceFile(path, bytes.toStdString()); },
+            QFileInfo(m_request.path).fileName());
+    }
+
     void check() {
         Input input{{}, m_request.path.toStdString(), m_settings->readOptions()};
         for (const auto& [path, edited] : m_texts) {
@@ -148,6 +207,7 @@ private:
     SettingsForm* m_settings;
     RowList* m_list;
     QToolButton* m_open;
+    Autosave m_autosave;
     /// The text that was opened, and each included one that has been shown.
     std::map<std::string, std::unique_ptr<EditedText>> m_texts;
     std::string m_shown;
@@ -159,6 +219,9 @@ private:
 } // namespace
 
 void addErrorEditor(Workbench& bench, SettingsFormMaker makeForm) {
+    auto* orphans = new Autosave(bench, autosaveExtension);
+    orphans->setParent(&bench);
+    orphans->offerOrphans([&bench, makeForm](const QString& orphan) { ErrorEditor::restore(bench, orphan, makeForm); });
     QObject::connect(
         &bench, &Workbench::openingFailed, &bench, [&bench, makeForm](const QString& error) {
             const std::string path = bench.request().path.toStdString();

@@ -211,7 +211,7 @@ std::string sectionFor(std::string_view text, std::string_view stage) {
     const char* done = text.data();
     const auto copyUpTo = [&](const char* end) {
         std::copy_if(done, end, std::back_inserter(section),
-                     [&](char byte) { return isKept || byte == '\n'; });
+                     [&](char byte) { return isKept || byte == '\n' || byte == '\r'; });
     };
     for (auto line = lines.begin(); line != lines.end(); ++line) {
         copyUpTo(line->text.data());

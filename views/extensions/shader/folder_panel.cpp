@@ -7,6 +7,7 @@
 
 #include <QDir>
 #include <QVBoxLayout>
+#include <fmt/format.h>
 
 namespace fixscope {
 namespace {
@@ -115,7 +116,7 @@ private:
         ListRow shown;
         if (const LintReport::Entry* finding = item.finding) {
             shown.indent = 1;
-            shown.row.tokens = {{TokenKind::Faint, std::to_string(finding->remark.line) + "  "},
+            shown.row.tokens = {{TokenKind::Faint, fmt::format("{:>4}  ", finding->remark.line)},
                                 {TokenKind::Plain, finding->kind}};
             shown.row.chips = {{toQt(severityName(finding->severity)),
                                 Tone::Absent,

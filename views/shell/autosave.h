@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/run/run.h"
 #include "views/shell/job.h"
 
 #include <QDir>
@@ -9,20 +8,22 @@
 
 namespace fixscope {
 
+class Workbench;
+
 /// A copy of unsaved work in a folder of our own. A lock says that its window is alive, so a copy
 /// without one is what a crash left behind.
 class Autosave : public QObject {
 public:
-    explicit Autosave(const QString& folder);
+    /// Each kind of work has its own `extension`.
+    Autosave(Workbench& bench, QString extension);
 
-    /// Writes the copy in the background. Failures are reported by job().
-    void write(const std::function<Session()>& gather, const QString& title);
+    /// Has `save` write the copy in the background. A failure is shown in a banner.
+    void write(const std::function<void(const std::string& path)>& save, const QString& title);
     void discard();
-    Job& job() { return m_job; }
 
-    /// The copies whose windows are gone, the newest first.
-    QFileInfoList orphans() const;
-    static QString titleOf(const QFileInfo& orphan);
+    /// Shows a banner about the newest copy whose window is gone, if there is one. The offer lasts
+    /// until the user answers it or opens a second file.
+    void offerOrphans(std::function<void(const QString& orphan)> restore);
     /// Makes an orphan this window's own copy.
     void adopt(const QString& orphan);
     /// Takes the lock that says that a window has a session file open, and lets go of the last.
@@ -38,7 +39,12 @@ private:
 
     std::unique_ptr<QLockFile> tryToLock(const QString& name) const;
     void prepare();
+    void showOffer();
 
+    Workbench& m_bench;
+    QString m_extension;
+    std::function<void(const QString&)> m_restore;
+    bool m_isOfferDue = true;
     QDir m_folder;
     QString m_identity;
     std::unique_ptr<QLockFile> m_lock;

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/support/place.h"
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+#include <vector>
 
 namespace fixscope {
 
@@ -13,19 +16,24 @@ inline std::string_view withoutBlanks(std::string_view text) {
 /// The lines of a text, which must outlive this, by their numbers from 1.
 class Lines {
 public:
-    explicit Lines(std::string_view text) : m_text(text), m_starts(findLineStarts(text)) {}
+    explicit Lines(std::string_view text) {
+        for (std::size_t end = 0; end != std::string_view::npos;) {
+            end = text.find_first_of("\r\n");
+            m_lines.push_back(text.substr(0, end));
+            if (end != std::string_view::npos) {
+                text.remove_prefix(end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+            }
+        }
+    }
 
-    std::uint32_t count() const { return static_cast<std::uint32_t>(m_starts.size()); }
-    /// A line that the text does not have is empty.
+    std::uint32_t count() const { return static_cast<std::uint32_t>(m_lines.size()); }
+    /// A line is given without its end. One that the text does not have is empty.
     std::string_view operator[](std::uint32_t line) const {
-        const std::string_view rest =
-            line == 0 || line > count() ? "" : m_text.substr(m_starts[line - 1]);
-        return rest.substr(0, rest.find('\n'));
+        return line == 0 || line > count() ? "" : m_lines[line - 1];
     }
 
 private:
-    std::string_view m_text;
-    std::vector<std::uint32_t> m_starts;
+    std::vector<std::string_view> m_lines;
 };
 
 } // namespace fixscope

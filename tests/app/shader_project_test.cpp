@@ -33,6 +33,11 @@ private slots:
         QCOMPARE(findings(),
                  "a.comp:4 divergent-barrier, a.comp:5 unused-allow, a.comp:8 unused-allow");
         QVERIFY(lint().output.contains("2 findings allowed"));
+        const QString expected = findings();
+        write(
+            "a.comp",
+            QByteArray::fromStdString(readFile(path("a.comp").toStdString())).replace('\n', '\r'));
+        QCOMPARE(findings(), expected);
     }
 
     void aBaselineHidesTheOldFindingsAndNoOthers() {

@@ -44,6 +44,11 @@ const SourceFiles::File& SourceFiles::add(std::string path, std::string text) {
         m_mirror.empty() ? "file#" + std::to_string(m_files.size())
                          : m_mirror + std::filesystem::absolute(path).lexically_normal().string();
     std::string section = sectionFor(text, m_input.options.stage);
+    // glslang does not count a line that ends in a carriage return alone.
+    for (std::size_t end = section.find('\r'); end != std::string::npos;
+         end = section.find('\r', end + 1)) {
+        section[end] = section[end + 1] == '\n' ? '\r' : '\n';
+    }
     m_files.push_back({std::move(path), std::move(text), std::move(section), std::move(alias)});
     return m_files.back();
 }

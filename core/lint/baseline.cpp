@@ -1,6 +1,7 @@
 #include "core/lint/baseline.h"
 
 #include "core/lint/merge.h"
+#include "core/support/error.h"
 #include "core/support/lines.h"
 #include "core/support/text.h"
 

@@ -32,9 +32,12 @@ std::vector<Definition> definitionsIn(Spellings words) {
     std::size_t start = 0;
     std::size_t brace = 0;
     for (std::size_t index = 0, depth = 0; index < words.size(); ++index) {
-        if (words[index] == "{" && depth++ == 0) {
-            brace = index;
-        } else if (words[index] == "}" && depth > 0 && --depth == 0) {
+        const bool closes = words[index] == "}" && depth > 0;
+        depth -= closes ? 1 : 0;
+        if (words[index] == "{") {
+            brace = depth == 0 ? index : brace;
+            ++depth;
+        } else if (closes && depth == 0) {
             definitions.push_back(
                 {words.subspan(start, brace - start), words.subspan(brace, index - brace)});
         }

@@ -74,14 +74,15 @@ Archive transfer(Archive archive, auto&... fields) {
 auto transferAll(auto archive, Job& job) {
     auto& [prepare, stage, entry, defines, includeFolders, language, compiler, keepsRegions] =
         job.input.options;
-    return transfer(archive, job.isSource, job.input.bytes, job.input.path, job.input.includes,
+    return transfer(std::move(archive), job.isSource, job.input.bytes, job.input.path, job.input.includes,
                     job.input.confinedTo, prepare, stage, entry, defines, includeFolders, language);
+
 }
 
 auto transferAll(auto archive, Outcome& outcome) {
-    return transfer(archive, outcome.module, outcome.includes, outcome.error, outcome.errorFile,
-                    outcome.errorPlace.line, outcome.errorPlace.column, outcome.needsNewerCompiler,
-                    outcome.lacksEntryPoint);
+    return transfer(std::move(archive), outcome.module, outcome.includes, outcome.error,
+                    outcome.errorFile, outcome.errorPlace.line, outcome.errorPlace.column,
+                    outcome.needsNewerCompiler, outcome.lacksEntryPoint);
 }
 
 /// Keeps workers running between jobs. glslang takes some 90 ms to set up its built-in functions

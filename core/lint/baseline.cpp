@@ -20,7 +20,11 @@ constexpr std::string_view baselineHeading =
 struct BaselineRow {
     std::string file;
     std::string surroundings;
+    Severity severity = Severity::Warning;
 };
+
+/// It follows the kind of a finding that is no warning. Such a row does not hide a warning.
+constexpr std::string_view portabilityMark = " (portability)";
 
 std::filesystem::path folderOf(const std::string& baseline) {
     return std::filesystem::path(identityOf(baseline)).parent_path();
@@ -60,7 +64,10 @@ std::multimap<std::string, BaselineRow> readBaseline(const std::string& path) {
             field = withoutBlanks(rest.substr(0, rest.find('\t')));
             rest.remove_prefix(rest.find('\t') + 1);
         }
-        rows.emplace(fields[2], BaselineRow{fields[0], fields[3]});
+        rows.emplace(fields[2],
+                     BaselineRow{fields[0], fields[3],
+                                 fields[1].ends_with(portabilityMark) ? Severity::Portability
+                                                                      : Severity::Warning});
     }
     return rows;
 }
@@ -70,7 +77,8 @@ std::multimap<std::string, BaselineRow> readBaseline(const std::string& path) {
 std::string baselineOf(const LintReport& report, const std::string& path) {
     std::vector<std::string> rows;
     for (const LintReport::Entry& entry : report.entries) {
-        rows.push_back(fmt::format("{}\t{}\t{}\t{}\n", fileOf(entry, folderOf(path)), entry.kind,
+        rows.push_back(fmt::format("{}\t{}{}\t{}\t{}\n", fileOf(entry, folderOf(path)), entry.kind,
+                                   entry.severity == Severity::Warning ? "" : portabilityMark,
                                    entry.fingerprint, entry.surroundings));
     }
     std::ranges::sort(rows);
@@ -87,9 +95,10 @@ void applyBaseline(LintReport& report, const std::string& path) {
             const std::string file = fileOf(entry, folder);
             const auto [first, last] = rows.equal_range(entry.fingerprint);
             const auto row = std::find_if(first, last, [&](const auto& candidate) {
-                const auto& [listed, surroundings] = candidate.second;
+                const auto& [listed, surroundings, severity] = candidate.second;
                 std::error_code absent;
-                return (match == Match::MovedFile
+                return severity <= entry.severity &&
+                       (match == Match::MovedFile
                             ? !std::filesystem::exists(folder / listed, absent)
                             : listed == file) &&
                        (match == Match::SameFile || surroundings == entry.surroundings);

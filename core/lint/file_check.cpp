@@ -53,7 +53,8 @@ public:
             for (const Finding& finding : analysis->check->find(history)) {
                 const AllowComment* comment = m_allowances.allowing(finding);
                 m_used.insert(comment);
-                if (std::ranges::count(disabled, finding.kind) == 0) {
+                if (std::ranges::count(disabled, finding.kind) == 0 &&
+                    !isInExcludedHeader(finding)) {
                     LintReport::Entry& entry = found.entries.emplace_back(
                         entryFor(finding, causeChain(history, analysis->retell, finding)));
                     entry.isAllowed = comment != nullptr;
@@ -74,6 +75,15 @@ public:
     }
 
 private:
+    bool isInExcludedHeader(const Finding& finding) {
+        const std::string_view file = m_program.source(finding.operation).file;
+        const auto [known, isNew] = m_excluded.try_emplace(file, false);
+        if (isNew && file != m_file.path) {
+            known->second = shader::projectSettingsFor(std::string(file)).isExcluded;
+        }
+        return known->second;
+    }
+
     LintReport::Remark remarkOn(OperationId operation, const std::string& text) const {
         const SourcePosition source = m_program.source(operation);
         return source ? LintReport::Remark{source.file.empty() ? m_shown : std::string(source.file),
@@ -169,35 +179,44 @@ private:
     std::string m_shown;
     std::set<const AllowComment*> m_used;
     std::map<std::string_view, Lines> m_lines;
+    std::map<std::string_view, bool> m_excluded;
     std::set<std::pair<std::string_view, std::uint32_t>> m_compiledLines;
 };
 
-/// Checks every entry point under every permutation. An entry point that a macro has switched off
-/// is no error, as long as there is another.
+/// Checks every entry point under every permutation, and throws the first error afterwards. An
+/// entry point that was only found in the text may have been switched off by a macro. One that the
+/// user named must be there under some permutation.
 FileCheck::State checkSource(FileCheck& file, const Input& input, const LintOptions& options,
-                             const std::vector<std::string>& disabled) {
-    const std::vector<shader::Variant> variants = shader::variantsOf(input);
-    for (const shader::Variant& variant : variants) {
+                             const shader::ProjectSettings& project) {
+    std::vector<InputError> errors;
+    std::set<std::string> compiled;
+    std::map<std::string, std::string> missing;
+    for (const shader::Variant& variant : shader::variantsOf(input)) {
         try {
             const std::unique_ptr<Program> program = shader::compile(input, variant);
-            ModuleChecker(file, *program, {}).check(options, variant, disabled);
-        } catch (const shader::MissingEntryPoint&) {
-            if (file.modules.empty() && &variant == &variants.back()) {
-                if (file.isNamed || !variant.options.entry.empty()) {
-                    throw;
-                }
-                return FileCheck::State::Skipped;
-            }
+            compiled.insert(variant.options.entry);
+            ModuleChecker(file, *program, {}).check(options, variant, project.disabled);
+        } catch (const shader::MissingEntryPoint& error) {
+            missing[variant.options.entry] = error.what();
         } catch (const InputError& error) {
-            if (variant.permutation.empty()) {
-                throw;
-            }
-            throw InputError(
-                error.file(), error.place(),
-                fmt::format("with {}: {}", fmt::join(variant.permutation, " "), error.what()));
+            const std::string with =
+                variant.permutation.empty()
+                    ? ""
+                    : fmt::format("with {}: ", fmt::join(variant.permutation, " "));
+            errors.emplace_back(error.file(), error.place(), with + error.what());
         }
     }
-    return FileCheck::State::Checked;
+    if (!errors.empty()) {
+        throw InputError(errors.front());
+    }
+    const bool areNamed = !project.entryPoints.empty() || !options.read.entry.empty();
+    for (const auto& [entry, cause] : missing) {
+        if (areNamed ? !compiled.contains(entry)
+                     : compiled.empty() && (file.isNamed || !entry.empty())) {
+            throw InputError(cause);
+        }
+    }
+    return compiled.empty() ? FileCheck::State::Skipped : FileCheck::State::Checked;
 }
 
 FileCheck::State checkShaderText(FileCheck& file, const Input& input, const LintOptions& options,
@@ -216,7 +235,7 @@ FileCheck::State checkShaderText(FileCheck& file, const Input& input, const Lint
         return role == shader::FileRole::Other ? Skipped : Chunk;
     }
     try {
-        return checkSource(file, input, options, project.disabled);
+        return checkSource(file, input, options, project);
     } catch (const InputError& error) {
         // With neither the name nor the #version of a shader, it may be in some other language.
         if (file.isNamed || role == shader::FileRole::Shader || dialect.version != 0 ||

@@ -10,10 +10,20 @@ namespace {
 constexpr std::string_view allowMarker = "fixscope:";
 constexpr std::uint32_t longestStatement = 12;
 
-bool isCommentLine(std::string_view line) {
+/// What a line has besides comments, as far as that can be told from the line alone.
+std::string codeOnLine(std::string_view line) {
     line = withoutBlanks(line);
-    return line.starts_with("//") || line.starts_with("/*") || line.starts_with("* ") ||
-           line.starts_with("# ") || line.starts_with(';');
+    if (line.starts_with("* ") || line.starts_with("# ") || line.starts_with(';')) {
+        return {};
+    }
+    std::string code(line);
+    for (std::size_t open = 0;
+         (open = std::min(code.find("/*"), code.find("//"))) != std::string::npos;) {
+        const std::size_t close =
+            code[open + 1] == '*' ? code.find("*/", open + 2) : std::string::npos;
+        code.erase(open, close == std::string::npos ? close : close + 2 - open);
+    }
+    return std::string(withoutBlanks(code));
 }
 
 /// The names after `allow`. They are parted by commas, and any other words are the author's reason.
@@ -54,16 +64,18 @@ std::vector<AllowComment> allowCommentsIn(std::string_view text) {
     for (std::uint32_t line = 1; line <= lines.count(); ++line) {
         for (std::string& kind : allowedKinds(lines[line])) {
             std::uint32_t first = line;
-            while (first < lines.count() && isCommentLine(lines[first])) {
+            while (first < lines.count() && !withoutBlanks(lines[first]).empty() &&
+                   codeOnLine(lines[first]).empty()) {
                 ++first;
             }
             // In the languages that have such comments, a statement may run over several lines.
-            const bool isAboveStatement =
-                first != line && withoutBlanks(lines[line]).starts_with('/');
+            const std::string_view lead = lines[line].substr(0, lines[line].find(allowMarker));
+            const bool hasStatements = lead.find("//") != std::string_view::npos ||
+                                       lead.find("/*") != std::string_view::npos;
             std::uint32_t last = first;
-            while (isAboveStatement && last < first + longestStatement &&
+            while (hasStatements && last < first + longestStatement &&
                    !withoutBlanks(lines[last]).empty() &&
-                   lines[last].find_first_of(";{}") == std::string_view::npos) {
+                   codeOnLine(lines[last]).find_first_of(";{}") == std::string::npos) {
                 ++last;
             }
             comments.push_back({std::move(kind), line, first, last});

@@ -12,7 +12,7 @@ namespace fixscope {
 struct AllowComment {
     std::string kind;
     std::uint32_t line = 0;
-    /// The lines that it is about: its own, or those of the statement below it.
+    /// The lines that it is about: those of the statement that it stands on or above.
     std::uint32_t first = 0;
     std::uint32_t last = 0;
 };

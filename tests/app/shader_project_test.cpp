@@ -40,6 +40,55 @@ private slots:
         QCOMPARE(findings(), expected);
     }
 
+    void aCommentFindsItsStatementHoweverThatIsLaidOut() {
+        write("a.comp", compute("#line 1\n"
+                                "/* fixscope: allow divergent-barrier */ if (lane > 1) barrier();\n"
+                                "if (lane > 2) barrier();\n"
+                                "if (lane > 3) // fixscope: allow divergent-barrier; one lane\n"
+                                "barrier();\n"));
+        QCOMPARE(findings(), "a.comp:5 divergent-barrier");
+    }
+
+    void aBaselinedFindingThatBecomesAWarningIsNew() {
+        const auto shader = [](const QByteArray& first) {
+            return "#version 450\nin float x;\nvoid main() { for (int i = 0; i < 4; ++i) {\n" +
+                   first + "\ngl_FragDepth += dFdx(x);\n} }";
+        };
+        write("b.frag", shader("if (x > 0) break;"));
+        QCOMPARE(lint({"--write-baseline", path("known")}).status, 0);
+        QCOMPARE(lint({"--baseline", path("known")}).status, 0);
+        write("known", QByteArray::fromStdString(readFile(path("known").toStdString()))
+                           .replace("derivative\t", "derivative (portability)\t"));
+        QCOMPARE(findings({"--baseline", path("known")}), "b.frag:5 divergent-derivative");
+    }
+
+    void anEntryPointThatShouldBeThereIsNeverPassedOver() {
+        write("a.frag", "#version 450\nvoid mian() {}\n");
+        write("b.hlsl", "float4 Shade() : SV_Target { return 0; }\n");
+        write("c.comp", compute("#if K == 0\nbroken\n#endif\nif (lane > 1) barrier();\n"));
+        write("fixscope.toml",
+              "permutations.K = [0, 1]\n[[shader]]\nfiles = 'b.*'\nentry = ['Shade', 'Shaed']");
+        const QString found = findings();
+        for (const char* part : {"no function `main`", "no function `Shaed`",
+                                 "with K=0: ", "c.comp:6 divergent-barrier"}) {
+            QVERIFY2(found.contains(part), qPrintable(found));
+        }
+    }
+
+    void aMarkedIndexStaysMarkedThroughVariablesAndCalls() {
+        const QByteArray text =
+            "Texture2D all[8]; SamplerState s;\n"
+            "float4 fetch(Texture2D one) { return one.SampleLevel(s, 0, 0); }\n"
+            "float4 main(nointerpolation uint i : A) : SV_Target {\n"
+            "uint k = NonUniformResourceIndex(i); Texture2D held = all[k];\n"
+            "float4 sum = held.SampleLevel(s, 0, 0) + fetch(all[NonUniformResourceIndex(i)]);\n"
+            "return sum + all[i].SampleLevel(s, 0, 0); }\n";
+        write("a.hlsl", text);
+        write("b.hlsl", "uint NonUniformResourceIndex(uint i) { return i; } " + text);
+        QCOMPARE(findings(),
+                 "a.hlsl:6 divergent-descriptor-index, b.hlsl:6 divergent-descriptor-index");
+    }
+
     void aBaselineHidesTheOldFindingsAndNoOthers() {
         const QByteArray old = "if (lane > 1)\nbarrier();\n";
         write("src/a.comp", compute(old));
@@ -79,6 +128,9 @@ private slots:
         }
         QCOMPARE(findings(), "src/a.comp:7 divergent-barrier");
         QVERIFY(lint().output.contains("(with EARLY=1)"));
+        write("vendor/sync.h", "if (lane > 1) barrier();\n");
+        write("src/c.comp", compute("#include \"../vendor/sync.h\"\n"));
+        QCOMPARE(findings(), "src/a.comp:7 divergent-barrier");
         QCOMPARE(test::runFixscope({"solve", path("src/a.comp"), "--quiet"}).status, 0);
 
         write("fixscope.toml", "\ncompiler = \"./build.sh\"\n");

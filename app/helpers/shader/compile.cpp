@@ -87,7 +87,17 @@ public:
         std::optional<Outcome> best;
         for (const Api api : apis()) {
             Attempt attempt = tryAs(api, false);
+            if (declaresNonUniform() &&
+                attempt.log.find("'NonUniformResourceIndex' : function already") !=
+                    std::string::npos) {
+                m_hasOwnNonUniform = true;
+                attempt = tryAs(api, false);
+            }
             const bool isChunk = attempt.lacksEntryPoint && m_options.entry.empty();
+            if (isChunk && claimsToBeWhole()) {
+                return failure(
+                    InputError("there is no function `main`; name the entry point with --entry"));
+            }
             attempt = isChunk ? tryAs(api, true) : attempt;
             if (attempt.lacksEntryPoint) {
                 return {.error = fmt::format(
@@ -112,8 +122,8 @@ public:
 
 private:
     Outcome finish(std::vector<std::uint32_t> words, bool isChunk) const {
-        if (declaresNonUniform()) {
-            words = lowerNonUniform(std::move(words));
+        if (declaresNonUniform() || m_hasOwnNonUniform) {
+            words = lowerNonUniform(std::move(words), m_hasOwnNonUniform);
         }
         if (isChunk && (words = asLibrary(std::move(words))).empty()) {
             return {.error = "there is no function in this text", .lacksEntryPoint = true};
@@ -121,8 +131,15 @@ private:
         return {std::string(spirv::bytesOf(m_files.restoreIn(words))), m_files.includes()};
     }
 
+    /// A text with a #version and a stage's extension is no chunk, so its `main` has gone missing.
+    bool claimsToBeWhole() const {
+        return m_dialect.version != 0 &&
+               m_files.all().front().path.ends_with('.' + m_options.stage);
+    }
+
     bool declaresNonUniform() const {
-        return m_isHlsl && m_dialect.hasAny({"NonUniformResourceIndex", "include"});
+        return m_isHlsl && !m_hasOwnNonUniform &&
+               m_dialect.hasAny({"NonUniformResourceIndex", "include"});
     }
 
     /// Like glslang's own command, this asks for no newer a SPIR-V than the text needs. Each that
@@ -253,6 +270,8 @@ private:
     Dialect m_dialect;
     bool m_isHlsl;
     EShLanguage m_stage;
+    /// The source has its own stand-in for NonUniformResourceIndex.
+    bool m_hasOwnNonUniform = false;
 };
 
 } // namespace

@@ -121,6 +121,61 @@ std::set<Word> functionsNamed(const spirv::Module& module, std::string_view star
     return ids;
 }
 
+/// Data that was read from a marked buffer is not itself marked.
+bool isHandleOrIndex(const spirv::Module& module, OperationId value) {
+    const Word type = module.typeOf(value).opcode;
+    const bool isLoad = module.opcode(value) == spv::OpLoad;
+    return type == spv::OpTypeImage || type == spv::OpTypeSampler ||
+           (type == spv::OpTypeInt &&
+            (!isLoad || module.opcode(module.operands(value)[0]) != spv::OpAccessChain));
+}
+
+/// A marked argument marks its parameter, and a function that returns a marked value its calls.
+void markCall(const spirv::Module& module, OperationId call, std::set<OperationId>& marked) {
+    const spirv::Words arguments = module.instruction(call).arguments;
+    OperationId parameter = module.definition(arguments[0]);
+    if (marked.contains(parameter)) {
+        marked.insert(call);
+    }
+    for (const Word argument : arguments.subspan(1)) {
+        do {
+            ++parameter.value;
+        } while (module.opcode(parameter) == spv::OpLine);
+        if (marked.contains(module.definition(argument))) {
+            marked.insert(parameter);
+        }
+    }
+}
+
+/// Adds what the marked values lead to. DXC inlines and promotes everything first, so there a mark
+/// passes through variables and calls too.
+void spreadMarks(const spirv::Module& module, std::set<OperationId>& marked) {
+    const auto isMarked = [&](OperationId operand) { return marked.contains(operand); };
+    for (std::size_t before = 0; std::exchange(before, marked.size()) != marked.size();) {
+        for (const OperationId operation : module.operations.ids()) {
+            const Word opcode = module.opcode(operation);
+            const std::span<const OperationId> operands = module.operands(operation);
+            if (std::ranges::none_of(operands, isMarked)) {
+                continue;
+            }
+            if (opcode == spv::OpAccessChain || opcode == spv::OpLoad ||
+                opcode == spv::OpSampledImage || opcode == spv::OpBitcast) {
+                // A marked sampler says nothing of the texture that it is used with.
+                if (opcode != spv::OpSampledImage || isMarked(operands[0])) {
+                    marked.insert(operation);
+                }
+            } else if (opcode == spv::OpStore && isMarked(operands[1]) &&
+                       isHandleOrIndex(module, operands[1])) {
+                marked.insert(operands[0]);
+            } else if (opcode == spv::OpReturnValue && isHandleOrIndex(module, operands[0])) {
+                marked.insert(module.functions[module.functionOf(operation)].header);
+            } else if (opcode == spv::OpFunctionCall) {
+                markCall(module, operation, marked);
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::string shadertoyInputs(const Dialect& dialect) {
@@ -165,18 +220,18 @@ std::string nonUniformFunctions() {
            "uint NonUniformResourceIndex(float index) { return uint(index); }\n";
 }
 
-Code lowerNonUniform(Code words) {
+Code lowerNonUniform(Code words, bool isUsersOwn) {
     Rewriter rewriter(std::move(words));
     const spirv::Module& module = rewriter.module;
     const std::set<Word> functions = functionsNamed(module, "NonUniformResourceIndex(");
-    std::set<Word> marked;
-    const auto isMarked = [&](OperationId operand) {
-        return marked.contains(rewriter.result(operand));
-    };
+    std::set<OperationId> marked;
     for (const OperationId operation : module.operations.ids()) {
         const auto [opcode, type, result, arguments] = module.instruction(operation);
         if (opcode == spv::OpFunctionCall && functions.contains(arguments[0])) {
-            marked.insert(result);
+            marked.insert(operation);
+            if (isUsersOwn) {
+                continue;
+            }
             // The argument is a variable that holds the index.
             const Word pointer = module.definingInstruction(arguments[1]).type;
             const Word held = module.definingInstruction(pointer).arguments[1];
@@ -189,16 +244,16 @@ Code lowerNonUniform(Code words) {
                                   std::back_inserter(code));
                 rewriter.replace(operation, code);
             }
-        } else if ((opcode == spv::OpAccessChain || opcode == spv::OpLoad ||
-                    opcode == spv::OpSampledImage || opcode == spv::OpBitcast) &&
-                   std::ranges::any_of(module.operands(operation), isMarked)) {
-            marked.insert(result);
         }
     }
-    for (const Word id : marked) {
-        rewriter.addDecoration(instruction(spv::OpDecorate, {id, spv::DecorationNonUniform}));
+    spreadMarks(module, marked);
+    for (const OperationId operation : marked) {
+        if (module.opcode(operation) != spv::OpFunction) {
+            rewriter.addDecoration(instruction(
+                spv::OpDecorate, {rewriter.result(operation), spv::DecorationNonUniform}));
+        }
     }
-    for (const Word function : functions) {
+    for (const Word function : isUsersOwn ? std::set<Word>() : functions) {
         rewriter.remove(module.functionOf(module.definition(function)));
     }
     if (!marked.empty()) {

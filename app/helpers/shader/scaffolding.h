@@ -18,8 +18,9 @@ std::string shadertoyMain(std::string_view text);
 
 /// Stands in for HLSL's NonUniformResourceIndex, which glslang lacks.
 std::string nonUniformFunctions();
-/// Turns each call of those functions into its argument, decorated as NonUniform.
-std::vector<std::uint32_t> lowerNonUniform(std::vector<std::uint32_t> module);
+/// Decorates as NonUniform what such a call gives, and what is reached from that. The calls become
+/// their arguments, unless the function `isUsersOwn`.
+std::vector<std::uint32_t> lowerNonUniform(std::vector<std::uint32_t> module, bool isUsersOwn);
 
 /// For a chunk that was compiled with an empty `main`: removes that and exports every other
 /// function, so that each is analysed as if it could be called with anything. Empty if there is

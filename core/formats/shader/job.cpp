@@ -74,9 +74,9 @@ Archive transfer(Archive archive, auto&... fields) {
 auto transferAll(auto archive, Job& job) {
     auto& [prepare, stage, entry, defines, includeFolders, language, compiler, keepsRegions] =
         job.input.options;
-    return transfer(std::move(archive), job.isSource, job.input.bytes, job.input.path, job.input.includes,
-                    job.input.confinedTo, prepare, stage, entry, defines, includeFolders, language);
-
+    return transfer(std::move(archive), job.isSource, job.input.bytes, job.input.path,
+                    job.input.includes, job.input.confinedTo, prepare, stage, entry, defines,
+                    includeFolders, language);
 }
 
 auto transferAll(auto archive, Outcome& outcome) {

@@ -1,6 +1,7 @@
 #include "core/formats/shader/source_files.h"
 
 #include "core/formats/shader/entry_points.h"
+#include "core/formats/shader/lexer.h"
 #include "core/formats/spirv/module.h"
 #include "core/support/text.h"
 
@@ -32,6 +33,24 @@ std::string_view appendWithText(std::vector<Word>& words, Word opcode, Words ope
     return text.substr(length);
 }
 
+/// Engines put `#line 1` after their preamble, but a place is of use only if it is a line of the
+/// file. A directive that names another file stays.
+std::string withoutRenumbering(std::string text) {
+    const std::vector<Lexeme> lexemes =
+        text.find("line") == std::string::npos ? std::vector<Lexeme>() : lex(text);
+    for (std::size_t index = 0; index + 2 < lexemes.size(); ++index) {
+        const bool namesFile =
+            index + 3 < lexemes.size() && lexemes[index + 3].text.starts_with('"');
+        if (lexemes[index].text == "#" && lexemes[index + 1].text == "line" && !namesFile) {
+            // The word becomes `//`, and the number with it a comment.
+            text[static_cast<std::size_t>(lexemes[index].text.data() - text.data())] = ' ';
+            std::ranges::copy(std::string_view("//  "),
+                              text.begin() + (lexemes[index + 1].text.data() - text.data()));
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 SourceFiles::SourceFiles(const Input& input, std::string mirror)
@@ -43,7 +62,7 @@ const SourceFiles::File& SourceFiles::add(std::string path, std::string text) {
     std::string alias =
         m_mirror.empty() ? "file#" + std::to_string(m_files.size())
                          : m_mirror + std::filesystem::absolute(path).lexically_normal().string();
-    std::string section = sectionFor(text, m_input.options.stage);
+    std::string section = sectionFor(withoutRenumbering(text), m_input.options.stage);
     // glslang does not count a line that ends in a carriage return alone.
     for (std::size_t end = section.find('\r'); end != std::string::npos;
          end = section.find('\r', end + 1)) {

@@ -112,6 +112,18 @@ private slots:
         QCOMPARE(validate("OpCapability Shader", "").status, 1);
     }
 
+    void aSwitchOnABareNameIsOnItsOwnLine() {
+        const auto program =
+            readProgram({"#version 450\nflat in int i;\nvoid main() {\ngl_FragDepth = 0;\nswitch "
+                         "(i) { case 1: discard; }\n}",
+                         "a.frag",
+                         {}});
+        QCOMPARE(
+            program->source(program->terminator(program->functions.begin()->blocks.front())).line,
+            5U);
+        QVERIFY(test::validates(program->compiled));
+    }
+
     void errorsAreInPlace() {
         COMPARE_TEXT(
             test::refusal({"#version 450\nvoid main() {\n  float x = typo;\n}", "a.frag", {}}),

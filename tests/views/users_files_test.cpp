@@ -78,11 +78,11 @@ private slots:
         const QString path = toQt(window.document().run()->input->path);
         const QByteArray original = contents(path);
         edit(window, "exponential", "sine");
-        window.press("Alt+Down");
+        window.press("Alt+Up");
         QTRY_VERIFY(shown(window).contains("exponential"));
         window.press("Ctrl+S");
         QCOMPARE(contents(path), original);
-        window.press("Alt+Up");
+        window.press("Alt+Down");
         QTRY_VERIFY(shown(window).contains("sine"));
         QTRY_VERIFY(toQt(window.document().run()->input->bytes).contains("sine"));
         edit(window, "sine", "tanh");

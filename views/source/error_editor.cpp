@@ -2,14 +2,14 @@
 
 #include "core/open/open.h"
 #include "core/storage/stored_module.h"
+#include "core/support/system/replace_file.h"
+#include "views/shell/autosave.h"
 #include "views/shell/dialogs.h"
 #include "views/source/edited_text.h"
 #include "views/source/source_view.h"
 #include "views/widgets/row_list.h"
 #include "views/widgets/text.h"
 #include "views/widgets/widgets.h"
-#include "core/support/system/replace_file.h"
-#include "views/shell/autosave.h"
 
 #include <QBoxLayout>
 #include <QDataStream>
@@ -221,7 +221,9 @@ private:
 void addErrorEditor(Workbench& bench, SettingsFormMaker makeForm) {
     auto* orphans = new Autosave(bench, autosaveExtension);
     orphans->setParent(&bench);
-    orphans->offerOrphans([&bench, makeForm](const QString& orphan) { ErrorEditor::restore(bench, orphan, makeForm); });
+    orphans->offerOrphans([&bench, makeForm](const QString& orphan) {
+        ErrorEditor::restore(bench, orphan, makeForm);
+    });
     QObject::connect(
         &bench, &Workbench::openingFailed, &bench, [&bench, makeForm](const QString& error) {
             const std::string path = bench.request().path.toStdString();

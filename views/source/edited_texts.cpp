@@ -33,8 +33,10 @@ EditedTexts::EditedTexts(Workbench& bench) : QObject(&bench), m_bench(bench) {
                     close();
                 }
             });
-    connect(this, &EditedTexts::changed, this,
-            [this] { m_bench.setWindowModified(hasUnsavedEdits()); });
+    connect(this, &EditedTexts::changed, this, [this] {
+        // Restored edits come before the first title, which has the place for the mark.
+        m_bench.setWindowModified(hasUnsavedEdits() && m_bench.windowTitle().contains("[*]"));
+    });
     bench.addGuard([this] { return mayLeave(); });
     bench.addReloadGuard([this] { return mayReload(); });
     bench.installEventFilter(this);

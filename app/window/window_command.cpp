@@ -45,9 +45,11 @@ ExitStatus takeScreenshot(Workbench& bench, const Invocation& invocation) {
         fmt::print(stderr, "{}\n", failure.toStdString());
         return ExitStatus::BadInput;
     }
-    // One round shows the widgets that were just added, and the next lays them out.
-    QApplication::processEvents();
-    QApplication::processEvents();
+    // One round shows the widgets that were just added, and each later one lays out a level of
+    // them.
+    for (int round = 0; round < 5; ++round) {
+        QApplication::processEvents();
+    }
     QBuffer picture;
     bench.grab().save(&picture, "png", 80);
     writeOutput(invocation.output, picture.data().toStdString(),

@@ -27,6 +27,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "sources": sources.sources,
     "growth": solving.growth,
     "pictures": window.pictures,
+    "results": window.results,
     "frames": window.frames,
     "waits": window.waits,
     "tidiness": window.tidiness,

@@ -8,6 +8,7 @@
 #include "core/support/system/process.h"
 #include "views/graph/graph_panel.h"
 #include "views/graph/graph_view.h"
+#include "views/result/table_view.h"
 #include "views/shell/finder.h"
 
 #include <QAction>
@@ -128,6 +129,14 @@ void timeBackgroundWork(Workbench& bench) {
         QKeyEvent key(QEvent::KeyPress, Qt::Key_1, {}, QString::number(turn + 1));
         QApplication::sendEvent(&finder, &key);
     });
+    for (QTableView* view : bench.findChildren<QTableView*>()) {
+        if (auto* table = dynamic_cast<TableView*>(view); table != nullptr && table->isVisible()) {
+            timeWaits(bench, "sort", waitsTimed, [&](std::size_t turn) {
+                table->rows().sort(static_cast<int>(turn) % table->rows().columnCount(),
+                                   Qt::DescendingOrder);
+            });
+        }
+    }
     for (QAction* action : bench.findChildren<QAction*>()) {
         if (action->text() == "Next Pass" && action->isEnabled()) {
             timeWaits(bench, "pass", waitsTimed, [&](std::size_t) { action->trigger(); });
@@ -150,7 +159,7 @@ int main(int count, char** arguments) {
     Document& document = bench->document();
     if (count == 2) {
         settle(*bench);
-        timeWaits(*bench, "open", 1, [&](std::size_t) { document.open(arguments[1]); });
+        timeWaits(*bench, "open", 1, [&](std::size_t) { bench->openPath(arguments[1]); });
     }
     if (!document.hasRun() || document.trace().end() == 0) {
         fmt::print(stderr, "usage: fixscope-frames MODULE, where its analysis takes some steps\n");

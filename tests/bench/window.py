@@ -37,6 +37,16 @@ def pictures(bench: Bench) -> None:
             print_row(work, bench.picture(path), form.example, smallest, 5)
 
 
+def results(bench: Bench) -> None:
+    """The window makes a large module's summary beside its first picture, on the other core."""
+    print_heading("Summaries", "against")
+    for name in FORMATS:
+        for path in (bench.ladder(name)[0], bench.ladder(name)[-1]):
+            with bench.row(work := f"summary {path.name}"):
+                ours = bench.time(bench.program, "summary", path, "--format", "tsv")
+                print_row(work, ours, "first picture", bench.picture(path), 1)
+
+
 def frames(bench: Bench) -> None:
     print_heading("Frames, at the 99th percentile", "against")
     driver = bench.program.with_name("fixscope-frames")
@@ -60,7 +70,7 @@ def dump_folder(bench: Bench) -> Path:
 
 
 def waits(bench: Bench) -> None:
-    actions = ("open", "unfold", "search", "pass")
+    actions = ("open", "unfold", "search", "sort", "pass")
     counts = ("boxes", "boxes-in-sight", "lines-in-sight")
     print_table("Background work: ms to wait, and the longest stall", "module", *actions, *counts)
     driver = bench.program.with_name("fixscope-frames")

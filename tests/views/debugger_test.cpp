@@ -211,7 +211,7 @@ private slots:
         answerPrompt(window, "Pin", "varying");
         clickButton(window, "Compare");
         const auto root = [&] {
-            return static_cast<RowList*>(window.find("Causes"))->rows().at(0).row.chips.at(0).text;
+            return window.label("Why heading").section(' ', -1).chopped(1).toLower();
         };
         QCOMPARE(root(), "varying");
         window.click(*window.find("Second run"));
@@ -222,7 +222,7 @@ private slots:
         window.press("Home");
         QVERIFY(window.label("Explanation").startsWith("Nothing has run"));
         window.choose({"Compare", "Stop"});
-        QCOMPARE(window.find("Causes"), &window.list("Causes"));
+        QCOMPARE(&static_cast<Panel*>(window.find("Why panel"))->document(), &window.document());
     }
 
     void anImportedTraceGetsThePanelsAndTheChecks() {

@@ -74,11 +74,13 @@ private slots:
     void typedNamesAreAnsweredOrRefused() {
         const Window window(transfer);
         window.press("Ctrl+B");
+        window.press("Shift+Tab");
         window.type("%left");
         window.press("Tab");
         window.type("%grown");
         window.press("Return");
-        QVERIFY(window.label("Answer").startsWith("Nothing orders %left and %grown"));
+        QVERIFY2(window.label("Answer").startsWith("Nothing orders %left and %grown"),
+                 qPrintable(window.label("Answer")));
         QVERIFY(window.rows("Path").isEmpty());
         window.type("<b>");
         window.press("Return");

@@ -275,7 +275,7 @@ private slots:
                         ? &window.graph()
                         : window.list(QStringList{"Listing", "Causes", "Waiting tasks"}[below(3)])
                               .viewport();
-                const QPoint point(below(target->width()), below(target->height()));
+                const QPoint point(below(target->width()), below(target->height() + 1));
                 kind % 2 == 0 ? QTest::mouseClick(target, Qt::LeftButton, {}, point)
                               : QTest::mouseDClick(target, Qt::LeftButton, {}, point);
             }

@@ -61,7 +61,7 @@ private slots:
         window.choose({"View", "Panels", "Worklist"});
         const int height = window.find("Timeline panel")->height();
         window.press("End");
-        QVERIFY(window.find("Tables panel")->height() > 2 * height);
+        QVERIFY(window.find("Tables panel")->height() > height);
         window.press("Home");
         QVERIFY(window.find("Worklist panel") == nullptr &&
                 window.find("Lattice panel") != nullptr);
@@ -130,10 +130,10 @@ private slots:
             "a.bril",
             "@main(n: int, m: int) {\n.top:\n m: int = const 1;\n.end:\n print n m;\n}\n");
         window.open(path, {"liveness"});
-        window.clickRow("Listing", ".top");
+        window.clickRow("Listing", "m = const 1");
         QLabel* members = qobject_cast<QLabel*>(window.find("Members"));
-        window.click(*members, {3, members->height() / 2});
-        QVERIFY(window.label("Why heading").startsWith("WHY IS n IN"));
+        window.click(*members, {3, 8});
+        QCOMPARE(window.label("Why heading"), "WHY IS n IN .top in?");
         QVERIFY(window.rows("Reasons").value(0).contains("‘print n m’ reads ‘n’"));
         window.find("Member")->setFocus();
         window.press("Ctrl+A");

@@ -152,7 +152,7 @@ ENTRY main {
 })"));
         Docks::raise(window.part<SourcePanel>());
         QTRY_COMPARE(chips(window, "y = -x"), "dead");
-        QCOMPARE(chips(window, "return"), "live");
+        QCOMPARE(chips(window, "return"), "");
         QVERIFY(window.label("State of the text").startsWith("Read-only: another compiler"));
         QSignalSpy clicks(&window.document(), &Document::gutterClicked);
         window.click(*window.find("Source gutter"), {5, positionOf(window, "y = -x").y()});
@@ -216,7 +216,7 @@ ENTRY main {
         const QString first = window.write("a.frag", text);
         QVERIFY(QFileInfo(first).dir().mkdir("other"));
         const QString second = QFileInfo(first).dir().filePath("other/b.frag");
-        window.open(first);
+        window.open(first, {"ccp"});
         replace(window, "20", "40");
         QVERIFY(window.bench().isWindowModified());
         whenAskedForFile(window, "other/b");

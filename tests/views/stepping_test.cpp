@@ -93,9 +93,10 @@ private slots:
 
     void steppingMovesNoNode() {
         const Window window(loop);
+        window.press("Home");
         const QPoint before = window.graphPosition("%next");
         const auto scene = window.graph().model().scene();
-        for (window.press("Home"); window.document().cursor() < window.document().trace().end();) {
+        while (window.document().cursor() < window.document().trace().end()) {
             window.press("F10");
             QCOMPARE(window.graphPosition("%next"), before);
         }

@@ -65,7 +65,9 @@ ListRow ListingPanel::rowAt(int position) const {
     }
     // Where values are tensors, their shapes are much of what a reader looks for.
     if (!program.hasControlFlow() && !m_isVerbose) {
-        item.row.aside = toQt(program.caption(operation));
+        const bool hasRoom = item.row.chips.empty() && item.row.note.isEmpty();
+        (hasRoom ? item.row.note : item.row.aside) =
+            toQt(program.caption(operation)).section(" · ", 0, 0);
     }
     item.look = operation == document().currentOperation() ? ListRow::Look::Current
                 : operation == document().selection()      ? ListRow::Look::Selected

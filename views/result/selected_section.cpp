@@ -44,7 +44,7 @@ SelectedSection::SelectedSection(Document& document)
     m_form->setContentsMargins({});
     m_form->setColumnStretch(1, 1);
     m_form->setVerticalSpacing(5);
-    m_form->setHorizontalSpacing(14);
+    m_form->setHorizontalSpacing(8);
     add(holder);
     connect(&document, &Document::sessionOpened, this, [this] { m_users.reset(); });
 }
@@ -70,7 +70,9 @@ void SelectedSection::addRow(const QString& title, const QString& markup) {
     value->setText(markup);
     connect(value, &QLabel::linkActivated, this,
             [this](const QString& link) { m_document.goTo(OperationId(link.toUInt())); });
-    m_form->addWidget(makeLabel(title, "muted"), m_rowCount, 0, Qt::AlignTop);
+    QLabel* name = makeParagraph(title, "muted");
+    name->setFixedWidth(m_document.theme().px(84));
+    m_form->addWidget(name, m_rowCount, 0);
     m_form->addWidget(value, m_rowCount++, 1);
 }
 
@@ -111,7 +113,7 @@ void SelectedSection::refresh() {
     for (const auto& [title, text] :
          described != nullptr ? described->properties(selection)
                               : std::vector<Property>{{"Type", program.caption(selection)}}) {
-        if (!text.empty()) {
+        if (!toQt(text).trimmed().isEmpty()) {
             addRow(toQt(title), asCode(text));
         }
     }

@@ -112,9 +112,11 @@ void SummaryPanel::showFigures() {
     for (const Figure& figure : document().summary()->figures) {
         QLabel* value = makeRichParagraph(toQt(figure.title));
         const QString amount = toQt(amountText(figure.value, figure.unit));
-        const QString remark = figure.remark.empty() ? ""
-                                                     : " <span style='color:" + muted + "'>" +
-                                                           typesetRich(figure.remark) + "</span>";
+        const QString remark = figure.remark.empty()
+                                   ? ""
+                                   : " <span style='color:" + muted + "'>" +
+                                         typesetRich(figure.remark).replace('_', "_&#8203;") +
+                                         "</span>";
         value->setText("<b>" +
                        (figure.operation
                             ? "<a href='#' style='text-decoration:none'>" + amount + "</a>"

@@ -97,6 +97,7 @@ TableView::TableView(Document& document, Job& job) : m_document(document), m_row
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    horizontalHeader()->setAccessibleName("Columns");
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setHighlightSections(false);
     disconnect(horizontalHeader(), SIGNAL(sectionPressed(int)), this, nullptr);

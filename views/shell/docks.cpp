@@ -99,6 +99,20 @@ void Docks::setRelevant(Panel& panel, bool isRelevant) {
     setAside(docked, !belongs(docked));
 }
 
+int Docks::usualHeight(const Docked& docked) const {
+    const int tallest = m_window.height() * (docked.face == Document::Face::Result ? 28 : 10) / 100;
+    return std::min(m_document.theme().px(docked.share),
+                    docked.side == Side::Bottom ? tallest : INT_MAX);
+}
+
+void Docks::fit(Panel& panel, int wanted) {
+    Docked& docked = dockedOf(panel);
+    if (docked.dock->isVisible() && std::abs(docked.dock->height() - docked.givenHeight) <= 2) {
+        docked.height = docked.givenHeight = std::min(wanted, usualHeight(docked));
+        m_window.resizeDocks({docked.dock}, {docked.height}, Qt::Vertical);
+    }
+}
+
 void Docks::takeFace() {
     if (!m_areArranged) {
         return;
@@ -208,9 +222,7 @@ void Docks::arrange(const QByteArray& state) {
                                                           : nullptr) {
             m_window.tabifyDockWidget(host->dock, docked.dock);
         }
-        const int tallest =
-            m_window.height() * (docked.face == Document::Face::Result ? 28 : 10) / 100;
-        docked.height = std::min(theme.px(docked.share), side == Side::Bottom ? tallest : INT_MAX);
+        docked.height = docked.givenHeight = usualHeight(docked);
         stacked += docked.face == Document::Face::Steps ? docked.height : 0;
         last[side] = &docked;
         // One that comes with its subject, such as a lesson or the passes, stays as it is.

@@ -21,6 +21,8 @@ public:
     QDockWidget& add(Panel* panel, Side side, bool isShownAtFirst, int height);
     /// The panel then shows only in that face, which keeps its place and size for it.
     void keepTo(Document::Face face, Panel& panel);
+    /// Gives a panel at the bottom no more height than it can use, nor more than it gets at first.
+    void fit(Panel& panel, int wanted);
     /// The command that shows or hides each dock.
     QList<QAction*> toggles() const;
     std::vector<Panel*> panels() const;
@@ -58,6 +60,8 @@ private:
         int height = 0;
         std::optional<Document::Face> face = {};
         bool isRelevant = true;
+        /// The height that it was last given. If it has another, the user has chosen that.
+        int givenHeight = 0;
         /// It would show if it were relevant, and its face were shown.
         bool isSetAside = false;
         Maker makeTwin = {};
@@ -67,6 +71,7 @@ private:
     Docked& dockedOf(const Panel& panel);
     void setAside(Docked& docked, bool isAside);
     void takeFace();
+    int usualHeight(const Docked& docked) const;
     bool restore(const QByteArray& state);
     bool belongs(const Docked& docked) const;
     void refreshTitles();

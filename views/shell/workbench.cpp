@@ -54,7 +54,7 @@ private:
 Workbench::Workbench(QSettings& settings)
     : m_settings(settings), m_centre(new QVBoxLayout), m_bannerColumn(new QVBoxLayout),
       m_stage(new QSplitter), m_progress(new QWidget), m_activity(makeLabel({}, "muted")) {
-    setWindowTitle("Fixscope");
+    setWindowTitle("Fixscope[*]");
     setContextMenuPolicy(Qt::NoContextMenu);
     addToolZones();
     for (int number = 0; const char* title :

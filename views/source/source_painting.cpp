@@ -203,7 +203,10 @@ QString SourceView::legend() const {
     QStringList entries;
     const Domain& domain = m_document.trace().mainDomain();
     for (const State& state : domain.states()) {
-        if (result->isInked(state.tone) && domain.report() != Domain::Report::PartWithValue) {
+        const bool occurs =
+            m_document.tally().at(m_document.cursor())[static_cast<std::size_t>(state.tone)] > 0;
+        if (occurs && result->isInked(state.tone) &&
+            domain.report() != Domain::Report::PartWithValue) {
             entries << entry(theme.tone(state.tone).ink, "name", toQt(state.name));
         }
     }

@@ -42,6 +42,9 @@ QAccessibleInterface* makeSlider(const QString& /*className*/, QObject* object) 
 void exposeAsSlider(QWidget& widget, SliderAccess access) {
     widget.setProperty(accessProperty, QVariant::fromValue(std::move(access)));
     QAccessible::installFactory(makeSlider);
+    // Naming a widget has already made a plain interface for it.
+    QAccessible::deleteAccessibleInterface(
+        QAccessible::uniqueId(QAccessible::queryAccessibleInterface(&widget)));
 }
 
 void announceValue(QWidget& widget) {

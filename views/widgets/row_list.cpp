@@ -8,7 +8,6 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QTimer>
 #include <QToolTip>
 #include <QtMath>
 
@@ -74,6 +73,7 @@ RowList::RowList(Document& document, const QString& accessibleName) : m_document
 void RowList::takeTheme() {
     verticalHeader()->setDefaultSectionSize(m_document.theme().rowHeight());
     measureRows();
+    updateGeometry();
     viewport()->update();
 }
 
@@ -81,8 +81,11 @@ void RowList::fitContent() {
     m_fitsContent = true;
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setAutoScroll(false);
-    connect(&m_rows, &RowModel::modelReset, this, &RowList::measureRows);
-    measureRows();
+    setMinimumHeight(0);
+    QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    policy.setHeightForWidth(true);
+    setSizePolicy(policy);
+    connect(&m_rows, &RowModel::modelReset, this, &RowList::takeTheme);
 }
 
 QRectF RowList::paragraphArea(const ListRow& item, const QRectF& text) const {
@@ -97,35 +100,43 @@ QRectF RowList::paragraphArea(const ListRow& item, const QRectF& text) const {
             QWIDGETSIZE_MAX};
 }
 
-void RowList::measureRows() {
-    if (!m_fitsContent) {
-        return;
-    }
+int RowList::heightOfRow(int position, int width) const {
     const Theme& theme = m_document.theme();
+    const ListRow item = m_rows.at(position);
+    if (item.paragraph.isEmpty()) {
+        return theme.rowHeight() + (item.bar.empty() ? 0 : theme.px(8));
+    }
+    const QRectF text = textArea(position, item).adjusted(0, 0, width - viewport()->width(), 0);
+    const QRectF taken =
+        QFontMetricsF(theme.prose).boundingRect(paragraphArea(item, text), wrapped, item.paragraph);
+    return qCeil(taken.bottom() - text.top()) + theme.px(5);
+}
+
+int RowList::heightForWidth(int width) const {
     int total = 0;
     for (int position = 0; position < m_rows.rowCount(); ++position) {
-        const ListRow item = m_rows.at(position);
-        const QRectF text = textArea(position, item);
-        int height = theme.rowHeight() + (item.bar.empty() ? 0 : theme.px(8));
-        if (!item.paragraph.isEmpty()) {
-            const QRectF taken =
-                QFontMetricsF(theme.prose)
-                    .boundingRect(paragraphArea(item, text), wrapped, item.paragraph);
-            height = qCeil(taken.bottom() - text.top()) + theme.px(5);
-        }
-        setRowHeight(position, height);
-        total += height;
+        total += heightOfRow(position, width);
     }
-    setFixedHeight(total);
+    return total;
+}
+
+QSize RowList::sizeHint() const {
+    return m_fitsContent ? minimumSizeHint() : QTableView::sizeHint();
+}
+
+QSize RowList::minimumSizeHint() const {
+    return m_fitsContent ? QSize(0, 0) : QTableView::minimumSizeHint();
+}
+
+void RowList::measureRows() {
+    for (int position = 0; m_fitsContent && position < m_rows.rowCount(); ++position) {
+        setRowHeight(position, heightOfRow(position, viewport()->width()));
+    }
 }
 
 void RowList::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
-    if (m_fitsContent && event->size().width() != event->oldSize().width()) {
-        measureRows();
-        // A layout takes no notice of a height that changes while it is placing its widgets.
-        QTimer::singleShot(0, this, &QWidget::updateGeometry);
-    }
+    measureRows();
 }
 
 void RowList::paintBelow(QPainter& painter, const ListRow& item, const QRectF& area) const {

@@ -71,6 +71,9 @@ public:
     void setTree(bool isTree) { m_isTree = isTree; }
     /// Makes a short list as tall as its rows, each as tall as its paragraph needs.
     void fitContent();
+    int heightForWidth(int width) const override;
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
     /// What to say while there are no rows.
     void setPlaceholder(const QString& text);
     /// Scrolls only if the row is out of sight.
@@ -96,6 +99,7 @@ protected:
 private:
     void takeTheme();
     void measureRows();
+    int heightOfRow(int position, int width) const;
     void paintBelow(QPainter& painter, const ListRow& item, const QRectF& area) const;
     /// The part of a row that its paragraph may take.
     QRectF paragraphArea(const ListRow& item, const QRectF& text) const;

@@ -55,8 +55,9 @@ void addEffects(Workbench& bench) {
     auto* strip = new ResourceStrip(document, graph);
     bench.centre().insertWidget(bench.centre().indexOf(&bench.stage()) + 1, strip);
     QAction* showsStrip = bench.addSwitch(
-        Workbench::Menu::View, "Resources", "showsResources", true,
-        [strip, &document](bool isOn) { strip->setVisible(isOn && ordersEffects(document)); });
+        Workbench::Menu::View, "Resources", "showsResources", true, [strip, &document](bool isOn) {
+            strip->setVisible(isOn && ordersEffects(document) && !document.showsResult());
+        });
 
     auto* order = new OrderPanel(document, graph);
     QDockWidget* dock = &bench.addPanel(order, Workbench::Side::RightTab, false);
@@ -75,7 +76,8 @@ void addEffects(Workbench& bench) {
 
     const auto offer = [=, &document] {
         const bool applies = ordersEffects(document);
-        strip->setVisible(applies && showsStrip->isChecked());
+        // The strip is the state of the sweep, so it belongs to Steps.
+        strip->setVisible(applies && showsStrip->isChecked() && !document.showsResult());
         for (QAction* action : {showsStrip, asks, dock->toggleViewAction()}) {
             action->setVisible(applies);
         }
@@ -84,6 +86,7 @@ void addEffects(Workbench& bench) {
         }
     };
     QObject::connect(&document, &Document::runChanged, strip, offer);
+    QObject::connect(&document, &Document::faceChanged, strip, offer);
     offer();
 }
 

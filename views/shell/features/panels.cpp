@@ -23,6 +23,7 @@ using Face = Document::Face;
 
 /// The checks of a large module wait for this long, so that its first picture has both cores.
 constexpr int checkDelayMilliseconds = 600;
+constexpr std::size_t manyRows = 100;
 constexpr std::uint32_t quicklyChecked = 20'000;
 
 template <typename Kind>
@@ -102,6 +103,20 @@ void addPanels(Workbench& bench, Arranger& arranger) {
                                       (document.findings() && !document.findings()->found.empty()));
     };
     QObject::connect(&document, &Document::runChanged, tables, offerTables);
+    QObject::connect(
+        &document, &Document::runChanged, tables,
+        [&bench, &document, tables] {
+            // Short tables give their room to the graph.
+            const Summary* summary = document.summary().get();
+            std::size_t mostRows = summary == nullptr || !summary->charts.empty() ? manyRows : 3;
+            for (const SummaryTable& table :
+                 summary == nullptr ? std::span<const SummaryTable>() : summary->tables) {
+                mostRows = std::max(mostRows, std::min(table.rows.size(), manyRows));
+            }
+            bench.docks().fit(*tables,
+                              document.theme().px(72 + 24 * static_cast<double>(mostRows)));
+        },
+        Qt::QueuedConnection);
     QObject::connect(&document, &Document::summaryChanged, tables, offerTables);
     QObject::connect(&document, &Document::findingsChanged, tables, offerTables);
     addChecking(bench);

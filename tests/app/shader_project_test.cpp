@@ -89,6 +89,19 @@ private slots:
                  "a.hlsl:6 divergent-descriptor-index, b.hlsl:6 divergent-descriptor-index");
     }
 
+    void aMarkedSamplerDoesNotExcuseItsTexture() {
+        const auto lintWith = [&](const QByteArray& index) {
+            return test::runFixscope(
+                {"lint", "-", "--stage", "frag", "--format", "tsv"},
+                "Texture2D all[8]; SamplerState samplers[4];\n"
+                "float4 main(nointerpolation uint i : ID) : SV_Target { return all[" +
+                    index + "].SampleLevel(samplers[NonUniformResourceIndex(i)], 0, 0); }\n");
+        };
+        QVERIFY(lintWith("i").output.contains("divergent-descriptor-index"));
+        QCOMPARE(lintWith("NonUniformResourceIndex(i)").status, 0);
+        QCOMPARE(lintWith("3").status, 0);
+    }
+
     void aBaselineHidesTheOldFindingsAndNoOthers() {
         const QByteArray old = "if (lane > 1)\nbarrier();\n";
         write("src/a.comp", compute(old));

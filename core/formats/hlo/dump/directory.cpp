@@ -141,6 +141,7 @@ std::vector<DumpedModule> functionsOfLog(const std::string& path) {
     std::vector<DumpedModule> modules;
     for (const pass_log::FunctionHistory& function : log->functions) {
         std::vector<Snapshot> snapshots;
+        snapshots.reserve(function.dumps.size());
         for (const pass_log::Dump& dump : function.dumps) {
             snapshots.push_back({path,
                                  dump.title,

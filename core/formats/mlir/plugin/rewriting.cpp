@@ -285,12 +285,12 @@ private:
         }
     }
 
-    void define(std::string_view name, Definition types) {
+    void define(std::string_view name, const Definition& types) {
         if (const auto early = m_usedEarly.extract(name); early && !types.empty()) {
             std::ranges::for_each(early.mapped(),
                                   [&](const Lexeme& use) { replaceByPlaceholder(use); });
         }
-        if (m_visible.try_emplace(name, std::move(types)).second) {
+        if (m_visible.try_emplace(name, types).second) {
             m_open.back().defined.push_back(name);
         }
     }

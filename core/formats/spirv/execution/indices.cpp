@@ -72,21 +72,30 @@ Requirement ShaderModel::descriptorRequirement(OperationId access) const {
         return {};
     }
 
-    // Look for a mark that is on the way from the index, and was lost before the access.
-    std::vector way{resource};
-    for (std::size_t next = 0; next < std::min<std::size_t>(way.size(), 16); ++next) {
-        const Word link = m_module.opcode(way[next]);
-        if (derivesPointer(link) || link == spv::OpLoad || link == spv::OpSampledImage ||
-            link == spv::OpImage) {
-            const auto operands = m_module.operands(way[next]);
-            way.insert(way.end(), operands.begin(), operands.end());
+    // Looks for a mark that is on the way from the index, and was lost before the access.
+    const auto wasMarked = [&](OperationId handle) {
+        std::vector way{handle};
+        for (std::size_t next = 0; next < std::min<std::size_t>(way.size(), 16); ++next) {
+            const Word link = m_module.opcode(way[next]);
+            if (derivesPointer(link) || link == spv::OpLoad || link == spv::OpSampledImage ||
+                link == spv::OpImage) {
+                const auto operands = m_module.operands(way[next]);
+                way.insert(way.end(), operands.begin(), operands.end());
+            }
         }
-    }
-    if (std::ranges::any_of(way, isMarked)) {
+        return std::ranges::any_of(way, isMarked);
+    };
+    if (wasMarked(resource)) {
         // Older versions of glslang leave some pointers unmarked whatever the source says, and
         // HLSL can mark only the index.
         if ((storage || m_entries.isHlsl) && isFromGlslang(m_module)) {
-            return {};
+            // A mark on the sampler does not excuse the texture, nor the other way round.
+            requirement.operands.clear();
+            if (m_module.opcode(resource) == spv::OpSampledImage) {
+                std::ranges::remove_copy_if(m_module.operands(resource),
+                                            std::back_inserter(requirement.operands), wasMarked);
+            }
+            return requirement.operands.empty() ? Requirement() : requirement;
         }
         requirement.kind = Requirement::Kind::MisplacedNonUniform;
     }

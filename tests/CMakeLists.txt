@@ -40,12 +40,17 @@ if(EXISTS ${conformance})
     file(GLOB selections CONFIGURE_DEPENDS conformance/*.args)
     foreach(selection IN LISTS selections)
         get_filename_component(name ${selection} NAME_WE)
-        file(STRINGS ${selection} arguments)
+        file(STRINGS ${selection} arguments REGEX "^[^#]")
         add_test(NAME conformance/${name}
                  COMMAND ${conformance}/check --program $<TARGET_FILE:fixscope> ${arguments})
     endforeach()
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS conformance/topics.txt)
     file(STRINGS conformance/topics.txt topics)
+    # One of these cases makes its input with this very compiler.
+    find_program(CLANG_FOR_CASES clang-22)
+    if(NOT CLANG_FOR_CASES)
+        list(REMOVE_ITEM topics formats)
+    endif()
     foreach(topic IN LISTS topics)
         add_test(NAME cases/${topic}
                  COMMAND ${conformance}/cases --program $<TARGET_FILE:fixscope> ${topic})

@@ -184,7 +184,7 @@ std::string Narrator::aside(UpdateId update, std::uint32_t context) const {
     for (const CellId cause : m_history.trace().causesOf(update)) {
         const std::string held = value(cause, m_history.valueBefore(cause, update));
         const std::string named = nameWithin(m_history.trace().cells[cause].anchor, context);
-        const std::string item = named + " is " + held;
+        const std::string item = fmt::format("{} is {}", named, held);
         if (named != held && std::ranges::find(items, item) == items.end()) {
             items.push_back(items.size() == itemsListed ? "so on" : item);
         }

@@ -72,7 +72,8 @@ void openOverview(Folds& folds, const Graph& graph, NodeId subject) {
                                  ? node.weight > total / 10
                                  : node.weight > (isRest ? total * 9 / 10 : total / 2);
         const bool isNeeded = isLarge && boxCount < boxesAroundMainPart;
-        if (region != Graph::root && !isNeeded && !(fits && hasStructure && !isRest)) {
+        const bool isWorthOpening = fits && hasStructure && !isRest;
+        if (region != Graph::root && !isNeeded && !isWorthOpening) {
             continue;
         }
         folds.setOpen(region, true);

@@ -268,7 +268,7 @@ std::string Changes::Amount::text() const {
 
 std::string Changes::Amount::deltaText() const {
     const char* sign = values.right < values.left ? "−" : "+";
-    const std::string delta = sign + amountText(distance(), unit);
+    std::string delta = sign + amountText(distance(), unit);
     if (values.left == 0 || values.right == 0 || values.right / 10 >= values.left) {
         return delta;
     }

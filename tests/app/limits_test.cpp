@@ -154,7 +154,10 @@ private:
 #ifdef FIXSCOPE_SANITIZED
         const QString caps = "ulimit -s 8192";
 #else
-        const QString caps = "ulimit -s 8192; ulimit -v 300000";
+        // Mapping MLIR's shared library alone takes most of the usual cap. Only MLIR has these
+        // marks.
+        const bool isMlir = input.contains("func.func") || input.contains("affine_map");
+        const QString caps = QString("ulimit -s 8192; ulimit -v ") + (isMlir ? "700000" : "300000");
 #endif
         return test::runProcess("sh",
                                 {"-c", caps + "; exec \"$0\" solve \"$1\"",

@@ -39,8 +39,8 @@ QAccessibleInterface* makeSlider(const QString& /*className*/, QObject* object) 
 
 } // namespace
 
-void exposeAsSlider(QWidget& widget, SliderAccess access) {
-    widget.setProperty(accessProperty, QVariant::fromValue(std::move(access)));
+void exposeAsSlider(QWidget& widget, const SliderAccess& access) {
+    widget.setProperty(accessProperty, QVariant::fromValue(access));
     QAccessible::installFactory(makeSlider);
     // Naming a widget has already made a plain interface for it.
     QAccessible::deleteAccessibleInterface(

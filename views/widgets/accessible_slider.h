@@ -17,7 +17,7 @@ struct SliderAccess {
     std::function<void(std::int64_t)> setValue;
 };
 
-void exposeAsSlider(QWidget& widget, SliderAccess access);
+void exposeAsSlider(QWidget& widget, const SliderAccess& access);
 /// Tells assistive software, if any is listening, that the widget's cursor has moved.
 void announceValue(QWidget& widget);
 

@@ -125,7 +125,10 @@ private:
         if (declaresNonUniform() || m_hasOwnNonUniform) {
             words = lowerNonUniform(std::move(words), m_hasOwnNonUniform);
         }
-        if (isChunk && (words = asLibrary(std::move(words))).empty()) {
+        if (isChunk) {
+            words = asLibrary(std::move(words));
+        }
+        if (isChunk && words.empty()) {
             return {.error = "there is no function in this text", .lacksEntryPoint = true};
         }
         return {std::string(spirv::bytesOf(m_files.restoreIn(words))), m_files.includes()};

@@ -197,9 +197,15 @@ void Equations::expandPhi(const Use& use, std::vector<Use>& uses) {
         }
     }
     const FunctionId function = m_flow.contexts[phi.context].function;
-    if (hasChoice && way == sparse::Way::Edges && !m_control.blocks[blockOf(phi)].paths.empty() &&
-        !m_control.blocks[blockOf(phi)].isPlainLoop) {
-        add({phi.context, m_program.label(blockOf(phi)), {}, aspect::paths}, pathDecides, variable);
+    if (hasChoice && way == sparse::Way::Edges && !m_control.blocks[blockOf(phi)].paths.empty()) {
+        // Invocations go round a plain loop in step, though only maximal reconvergence promises it.
+        const bool isInStep = m_control.blocks[blockOf(phi)].isPlainLoop;
+        if (!isInStep ||
+            (m_control.model.isStructured && m_control.model.promised != Level::Divergent)) {
+            add({phi.context, m_program.label(blockOf(phi)), {}, aspect::paths}, pathDecides,
+                variable);
+            m_equation.inputs.back().weight = isInStep ? Weight::OnPaper : Weight::Plain;
+        }
     } else if (hasChoice && way == sparse::Way::Returns && !m_flow.contexts[phi.context].isRoot() &&
                !m_control.functions[function].returnPaths.empty()) {
         add({phi.context, phi.operation, {}, aspect::returnPaths}, pathDecides, variable);

@@ -220,8 +220,10 @@ void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
             }
         }
     } else {
+        // What is promised goes by the module as it is written, whichever edges constants close.
+        const bool isJoin = m_program.predecessors[meeting].size() > 1;
         influences.add({Influence::Kind::Control, header, &rejoins,
-                        sources.size() > 1 ? Weight::Escalating : Weight::Plain});
+                        isJoin ? Weight::Escalating : Weight::Plain});
     }
     for (const BlockId decider : m_dependence.deciders[vertex(meeting)]) {
         if (!dominates(header, decider)) {
@@ -238,7 +240,7 @@ void Reconvergence::describeMeeting(BlockId meeting, BlockId header) {
         influences.add(
             {Influence::Kind::Control, decider, isReal ? &sourceRaises : &discardKills, weight});
     }
-    if (!m_isMerge[vertex(meeting).value] && sources.size() > 1 &&
+    if (!m_isMerge[vertex(meeting).value] && sources.size() > 1 && hasBackEdge(header) &&
         m_control.model.promised != Level::Divergent) {
         for (const BlockId from : sources) {
             addBranch(from, continuesApart, Weight::OnPaper);

@@ -34,7 +34,7 @@ std::string companionPath(std::string_view name) {
 std::optional<std::string> findOnPath(std::string_view name) {
     const char* variable = std::getenv("PATH");
     for (std::string_view folders = variable == nullptr ? "" : variable; !folders.empty();) {
-        const auto path = std::filesystem::path(folders.substr(0, folders.find(':'))) / name;
+        auto path = std::filesystem::path(folders.substr(0, folders.find(':'))) / name;
         folders.remove_prefix(std::min(folders.find(':'), folders.size() - 1) + 1);
         if (std::error_code absent; path.is_absolute() &&
                                     std::filesystem::is_regular_file(path, absent) &&

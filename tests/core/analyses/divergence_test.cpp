@@ -38,6 +38,16 @@ private slots:
         COMPARE_TEXT(levels(module, {"%leave", "%end"}), "DU");
     }
 
+    void whatComesRoundALoopThatNeverRepeatsDoesNotCount() {
+        const std::string module = assembly(onVarying + std::string(R"(OpBranch %head
+            %head = OpLabel  %phi = OpPhi %int %0i %entry %x %again
+            OpLoopMerge %end %again None  OpBranch %again
+            %again = OpLabel  %never = OpIEqual %bool %0i %1i
+            OpBranchConditional %never %head %end  %end = OpLabel)"));
+        COMPARE_TEXT(levels(module, {"%phi"}), "U");
+        COMPARE_TEXT(levels(module, {"%phi"}, "upstream"), "D");
+    }
+
     void aLoopThatNeverEndsIsAnalysedToo() {
         const std::string module = assembly(onVarying + std::string(R"(OpBranch %head
             %head = OpLabel  OpLoopMerge %end %again None  OpBranchConditional %c %some %again

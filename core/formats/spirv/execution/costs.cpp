@@ -23,7 +23,7 @@ MemoryAccess ShaderModel::memoryAccess(OperationId operation) const {
                       : isAtomic(opcode)       ? Kind::Atomic
                                                : Kind::None;
     switch (kind == Kind::None
-                ? spv::StorageClassMax
+                ? Word{spv::StorageClassMax}
                 : storageClassOf(m_module, operands[0]).value_or(spv::StorageClassMax)) {
     case spv::StorageClassUniform:
     case spv::StorageClassStorageBuffer:

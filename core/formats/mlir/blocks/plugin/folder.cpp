@@ -1,13 +1,13 @@
 // MLIR's answers to constant propagation, from each operation's own `fold`.
 
 #include "core/formats/mlir/blocks/plugin/parsed.h"
+#include "core/formats/mlir/blocks/plugin/traits.h"
 #include "core/support/real_text.h"
 #include "core/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <mlir/IR/BuiltinAttributes.h>
 #include <mlir/IR/BuiltinTypes.h>
-#include <mlir/IR/Matchers.h>
 #include <mlir/IR/OpDefinition.h>
 
 namespace fixscope::mlir::blocks {
@@ -146,8 +146,7 @@ public:
         ::mlir::Block standIns;
         if (const auto value = llvm::dyn_cast_if_present<::mlir::Value>(outcome);
             value && !llvm::is_contained(values, value)) {
-            if (::mlir::Attribute literal;
-                ::mlir::matchPattern(value, ::mlir::m_Constant(&literal))) {
+            if (const ::mlir::Attribute literal = literalOf(value.getDefiningOp())) {
                 return intern(literal, result.getType());
             }
             for (::mlir::Value& operand : values) {

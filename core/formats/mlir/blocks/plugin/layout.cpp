@@ -1,5 +1,6 @@
 #include "core/formats/mlir/blocks/plugin/layout.h"
 
+#include "core/formats/mlir/blocks/plugin/traits.h"
 #include "core/formats/mlir/lexer.h"
 #include "core/formats/mlir/plugin/inspection.h"
 #include "core/support/place.h"
@@ -13,8 +14,9 @@ namespace {
 using Form = Row::Form;
 
 bool isNamedCode(::mlir::Operation& operation) {
-    return operation.getNumRegions() != 0 && (findAttribute(operation, "sym_name") ||
-                                              operation.hasTrait<::mlir::OpTrait::SymbolTable>());
+    return operation.getNumRegions() != 0 &&
+           (findAttribute(operation, "sym_name") ||
+            hasTrait<::mlir::OpTrait::SymbolTable>(operation, "SymbolTable"));
 }
 
 /// Whether an operation outside all functions only groups others, as a module does.
@@ -27,8 +29,8 @@ bool isContainer(::mlir::Operation& operation) {
             computes = computes || inner.getNumResults() != 0;
         }
     }
-    const bool isModule =
-        operation.hasTrait<::mlir::OpTrait::SymbolTable>() || operation.getParentOp() == nullptr;
+    const bool isModule = hasTrait<::mlir::OpTrait::SymbolTable>(operation, "SymbolTable") ||
+                          operation.getParentOp() == nullptr;
     return !findAttribute(operation, "function_type") &&
            (holdsNamedCode || (isModule && !computes));
 }
@@ -128,7 +130,8 @@ void Layout::addBody() {
         } else if (next->getNumRegions() != 0) {
             enter(*next);
         } else if (next->getNextNode() == nullptr &&
-                   next->mightHaveTrait<::mlir::OpTrait::IsTerminator>() &&
+                   (!next->isRegistered() ||
+                    hasTrait<::mlir::OpTrait::IsTerminator>(*next, "IsTerminator")) &&
                    next->getNumResults() == 0) {
             endRegionBlock(next);
         } else {

@@ -1,10 +1,10 @@
 // What operations compute, in the terms that analyses of any format use.
 
 #include "core/formats/mlir/blocks/plugin/parsed.h"
+#include "core/formats/mlir/blocks/plugin/traits.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>
-#include <mlir/IR/Matchers.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
 
 namespace fixscope::mlir::blocks {
@@ -71,8 +71,8 @@ std::uint8_t widthOf(::mlir::Type type) {
 }
 
 void describeOperation(::mlir::Operation& operation, Row& row) {
-    row.isCommutative = operation.hasTrait<::mlir::OpTrait::IsCommutative>();
-    row.isReturn = operation.hasTrait<::mlir::OpTrait::ReturnLike>();
+    row.isCommutative = hasTrait<::mlir::OpTrait::IsCommutative>(operation, "IsCommutative");
+    row.isReturn = hasTrait<::mlir::OpTrait::ReturnLike>(operation, "ReturnLike");
     if (operation.getNumRegions() != 0 || operation.getNumResults() == 0) {
         return;
     }
@@ -87,8 +87,7 @@ void describeOperation(::mlir::Operation& operation, Row& row) {
     }
     row.nature = Folder::Nature::Computed;
     row.isComputation = operation.getNumResults() == 1;
-    if (::mlir::Attribute constant;
-        ::mlir::matchPattern(&operation, ::mlir::m_Constant(&constant))) {
+    if (const ::mlir::Attribute constant = literalOf(&operation)) {
         describeLiteral(constant, row);
     } else if (row.integer.width != 0) {
         std::tie(row.integer.kind, row.integer.isUnsigned) = integerKind(operation);

@@ -76,6 +76,7 @@ std::multimap<std::string, BaselineRow> readBaseline(const std::string& path) {
 
 std::string baselineOf(const LintReport& report, const std::string& path) {
     std::vector<std::string> rows;
+    rows.reserve(report.entries.size());
     for (const LintReport::Entry& entry : report.entries) {
         rows.push_back(fmt::format("{}\t{}{}\t{}\t{}\n", fileOf(entry, folderOf(path)), entry.kind,
                                    entry.severity == Severity::Warning ? "" : portabilityMark,

@@ -31,7 +31,7 @@ private:
         /// The numbers of the lines that start a switch, once they have been looked for.
         std::optional<std::vector<std::uint32_t>> switchLines = {};
     };
-    using PositionId = Index<struct PositionTag>;
+    using PositionId = Index<struct SourcePositionTag>;
 
     void readTexts();
     void readPositions();

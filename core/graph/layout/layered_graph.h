@@ -14,7 +14,7 @@
 
 namespace fixscope {
 
-using ItemId = Index<struct ItemTag>;
+using ItemId = Index<struct LayoutItemTag>;
 using HopId = Index<struct HopTag>;
 
 struct LayeredGraph {

@@ -42,7 +42,7 @@ private slots:
         row("a counter beside a break",
             "void main() { for (int i = 0; i < n; ++i) { o += textureLod(maps[i], uv, 0); if (o.a "
             "< 1) break; } }",
-            "");
+            "descriptor-index?");
         row("a counter after it",
             "void main() { int i = 0; while (uv.x > i) ++i; o = textureLod(maps[i], uv, 0); }",
             "descriptor-index");

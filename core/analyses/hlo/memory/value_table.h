@@ -8,7 +8,7 @@ namespace fixscope::hlo_memory {
 using hlo::Opcode;
 using hlo::PositionId;
 using hlo::Time;
-using ValueId = Index<struct ValueTag>;
+using ValueId = Index<struct MemoryValueTag>;
 
 /// The values that dataflow finds in the schedule, numbered in the order in which they are made.
 class ValueTable {

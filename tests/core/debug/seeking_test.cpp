@@ -1,3 +1,4 @@
+#include "core/analyses/registry.h"
 #include "core/debug/tally.h"
 #include "core/debug/waiting.h"
 #include "tests/support/drawn_shader.h"

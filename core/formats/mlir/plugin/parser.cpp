@@ -7,6 +7,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <mlir/AsmParser/AsmParser.h>
 #include <mlir/Bytecode/BytecodeReader.h>
+#include <mlir/IR/BuiltinTypes.h>
 #include <mlir/IR/Diagnostics.h>
 #include <mlir/IR/Dialect.h>
 

@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <unordered_map>
+#include <utility>
 
 namespace fixscope::mlir {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/support/place.h"
 #include "core/support/text.h"
 
+#include <mlir/IR/BuiltinTypes.h>
 #include <mlir/IR/SymbolTable.h>
 
 namespace fixscope::mlir::blocks {

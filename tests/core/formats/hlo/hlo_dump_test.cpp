@@ -10,6 +10,19 @@
 
 using namespace fixscope;
 
+namespace {
+
+std::string historyOf(const hlo::DumpedModule& module, const hlo::PassLog& log,
+                      const std::string& name) {
+    std::string text;
+    for (const hlo::PassLog::Event& event : log.events.at(name)) {
+        text += log.describe(module, event) + "; ";
+    }
+    return text;
+}
+
+} // namespace
+
 class HloDumpTest : public QObject {
     Q_OBJECT
 
@@ -34,18 +47,12 @@ private slots:
         const test::HloDump dump;
         const hlo::DumpedModule module = hlo::DumpDirectory(dump.path()).mainModule();
         const hlo::PassLog log(module);
-        const auto history = [&](const std::string& name) {
-            std::string text;
-            for (const hlo::PassLog::Event& event : log.events.at(name)) {
-                text += log.describe(module, event) + "; ";
-            }
-            return text;
-        };
-        COMPARE_TEXT(history("waste"), "there from the start; removed by dce in clean; ");
-        COMPARE_TEXT(history("out"),
+        COMPARE_TEXT(historyOf(module, log, "waste"),
+                     "there from the start; removed by dce in clean; ");
+        COMPARE_TEXT(historyOf(module, log, "out"),
                      "there from the start; operands changed by algsimp in clean; ");
-        QVERIFY(history("twice.1").starts_with("added by algsimp in clean; "));
-        QVERIFY(history("copy").starts_with("added by a pass that was not dumped"));
+        QVERIFY(historyOf(module, log, "twice.1").starts_with("added by algsimp in clean; "));
+        QVERIFY(historyOf(module, log, "copy").starts_with("added by a pass that was not dumped"));
     }
 
     void aCloneHasTheHistoryOfItsOriginal() {
@@ -67,17 +74,11 @@ private slots:
               "sine(copy.2)");
         const hlo::DumpedModule module = hlo::DumpDirectory(dump.path()).modules.back();
         const hlo::PassLog log(module);
-        const auto history = [&](const std::string& name) {
-            std::string text;
-            for (const hlo::PassLog::Event& event : log.events.at(name)) {
-                text += log.describe(module, event) + "; ";
-            }
-            return text;
-        };
-        COMPARE_TEXT(history("copy.1"), "added by layout in p; cloned from %copy by fusion in p; ");
-        COMPARE_TEXT(history("copy"),
+        COMPARE_TEXT(historyOf(module, log, "copy.1"),
+                     "added by layout in p; cloned from %copy by fusion in p; ");
+        COMPARE_TEXT(historyOf(module, log, "copy"),
                      "added by layout in p; replaced with its clone %copy.1 by fusion in p; ");
-        COMPARE_TEXT(history("copy.2"), "added by insertion in p; ");
+        COMPARE_TEXT(historyOf(module, log, "copy.2"), "added by insertion in p; ");
     }
 
     void listsEachBufferOnce() {
